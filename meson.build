@@ -1,0 +1,84 @@
+project(
+  'tilesim',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+root = include_directories('.')
+
+add_project_arguments(
+  '-D_XOPEN_SOURCE=700',
+  '-D_DEFAULT_SOURCE',
+  '-DTS_VERSION="@0@"'.format(meson.project_version()),
+  '-Werror=switch',
+  cc.get_supported_arguments(
+    '-Wshadow',
+    '-Wswitch-enum',
+    '-Wstrict-prototypes',
+    '-Wmissing-prototypes',
+    '-Wvla',
+    '-Wformat=2',
+  ),
+  language: 'c',
+)
+
+library_dependencies = [
+  dependency('threads'),
+  dependency('dl'),
+  dependency('yajl'),
+  dependency('zlib'),
+  dependency('libzstd'),
+  cc.find_library('csv', has_headers: ['csv.h']),
+  cc.find_library('m'),
+]
+
+# Each folder adds its sources, and its public headers by their paths from here.
+library_sources = []
+public_headers = []
+foreach folder : [
+  'isa',
+  'sim/base',
+  'sim/io',
+  'sim/capture',
+  'sim/rows',
+  'sim/engine',
+  'sim/payload',
+  'sim/program',
+  'sched',
+  'sched/timing',
+  'sched/analysis',
+  'sched/run',
+  'sched/run/suite',
+  'sched/run/sweep',
+  'sched/run/plan',
+]
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+libtilesim = both_libraries(
+  'tilesim',
+  library_sources,
+  include_directories: root,
+  implicit_include_directories: false,
+  dependencies: library_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+tilesim_dep = declare_dependency(
+  link_with: libtilesim.get_static_lib(),
+  include_directories: root,
+  dependencies: library_dependencies,
+)
+
+foreach folder : ['viz', 'tools', 'tests']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach

@@ -1,0 +1,23 @@
+// Which transfers must wait for which: read after write, write after read and write after write,
+// over the addresses of all Repeat iterations.
+#ifndef TS_SCHED_DEPENDENCIES_H
+#define TS_SCHED_DEPENDENCIES_H
+
+#include "sim/base/arena.h"
+#include "sim/capture/phase.h"
+
+// Transfer t waits for before[first[t]] up to before[first[t + 1]], and through them for others.
+// Nodes from the phase's transfer_count on are joins, which move nothing: they stand for all that
+// they wait for, and keep many readers and many writers of one place from multiplying.
+typedef struct {
+    uint32_t node_count;
+    const uint32_t *first_before, *before;
+    const uint32_t *first_after, *after; // the same edges, the other way
+    const uint32_t *depth;               // by node: transfers on the longest chain before it
+    uint32_t longest_chain;              // in transfers: 1 where nothing depends on anything
+} ts_dependencies;
+
+TS_API ts_dependencies ts_dependencies_find(ts_arena *arena, const ts_machine *machine,
+                                            const ts_phase *phase);
+
+#endif

@@ -1,0 +1,14 @@
+// Input past these limits is refused. They lie far above real use, and keep indices and cycles
+// within 32 bits.
+#ifndef TS_SIM_BASE_LIMITS_H
+#define TS_SIM_BASE_LIMITS_H
+
+enum {
+    TS_MAX_NESTING = 64,             // of JSON
+    TS_MAX_TRANSFERS = 50000000,     // in a phase
+    TS_MAX_DESTINATIONS = 200000000, // in a phase
+    TS_MAX_ITERATIONS = 65536,
+    TS_MAX_CYCLES = 2000000000, // of a row
+};
+
+#endif

@@ -1,0 +1,10 @@
+library_sources += files('arena.c', 'clock.c', 'error.c', 'sort.c', 'vector.c')
+public_headers += [
+  'sim/base/arena.h',
+  'sim/base/clock.h',
+  'sim/base/error.h',
+  'sim/base/limits.h',
+  'sim/base/random.h',
+  'sim/base/sort.h',
+  'sim/base/vector.h',
+]

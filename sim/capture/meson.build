@@ -1,0 +1,2 @@
+library_sources += files('phase.c')
+public_headers += ['sim/capture/phase.h']

@@ -1,0 +1,43 @@
+#include "sim/capture/phase.h"
+
+bool ts_transfer_moves(const ts_phase *phase, const ts_transfer *transfer) {
+    const uint32_t *addresses = &phase->source_addresses[transfer->first_address];
+    for (uint32_t i = 1; i < transfer->address_count; i++) {
+        if (addresses[i] != addresses[0]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ts_transfer_can_pair(const ts_phase *phase, const ts_transfer *transfer) {
+    if (transfer->words % 2 || transfer->destination_count % 2 ||
+        ts_partner(transfer->source) >= phase->tile_count) {
+        return false;
+    }
+    uint32_t address_bits = 0;
+    for (uint32_t i = 0; i < transfer->address_count; i++) {
+        address_bits |= ts_source_address(phase, transfer, i);
+    }
+    // No tile is named twice, so a pair's bit ends clear if both tiles are named, or neither.
+    uint64_t halves[(TS_MAX_TILES / 2 + 63) / 64] = {0};
+    const ts_destination *destinations = ts_destinations(phase, transfer);
+    for (uint32_t i = 0; i < transfer->destination_count; i++) {
+        uint32_t pair = destinations[i].tile / 2;
+        halves[pair / 64] ^= 1ULL << pair % 64;
+        address_bits |= destinations[i].address;
+    }
+    uint64_t unmatched = 0;
+    for (size_t i = 0; i < sizeof halves / sizeof *halves; i++) {
+        unmatched |= halves[i];
+    }
+    return !unmatched && address_bits % ts_item_bytes(TS_PAIRED) == 0;
+}
+
+uint64_t ts_phase_words(const ts_phase *phase) {
+    uint64_t words = 0;
+    for (uint32_t i = 0; i < phase->transfer_count; i++) {
+        words += (uint64_t)phase->transfers[i].words * phase->transfers[i].destination_count;
+    }
+    return words * phase->iterations;
+}

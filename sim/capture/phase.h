@@ -1,0 +1,52 @@
+// A phase of a capture: what the exchange must do.
+#ifndef TS_SIM_CAPTURE_PHASE_H
+#define TS_SIM_CAPTURE_PHASE_H
+
+#include "isa/machine.h"
+
+typedef struct {
+    uint32_t tile, address;
+} ts_destination;
+
+typedef struct {
+    uint32_t source; // logical tile
+    uint32_t words;
+    ts_width width;                                // as captured
+    uint32_t first_address, address_count;         // in the phase; 1, or one for each iteration
+    uint32_t first_destination, destination_count; // in the phase
+} ts_transfer;
+
+// The transfers mean what they would do one after another. The engine and the schedulers take
+// valid phases only, as the readers give them.
+typedef struct {
+    uint32_t number;
+    uint32_t tile_count;
+    uint32_t iterations; // at least 1
+    uint32_t transfer_count, destination_count, address_count;
+    const ts_transfer *transfers;
+    const ts_destination *destinations; // transfer after transfer
+    const uint32_t *source_addresses;
+} ts_phase;
+
+static inline const ts_destination *ts_destinations(const ts_phase *phase,
+                                                    const ts_transfer *transfer) {
+    return &phase->destinations[transfer->first_destination];
+}
+
+static inline uint32_t ts_source_address(const ts_phase *phase, const ts_transfer *transfer,
+                                         uint32_t iteration) {
+    return phase
+        ->source_addresses[transfer->first_address + (transfer->address_count > 1 ? iteration : 0)];
+}
+
+// Whether the source differs between iterations.
+TS_API bool ts_transfer_moves(const ts_phase *phase, const ts_transfer *transfer);
+
+// Whether the whole transfer can go 64 bits at a time: an even length, addresses that are multiples
+// of 8, whole pairs of receivers, and a partner for the sender.
+TS_API bool ts_transfer_can_pair(const ts_phase *phase, const ts_transfer *transfer);
+
+// Iterations times the sum of words times destinations.
+TS_API uint64_t ts_phase_words(const ts_phase *phase);
+
+#endif
