@@ -1,0 +1,32 @@
+#include "sched/run/sweep/configurations.h"
+
+#include <assert.h>
+
+bool ts_phase_has_pairable(const ts_phase *phase) {
+    for (uint32_t i = 0; i < phase->transfer_count; i++) {
+        if (ts_transfer_can_pair(phase, &phase->transfers[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_standard(ts_arena *arena, ts_policies *policies, ts_widths widths) {
+    for (uint32_t i = 0; i < TS_STANDARD_POLICIES; i++) {
+        ts_policy *policy = TS_PUSH(arena, policies);
+        ts_error error;
+        bool known = ts_policy_find(arena, ts_standard_policy(i), policy, &error);
+        assert(known);
+        (void)known;
+        policy->widths = widths;
+    }
+}
+
+ts_policies ts_standard_configurations(ts_arena *arena, const ts_phase *phase) {
+    ts_policies policies = {0};
+    add_standard(arena, &policies, TS_WIDTHS_ORDINARY);
+    if (ts_phase_has_pairable(phase)) {
+        add_standard(arena, &policies, TS_WIDTHS_PAIRED);
+    }
+    return policies;
+}

@@ -1,0 +1,18 @@
+// The configurations that a sweep tries when it is not told otherwise.
+#ifndef TS_SCHED_RUN_SWEEP_CONFIGURATIONS_H
+#define TS_SCHED_RUN_SWEEP_CONFIGURATIONS_H
+
+#include "sched/policy.h"
+#include "sim/base/vector.h"
+#include "sim/capture/phase.h"
+
+typedef TS_VECTOR(ts_policy) ts_policies;
+
+// Whether paired widths differ from ordinary ones in this phase.
+TS_API bool ts_phase_has_pairable(const ts_phase *phase);
+
+// The standard policies at ordinary widths and then, if the phase has anything to pair, at paired
+// widths.
+TS_API ts_policies ts_standard_configurations(ts_arena *arena, const ts_phase *phase);
+
+#endif
