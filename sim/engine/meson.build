@@ -1,0 +1,8 @@
+library_sources += files('rules.c', 'verdict.c')
+public_headers += [
+  'sim/engine/diagnosis.h',
+  'sim/engine/replay.h',
+  'sim/engine/rules.h',
+  'sim/engine/trace.h',
+  'sim/engine/verdict.h',
+]

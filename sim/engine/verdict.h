@@ -1,0 +1,52 @@
+// What a replay finds.
+#ifndef TS_SIM_ENGINE_VERDICT_H
+#define TS_SIM_ENGINE_VERDICT_H
+
+#include "sim/base/arena.h"
+#include "sim/engine/rules.h"
+#include "sim/engine/trace.h"
+
+// Where a word lay before the phase. The tile is TS_NONE if that is unknown or does not apply.
+typedef struct {
+    uint32_t tile, address;
+} ts_origin;
+
+// One breach of a rule, by a run of words or cycles. What does not apply is TS_NONE: start from
+// ts_fault_of.
+typedef struct {
+    ts_rule rule;
+    const char *cause;  // "the row ends with the format on"; it lives as long as the verdict
+    uint32_t iteration; // TS_NONE for a fault of timing, which every iteration has
+    uint32_t tile, cycle;
+    uint32_t word;                    // the instruction at fault, as an index into the tile's row
+    uint32_t address, words;          // the memory concerned, on `tile`
+    uint32_t transfer;                // index in the phase
+    uint32_t other_tile, other_cycle; // the other end: the sender, or the partner
+    ts_origin expected, actual;       // of the first word
+} ts_fault;
+
+typedef struct {
+    ts_status status;
+    ts_rule_set rules;
+    uint32_t cycles; // of the longest row
+    uint32_t iterations;
+    uint64_t words_checked;
+
+    // Failures come before untested patterns, and among each the earliest cause comes first.
+    uint32_t fault_count; // those kept
+    ts_fault *faults;
+    uint64_t total_faults; // kept or not
+    uint64_t rule_faults[TS_RULE_COUNT];
+
+    const ts_trace *trace; // NULL unless it was asked for
+} ts_verdict;
+
+// A fault with nothing else known yet.
+TS_API ts_fault ts_fault_of(ts_rule rule, const char *cause);
+
+// Adds faults that another layer has found, after the other faults of their status. A zeroed
+// verdict is a pass, so this also makes the verdict on a schedule that has no rows.
+TS_API void ts_verdict_add(ts_arena *arena, ts_verdict *verdict, const ts_fault *faults,
+                           uint32_t count);
+
+#endif
