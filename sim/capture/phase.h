@@ -26,6 +26,7 @@ typedef struct {
     const ts_transfer *transfers;
     const ts_destination *destinations; // transfer after transfer
     const uint32_t *source_addresses;
+    bool tile_count_inferred; // the file did not state it, so it may be too low
 } ts_phase;
 
 static inline const ts_destination *ts_destinations(const ts_phase *phase,

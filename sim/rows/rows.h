@@ -28,7 +28,8 @@ typedef struct {
 typedef struct {
     uint32_t phase;
     uint32_t tile_count;
-    ts_row *tiles; // by logical number
+    ts_row *tiles;            // by logical number
+    bool tile_count_inferred; // the file did not state it, so it may be too low
 } ts_rows;
 
 typedef struct {

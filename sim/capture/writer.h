@@ -1,0 +1,19 @@
+// Writes a capture phase by phase, as JSON of version 4 or as CSV.
+#ifndef TS_SIM_CAPTURE_WRITER_H
+#define TS_SIM_CAPTURE_WRITER_H
+
+#include "sim/capture/phase.h"
+#include "sim/io/output.h"
+
+typedef struct ts_capture_writer ts_capture_writer;
+
+TS_API bool ts_capture_create(ts_arena *arena, const char *path, ts_file_format format,
+                              ts_capture_writer **writer, ts_error *error);
+
+// All phases must have one tile count.
+TS_API bool ts_capture_write(ts_capture_writer *writer, const ts_phase *phase, ts_error *error);
+
+// Nothing is in place before this. It takes at least one phase.
+TS_API bool ts_capture_commit(ts_capture_writer *writer, ts_error *error);
+
+#endif

@@ -1,0 +1,38 @@
+// Text from a file, standard input or memory. Gzip, zstd and UTF-16 are told by their first bytes
+// and undone, and a byte-order mark is dropped, so that readers see plain UTF-8.
+#ifndef TS_SIM_IO_INPUT_H
+#define TS_SIM_IO_INPUT_H
+
+#include "sim/base/arena.h"
+
+typedef struct ts_input ts_input;
+
+typedef struct {
+    const char *bytes;
+    size_t size;
+} ts_bytes;
+
+// "-" is standard input. The file is closed with the arena. Errors here and below name the file.
+TS_API bool ts_input_open(ts_arena *arena, const char *path, ts_input **input, ts_error *error);
+
+// The bytes must outlive the input.
+TS_API bool ts_input_open_memory(ts_arena *arena, const char *name, ts_bytes content,
+                                 ts_input **input, ts_error *error);
+
+// The path, or "standard input".
+TS_API const char *ts_input_name(const ts_input *input);
+
+// The first 128 KiB, or all if there is less, for telling formats apart. Use it before any read.
+TS_API ts_bytes ts_input_start(const ts_input *input);
+
+// Whether the text starts as JSON does.
+TS_API bool ts_input_is_json(const ts_input *input);
+
+// Gives the next bytes, which last until the next call. There are none at the end. Compressed data
+// that is damaged or cut short is an error.
+TS_API bool ts_input_read(ts_input *input, ts_bytes *chunk, ts_error *error);
+
+// Whether a path ends in the extension (".csv"), in any case, before any ".gz" or ".zst".
+TS_API bool ts_path_has_extension(const char *path, const char *extension);
+
+#endif
