@@ -1,0 +1,37 @@
+// Lines of text. Any bytes are safe to draw: what is not printable UTF-8 shows as U+FFFD, where
+// cairo alone would stop drawing the whole picture.
+#ifndef TS_VIZ_DRAW_TEXT_H
+#define TS_VIZ_DRAW_TEXT_H
+
+#include "viz/draw/shapes.h"
+
+typedef enum {
+    TS_ALIGN_LEFT,
+    TS_ALIGN_CENTRE,
+    TS_ALIGN_RIGHT,
+} ts_align;
+
+typedef struct {
+    double size;
+    ts_colour colour;
+    ts_align align;
+    bool bold, mono;
+    double max_width; // longer text ends in an ellipsis; 0 for no limit
+} ts_font;
+
+// `x` is the line's left, centre or right, and `y` the middle of its capitals. Returns its width.
+double ts_draw_text(cairo_t *cr, ts_font font, double x, double y, const char *text);
+double ts_draw_textf(cairo_t *cr, ts_font font, double x, double y, const char *format, ...)
+    TS_PRINTF(5, 6);
+
+double ts_text_width(cairo_t *cr, ts_font font, const char *text);
+
+// Draws left-aligned lines from the top of `box`, broken at spaces and line feeds, as many as fit.
+// Returns the height that they take.
+double ts_draw_paragraph(cairo_t *cr, ts_font font, ts_rect box, const char *text);
+
+static inline double ts_line_height(ts_font font) {
+    return (int)(font.size * 1.45);
+}
+
+#endif

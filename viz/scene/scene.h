@@ -1,0 +1,71 @@
+// A scene is what a window shows and `render` draws. It knows nothing of SDL: input comes as plain
+// structs, in the units that it draws in.
+#ifndef TS_VIZ_SCENE_SCENE_H
+#define TS_VIZ_SCENE_SCENE_H
+
+#include "sim/base/arena.h"
+#include "viz/draw/shapes.h"
+
+typedef enum {
+    TS_INPUT_MOVE,
+    TS_INPUT_LEAVE, // the pointer has left the window
+    TS_INPUT_PRESS,
+    TS_INPUT_RELEASE,
+    TS_INPUT_WHEEL,
+    TS_INPUT_KEY,
+    TS_INPUT_TICK, // time has passed; see ts_scene_type.tick_ms
+} ts_input_kind;
+
+// A key is the ASCII character that it types, or one of these.
+enum {
+    TS_KEY_LEFT = 256,
+    TS_KEY_RIGHT,
+    TS_KEY_UP,
+    TS_KEY_DOWN,
+    TS_KEY_PAGE_UP,
+    TS_KEY_PAGE_DOWN,
+    TS_KEY_HOME,
+    TS_KEY_END,
+    TS_KEY_ENTER,
+    TS_KEY_BACKSPACE,
+    TS_KEY_ESCAPE,
+};
+
+typedef struct {
+    ts_input_kind kind;
+    ts_point at;    // the pointer, for all but keys and ticks
+    bool secondary; // a press or release of the right button
+    ts_point wheel; // notches to the right, and away from the user
+    int key;
+    bool shift, control;
+    double seconds; // since the last tick
+} ts_input;
+
+// A line of the list that `?` shows. One with no keys is a heading.
+typedef struct {
+    const char *keys, *action;
+} ts_key_help;
+
+// All but `resize` and `draw` may be NULL.
+typedef struct {
+    // Comes before the first of the other calls.
+    void (*resize)(void *state, double width, double height);
+    // Paints the whole area. It is also called to save a picture, on any kind of surface.
+    void (*draw)(void *state, cairo_t *cr);
+    // Returns whether it used the input; the scene is then drawn again. The window acts on ?, s
+    // and q if the scene does not.
+    bool (*handle)(void *state, const ts_input *input);
+    // How soon the scene wants a tick, or 0 if it is at rest.
+    uint32_t (*tick_ms)(const void *state);
+    // For the window's title bar.
+    void (*title)(const void *state, char *text, size_t size);
+    const ts_key_help *keys;
+    uint32_t key_count;
+} ts_scene_type;
+
+typedef struct {
+    const ts_scene_type *type;
+    void *state;
+} ts_scene;
+
+#endif
