@@ -1,0 +1,58 @@
+// What the plots and the page of a sweep are made from.
+#ifndef TS_VIZ_REPORT_REPORT_H
+#define TS_VIZ_REPORT_REPORT_H
+
+#include "sim/base/vector.h"
+#include "sim/engine/rules.h"
+
+// The two measures of row storage. Each has a frontier of its own.
+typedef enum {
+    TS_LARGEST_ROW,
+    TS_ALL_ROWS,
+} ts_storage;
+
+enum {
+    TS_STORAGES = TS_ALL_ROWS + 1
+};
+
+typedef struct {
+    const char *name, *family, *widths;
+    const char *command; // that reproduces it
+    const char *trouble; // the broken rules, or why there are no rows; "" if it passed
+    ts_status status;
+    bool own;   // the user's, and so always labelled
+    bool timed; // it was scheduled here, so schedule_us means something
+    uint32_t cycles, lower_bound;
+    uint64_t bytes[TS_STORAGES]; // 0 if there are no rows
+    bool on_frontier[TS_STORAGES];
+    uint64_t schedule_us;
+    double movement_cost;
+} ts_report_point;
+
+typedef struct {
+    const char *name, *value;
+} ts_report_fact;
+
+typedef struct {
+    uint32_t number;
+    const char *label; // "wide multicast"
+    uint64_t transfers;
+    uint32_t fact_count;
+    const ts_report_fact *facts;
+    uint32_t point_count;
+    const ts_report_point *points;
+    const ts_report_point *fastest; // NULL if all failed
+    const char *timeline;           // its picture, from the report's folder; may be NULL
+} ts_report_phase;
+
+typedef struct {
+    const char *capture;
+    const char *warning; // shown first, unless it is NULL
+    uint32_t clock_mhz;
+    uint32_t fact_count;
+    const ts_report_fact *facts; // how the sweep was made
+    uint32_t phase_count;
+    const ts_report_phase *phases;
+} ts_report;
+
+#endif
