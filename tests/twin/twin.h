@@ -15,7 +15,7 @@ typedef struct {
     uint32_t cycles;
     // How often a send read each word, over all tiles. Entry 0 is the first word of memory.
     const uint64_t *reads_by_word;
-    // Words written, by sender * tile_count + receiver.
+    // Words written, by sender * tile_count + receiver, with the tile_count of this verdict.
     const uint64_t *words_by_route;
     uint32_t tile_count;
     uint64_t words_delivered;
