@@ -1,10 +1,20 @@
-library_sources += files('arena.c', 'clock.c', 'error.c', 'sort.c', 'vector.c')
+library_sources += files(
+  'arena.c',
+  'clock.c',
+  'error.c',
+  'pipeline.c',
+  'sort.c',
+  'text.c',
+  'vector.c',
+)
 public_headers += [
   'sim/base/arena.h',
   'sim/base/clock.h',
   'sim/base/error.h',
   'sim/base/limits.h',
+  'sim/base/pipeline.h',
   'sim/base/random.h',
   'sim/base/sort.h',
+  'sim/base/text.h',
   'sim/base/vector.h',
 ]

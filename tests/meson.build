@@ -1,0 +1,66 @@
+criterion = dependency('criterion', required: get_option('tests'))
+if not criterion.found()
+  subdir_done()
+endif
+
+subdir('support')
+
+# Each folder adds a suite, which becomes the program build/tests/test-<name>:
+#
+#   test_suites += {'<name>': {
+#     'sources': files(...),
+#     'dependencies': [...],  # besides libtilesim, Criterion and tests/support
+#     'command': true,        # it runs the built command
+#     'depends': [...],       # other targets that it needs when it runs
+#     'c_args': [...],
+#     'timeout': 300,         # seconds for the whole suite
+#   }}
+#
+# Only 'sources' is required.
+test_suites = {}
+foreach folder : [
+  'twin',
+  'base',
+  'isa',
+  'io',
+  'gen',
+  'fuzz',
+  'engine',
+  'payload',
+  'sched',
+  'run',
+  'cli',
+  'viz',
+  'frontier',
+  'analysis',
+  'plan',
+  'shared',
+  'install',
+]
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+# Without these, Criterion passes a test that leaks or has undefined behaviour.
+test_environment = {
+  'ASAN_OPTIONS': 'abort_on_error=1:allocator_may_return_null=1',
+  'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
+}
+
+foreach name, suite : test_suites
+  program = executable(
+    'test-' + name,
+    suite['sources'],
+    c_args: suite.get('c_args', []),
+    implicit_include_directories: false,
+    dependencies: [test_support_dep, suite.get('dependencies', [])],
+  )
+  test(
+    name,
+    program,
+    env: test_environment,
+    depends: suite.get('depends', []) + (suite.get('command', false) ? [tilesim] : []),
+    timeout: suite.get('timeout', 300),
+  )
+endforeach

@@ -1,0 +1,83 @@
+#include "tools/cli/run.h"
+
+#include "sim/base/pipeline.h"
+#include "tools/cli/help.h"
+#include "tools/cli/parse.h"
+#include "tools/cli/progress.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+typedef struct {
+    cli_context cli;
+    const cli_command *command;
+    const char *invocation;
+    int first;
+    bool bad_usage;
+} call;
+
+// Each phase frees its arena, and the next asks for as much again. By default glibc would hand that
+// memory back to the kernel and fault it in anew. Very large blocks stay mapped on their own, so
+// that they grow without a copy.
+static void keep_freed_memory(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+#endif
+}
+
+static bool parse_and_run(void *context, ts_error *error) {
+    call *state = context;
+    cli_context *cli = &state->cli;
+    const cli_command *command = state->command;
+    if (cli_asks_for_help(cli, state->first)) {
+        cli_print_help(cli->arena, state->invocation, command);
+        return true;
+    }
+    void *settings = ts_alloc(cli->arena, 1, command->settings_size);
+    if (command->defaults) {
+        memcpy(settings, command->defaults, command->settings_size);
+    }
+    state->bad_usage = !cli_parse(cli, command, state->first, settings, error);
+    return !state->bad_usage && command->run(cli, settings, error);
+}
+
+int cli_run(const cli_command *command, const char *invocation, int argc, char **argv, int first) {
+    keep_freed_memory();
+    // A file that outgrows its limit is then a write error like a full disk.
+    signal(SIGXFSZ, SIG_IGN);
+    call state = {
+        .cli = {.arena = ts_arena_new(), .argc = argc, .argv = argv, .threads = ts_core_count()},
+        .command = command,
+        .invocation = invocation,
+        .first = first,
+    };
+    ts_machine_ipu21(&state.cli.machine);
+    ts_error error = {"out of memory"};
+    bool ran = state.cli.arena && ts_arena_guard(state.cli.arena, parse_and_run, &state, &error);
+    cli_progress_clear();
+    ts_arena_free(state.cli.arena);
+    if (ran) {
+        return cli_finish(state.cli.failed ? CLI_EXIT_FAILED : CLI_EXIT_PASSED);
+    }
+    cli_note("%s", error.message);
+    if (state.bad_usage) {
+        fprintf(stderr, "Usage: %s %s [options]\nSee '%s --help'.\n", invocation, command->usage,
+                invocation);
+    }
+    return CLI_EXIT_BAD_INPUT;
+}
+
+int cli_finish(int status) {
+    errno = 0;
+    if (fflush(stdout) == 0 && !ferror(stdout)) {
+        return status;
+    }
+    cli_note("standard output: %s", errno ? strerror(errno) : "it could not be written");
+    return CLI_EXIT_BAD_INPUT;
+}

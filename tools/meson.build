@@ -1,0 +1,52 @@
+# Each folder adds to these. All but main.c go into one library, which the command, the benchmark
+# and the tests link as tools_dep.
+tool_sources = []
+tool_dependencies = [tilesim_dep]
+foreach folder : ['cli', 'replay', 'gen', 'payload', 'view', 'frontier', 'plan']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+# In the order of `tilesim --help`.
+command_list = ''
+foreach name : [
+  'replay',
+  'schedule',
+  'frontier',
+  'report',
+  'plan',
+  'view',
+  'render',
+  'sample',
+  'inspect',
+  'disasm',
+  'convert',
+  'gen',
+]
+  if fs.exists('commands' / name + '.c')
+    tool_sources += files('commands' / name + '.c')
+    command_list += 'X(@0@)'.format(name)
+  endif
+endforeach
+tool_sources += configure_file(
+  input: 'cli/table.c.in',
+  output: 'table.c',
+  configuration: {'COMMANDS': command_list},
+)
+
+tools_dep = declare_dependency(
+  link_with: static_library(
+    'tilesim-tools',
+    tool_sources,
+    implicit_include_directories: false,
+    dependencies: tool_dependencies,
+  ),
+  dependencies: tool_dependencies,
+)
+
+tilesim = executable('tilesim', 'main.c', dependencies: tools_dep, install: true)
+
+if fs.exists('bench/meson.build')
+  subdir('bench')
+endif
