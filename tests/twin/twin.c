@@ -22,8 +22,7 @@ typedef struct {
 
 typedef struct {
     twin_state twin;
-    twin_verdict *verdict;
-    uint64_t *reads_by_word, *words_by_route;
+    const twin_observer *observer;
     memory actual, meant;
     port ports[TS_MAX_TILES];
     ts_indices awake; // tiles with cycles
@@ -110,7 +109,10 @@ static void read_item(simulation *sim, uint32_t tile, uint32_t cycle) {
     for (uint32_t i = 0; i < now->item_words; i++) {
         uint32_t address = (uint32_t)now->address + 4 * i;
         now->item[i] = load(&sim->actual, tile, address);
-        sim->reads_by_word[(address - ts_memory_start(twin->machine)) / 4]++;
+        twin_word word = {twin->iteration, tile, cycle, address, tile, cycle, now->item[i]};
+        if (sim->observer->read) {
+            sim->observer->read(sim->observer->context, word);
+        }
     }
 }
 
@@ -121,13 +123,19 @@ static void write_item(simulation *sim, uint32_t tile, uint32_t cycle, delivery 
     twin_check(twin, TS_RULE_EARLY_RETURN, twin->tiles[tile].length < cycle + 6);
     if (to->has_pointer && accessible(twin->machine, to->pointer, words)) {
         for (uint32_t i = 0; i < words; i++) {
-            store(twin->arena, &sim->actual, tile, (uint32_t)to->pointer + 4 * i,
-                  item.sent->item[i]);
+            twin_word word = {twin->iteration,
+                              tile,
+                              cycle,
+                              (uint32_t)to->pointer + 4 * i,
+                              item.sender,
+                              item.left,
+                              item.sent->item[i]};
+            store(twin->arena, &sim->actual, tile, word.address, word.origin);
+            if (sim->observer->write) {
+                sim->observer->write(sim->observer->context, word);
+            }
         }
         to->readable_from[ts_element(twin->machine, (uint32_t)to->pointer)] = cycle + 6;
-        sim->words_by_route[(size_t)item.sender * sim->verdict->tile_count + tile] += words;
-        sim->verdict->words_delivered += words;
-        sim->verdict->delivery_cycles += (uint64_t)words * (cycle - item.left);
     } else {
         twin_check(twin, TS_RULE_ADDRESS_RANGE, true);
     }
@@ -272,19 +280,12 @@ static void run_iteration(simulation *sim, const ts_rows *rows) {
     }
 }
 
-twin_verdict twin_replay(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
-                         const ts_rows *rows) {
-    twin_verdict verdict = {.tile_count = phase->tile_count};
+twin_verdict twin_observe(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                          const ts_rows *rows, const twin_observer *observer) {
+    twin_verdict verdict = {0};
     for (uint32_t tile = 0; tile < rows->tile_count; tile++) {
         verdict.cycles = TS_MAX(verdict.cycles, twin_row_length(&rows->tiles[tile]));
-        if (has_row(rows, tile)) {
-            verdict.tile_count = TS_MAX(verdict.tile_count, (tile | 1) + 1);
-        }
     }
-    uint64_t *reads_by_word =
-        TS_NEW(arena, uint64_t, (ts_memory_end(machine) - ts_memory_start(machine)) / 4);
-    uint64_t *words_by_route =
-        TS_NEW(arena, uint64_t, (size_t)verdict.tile_count * verdict.tile_count);
     for (uint32_t iteration = 0; iteration < phase->iterations; iteration++) {
         ts_arena *scratch = ts_arena_child(arena);
         simulation *sim = TS_NEW(scratch, simulation, 1);
@@ -293,15 +294,16 @@ twin_verdict twin_replay(ts_arena *arena, const ts_machine *machine, const ts_ph
         sim->twin.phase = phase;
         sim->twin.iteration = iteration;
         sim->twin.horizon = verdict.cycles + SETTLING_CYCLES;
-        sim->verdict = &verdict;
-        sim->reads_by_word = reads_by_word;
-        sim->words_by_route = words_by_route;
+        sim->observer = observer;
         run_iteration(sim, rows);
         verdict.rules |= sim->twin.rules;
         ts_arena_free(scratch);
     }
-    verdict.reads_by_word = reads_by_word;
-    verdict.words_by_route = words_by_route;
     verdict.status = ts_rule_set_status(verdict.rules);
     return verdict;
+}
+
+twin_verdict twin_replay(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                         const ts_rows *rows) {
+    return twin_observe(arena, machine, phase, rows, &(twin_observer){0});
 }

@@ -8,22 +8,30 @@
 #include "sim/engine/rules.h"
 #include "sim/rows/rows.h"
 
-// The counts are summed over all iterations. A paired item is two words.
 typedef struct {
     ts_status status;
     ts_rule_set rules;
     uint32_t cycles;
-    // How often a send read each word, over all tiles. Entry 0 is the first word of memory.
-    const uint64_t *reads_by_word;
-    // Words written, by sender * tile_count + receiver, with the tile_count of this verdict.
-    const uint64_t *words_by_route;
-    uint32_t tile_count;
-    uint64_t words_delivered;
-    uint64_t delivery_cycles; // the sum, over those words, of the cycles from leaving to written
 } twin_verdict;
 
-// Takes whatever ts_replay gives a verdict on.
+// A word that is read or written. A paired item is two of them.
+typedef struct {
+    uint32_t iteration, tile, cycle, address;
+    uint32_t sender, send_cycle;
+    uint32_t origin; // tile * 2^18 + address / 4 of where it lay before the phase
+} twin_word;
+
+// For counting words by address and by route. Calls come in order of time; either may be NULL.
+typedef struct {
+    void (*read)(void *context, twin_word word);
+    void (*write)(void *context, twin_word word);
+    void *context;
+} twin_observer;
+
+// Both take whatever ts_replay gives a verdict on.
 twin_verdict twin_replay(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                          const ts_rows *rows);
+twin_verdict twin_observe(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                          const ts_rows *rows, const twin_observer *observer);
 
 #endif
