@@ -1,7 +1,7 @@
 # Each folder adds to these. All but main.c go into one library, which the command, the benchmark
 # and the tests link as tools_dep.
 tool_sources = []
-tool_dependencies = [tilesim_dep]
+tool_dependencies = [tilesim_dep, viz_dep, get_variable('window_dep', [])]
 foreach folder : ['cli', 'replay', 'gen', 'payload', 'view', 'frontier', 'plan']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
@@ -45,7 +45,14 @@ tools_dep = declare_dependency(
   dependencies: tool_dependencies,
 )
 
-tilesim = executable('tilesim', 'main.c', dependencies: tools_dep, install: true)
+command_links = fs.exists('../sim/io/number.c') and fs.exists('../sched/meson.build')
+tilesim = executable(
+  'tilesim',
+  'main.c',
+  dependencies: tools_dep,
+  install: command_links,
+  build_by_default: command_links,
+)
 
 if fs.exists('bench/meson.build')
   subdir('bench')

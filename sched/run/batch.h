@@ -14,7 +14,8 @@ typedef struct {
     uint32_t threads; // 0 for all cores
 
     // Called on the calling thread, with a result for each source. They and the phase live in
-    // `phase_arena`, which is freed after the call unless `keep` makes it last as the caller's does.
+    // `phase_arena`, which is freed after the call unless `keep` makes it last as the caller's
+    // does.
     bool (*report)(void *context, ts_arena *phase_arena, const ts_phase *phase,
                    const ts_result *results, ts_error *error);
     bool keep;

@@ -14,7 +14,8 @@ const ts_machine *test_machine(void);
 // Absolute paths.
 const char *test_source(const char *name);  // in the source tree
 const char *test_fixture(const char *name); // in fixtures/
-const char *test_shared(const char *name);  // in ../shared; skips the test if there is no such folder
+const char *
+test_shared(const char *name); // in ../shared; skips the test if there is no such folder
 const char *test_scratch(const char *name); // in an empty folder of the test's own
 
 // A relative name is in the scratch folder. The writers return the absolute path.
