@@ -1,5 +1,7 @@
 #include "viz/report/labels.h"
 
+#include "sim/base/vector.h"
+
 #include <math.h>
 
 enum {
@@ -15,35 +17,40 @@ static const double ambiguity_cost = 30;
 typedef struct {
     const ts_label *labels;
     uint32_t count;
-    ts_box area;
+    ts_rect area;
     const ts_obstacle *obstacles;
     uint32_t obstacle_count;
 } scene;
 
-static ts_box grown(ts_box box, double by) {
-    return (ts_box){box.left - by, box.top - by, box.right + by, box.bottom + by};
+static bool overlap(ts_rect a, ts_rect b) {
+    return a.x < ts_rect_right(b) && b.x < ts_rect_right(a) && a.y < ts_rect_bottom(b) &&
+           b.y < ts_rect_bottom(a);
 }
 
-static bool holds(ts_box box, ts_spot spot) {
-    return spot.x >= box.left && spot.x <= box.right && spot.y >= box.top && spot.y <= box.bottom;
+static ts_rect grown(ts_rect rect, double by) {
+    return ts_rect_inset(rect, -by, -by);
+}
+
+static ts_point far_corner(ts_rect rect) {
+    return (ts_point){ts_rect_right(rect), ts_rect_bottom(rect)};
 }
 
 // Positive on one side of the line from a to b, and negative on the other.
-static double side(ts_spot a, ts_spot b, ts_spot spot) {
-    return (b.x - a.x) * (spot.y - a.y) - (b.y - a.y) * (spot.x - a.x);
+static double side(ts_point a, ts_point b, ts_point point) {
+    return (b.x - a.x) * (point.y - a.y) - (b.y - a.y) * (point.x - a.x);
 }
 
-static bool lines_cross(ts_spot a, ts_spot b, ts_spot c, ts_spot d) {
+static bool lines_cross(ts_point a, ts_point b, ts_point c, ts_point d) {
     return side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0;
 }
 
-static bool leader_meets(const ts_label *label, ts_box box) {
-    ts_spot a = label->anchor;
-    ts_spot b = label->leader_end;
+static bool leader_meets(const ts_label *label, ts_rect rect) {
+    ts_point a = label->anchor;
+    ts_point b = label->leader_end;
+    ts_point far = far_corner(rect);
     return label->has_leader &&
-           (holds(box, b) ||
-            lines_cross(a, b, (ts_spot){box.left, box.top}, (ts_spot){box.right, box.bottom}) ||
-            lines_cross(a, b, (ts_spot){box.left, box.bottom}, (ts_spot){box.right, box.top}));
+           (ts_rect_contains(rect, b) || lines_cross(a, b, (ts_point){rect.x, rect.y}, far) ||
+            lines_cross(a, b, (ts_point){rect.x, far.y}, (ts_point){far.x, rect.y}));
 }
 
 // The label, moved out along a direction and turned so that its nearest edge faces the point.
@@ -51,10 +58,9 @@ static ts_label moved(ts_label label, uint32_t ring, uint32_t direction) {
     double angle = 2 * M_PI * direction / DIRECTIONS;
     double dx = cos(angle);
     double dy = -sin(angle);
-    ts_spot end = {label.anchor.x + distances[ring] * dx, label.anchor.y + distances[ring] * dy};
-    double left = end.x + label.width * (fmin(fmax(3 * dx, -1), 1) - 1) / 2;
-    double top = end.y + label.height * (fmin(fmax(1.4 * dy, -1), 1) - 1) / 2;
-    label.box = (ts_box){left, top, left + label.width, top + label.height};
+    ts_point end = {label.anchor.x + distances[ring] * dx, label.anchor.y + distances[ring] * dy};
+    label.rect.x = end.x + label.rect.width * (fmin(fmax(3 * dx, -1), 1) - 1) / 2;
+    label.rect.y = end.y + label.rect.height * (fmin(fmax(1.4 * dy, -1), 1) - 1) / 2;
     label.leader_end = end;
     label.has_leader = ring > 0;
     label.placed = true;
@@ -63,17 +69,17 @@ static ts_label moved(ts_label label, uint32_t ring, uint32_t direction) {
 
 static double cost_beside(const ts_label *label, const ts_label *other) {
     double cost = 0;
-    if (!label->has_leader && holds(grown(label->box, distances[0] + 2), other->anchor)) {
+    if (!label->has_leader && ts_rect_contains(grown(label->rect, distances[0] + 2), other->anchor)) {
         cost += ambiguity_cost; // it could be taken for the other point's
     }
-    if (leader_meets(label, ts_box_around(other->anchor, 5))) {
+    if (leader_meets(label, ts_square_around(other->anchor, 5))) {
         cost += crossing_cost;
     }
     if (!other->placed) {
         return cost;
     }
-    if (ts_boxes_overlap(grown(label->box, spacing), other->box) ||
-        leader_meets(label, other->box) || leader_meets(other, label->box)) {
+    if (overlap(grown(label->rect, spacing), other->rect) ||
+        leader_meets(label, other->rect) || leader_meets(other, label->rect)) {
         return INFINITY;
     }
     if (label->has_leader && other->has_leader &&
@@ -84,13 +90,13 @@ static double cost_beside(const ts_label *label, const ts_label *other) {
 }
 
 static double cost_in(const scene *scene, const ts_label *label, uint32_t index) {
-    if (!holds(scene->area, (ts_spot){label->box.left, label->box.top}) ||
-        !holds(scene->area, (ts_spot){label->box.right, label->box.bottom})) {
+    if (!ts_rect_contains(scene->area, (ts_point){label->rect.x, label->rect.y}) ||
+        !ts_rect_contains(scene->area, far_corner(label->rect))) {
         return INFINITY;
     }
     double cost = 0;
     for (uint32_t i = 0; i < scene->obstacle_count; i++) {
-        if (ts_boxes_overlap(label->box, scene->obstacles[i].box)) {
+        if (overlap(label->rect, scene->obstacles[i].rect)) {
             cost += scene->obstacles[i].cost;
         }
     }
@@ -119,7 +125,7 @@ static ts_label cheapest_place(const scene *scene, uint32_t index) {
     return best;
 }
 
-void ts_labels_place(ts_label *labels, uint32_t count, ts_box area, const ts_obstacle *obstacles,
+void ts_labels_place(ts_label *labels, uint32_t count, ts_rect area, const ts_obstacle *obstacles,
                      uint32_t obstacle_count) {
     scene scene = {labels, count, area, obstacles, obstacle_count};
     for (uint32_t i = 0; i < count; i++) {

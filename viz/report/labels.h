@@ -2,41 +2,28 @@
 #ifndef TS_VIZ_REPORT_LABELS_H
 #define TS_VIZ_REPORT_LABELS_H
 
-#include "sim/base/vector.h"
+#include "viz/draw/shapes.h"
 
 typedef struct {
-    double left, top, right, bottom;
-} ts_box;
-
-typedef struct {
-    double x, y;
-} ts_spot;
-
-typedef struct {
-    ts_box box;
-    double cost; // of covering it; INFINITY forbids that
+    ts_rect rect;
+    double cost; // of covering it, as a distance; INFINITY forbids that
 } ts_obstacle;
 
 typedef struct {
-    ts_spot anchor;
-    double width, height;
-    // Set by ts_labels_place:
+    const char *text;
+    ts_point anchor;
+    ts_rect rect; // its size is given, and its place is found
     bool placed;
     bool has_leader; // it is too far from its point to go without a line
-    ts_box box;
-    ts_spot leader_end;
+    ts_point leader_end;
 } ts_label;
 
 // Earlier labels choose first. One that finds no room in `area` stays unplaced.
-void ts_labels_place(ts_label *labels, uint32_t count, ts_box area, const ts_obstacle *obstacles,
+void ts_labels_place(ts_label *labels, uint32_t count, ts_rect area, const ts_obstacle *obstacles,
                      uint32_t obstacle_count);
 
-static inline bool ts_boxes_overlap(ts_box a, ts_box b) {
-    return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-}
-
-static inline ts_box ts_box_around(ts_spot centre, double radius) {
-    return (ts_box){centre.x - radius, centre.y - radius, centre.x + radius, centre.y + radius};
+static inline ts_rect ts_square_around(ts_point centre, double radius) {
+    return (ts_rect){centre.x - radius, centre.y - radius, 2 * radius, 2 * radius};
 }
 
 #endif

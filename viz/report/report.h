@@ -15,6 +15,15 @@ enum {
     TS_STORAGES = TS_ALL_ROWS + 1
 };
 
+// "maximum_row_bytes", as in the tables and the plots' names.
+static inline const char *ts_storage_column(ts_storage storage) {
+    return storage == TS_LARGEST_ROW ? "maximum_row_bytes" : "total_row_bytes";
+}
+
+static inline const char *ts_storage_title(ts_storage storage) {
+    return storage == TS_LARGEST_ROW ? "Largest row" : "All rows";
+}
+
 typedef struct {
     const char *name, *family, *widths;
     const char *command; // that reproduces it
