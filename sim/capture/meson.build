@@ -1,2 +1,2 @@
-library_sources += files('phase.c')
-public_headers += ['sim/capture/phase.h']
+library_sources += files('builder.c', 'phase.c', 'validate.c')
+public_headers += ['sim/capture/builder.h', 'sim/capture/phase.h']

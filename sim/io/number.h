@@ -10,6 +10,9 @@
 TS_API bool ts_parse_whole(ts_bytes text, bool decimal_comma, uint64_t min, uint64_t max,
                            uint64_t *value, ts_error *error);
 
+// The same for a JSON number, in which a point is always decimal and nothing was rounded.
+TS_API bool ts_parse_json_whole(ts_bytes text, uint64_t max, uint64_t *value, ts_error *error);
+
 // A finite number, which may have a fraction.
 TS_API bool ts_parse_real(ts_bytes text, bool decimal_comma, double *value, ts_error *error);
 

@@ -1,0 +1,172 @@
+#include "sim/io/json.h"
+
+#include "sim/io/json_stream.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <yajl/yajl_gen.h>
+
+enum {
+    NUMBER_BYTES = 400, // the largest double has 309 digits
+};
+
+struct ts_json_writer {
+    ts_arena *arena;
+    yajl_gen yajl;
+    TS_VECTOR(unsigned char) text;
+};
+
+static void print(void *output, const char *text, size_t size) {
+    ts_output_write(output, text, size);
+}
+
+static void release(void *yajl) {
+    yajl_gen_free(yajl);
+}
+
+ts_json_writer *ts_json_writer_new(ts_arena *arena, ts_output *output, bool indented) {
+    ts_json_writer *json = TS_NEW(arena, ts_json_writer, 1);
+    json->arena = arena;
+    yajl_alloc_funcs allocator = ts_yajl_allocator(arena);
+    json->yajl = yajl_gen_alloc(&allocator);
+    ts_arena_defer(arena, release, json->yajl);
+    yajl_gen_config(json->yajl, yajl_gen_print_callback, print, output);
+    yajl_gen_config(json->yajl, yajl_gen_beautify, (int)indented);
+    yajl_gen_config(json->yajl, yajl_gen_indent_string, "  ");
+    return json;
+}
+
+// yajl fails only where the calls do not nest as JSON does.
+static void must(yajl_gen_status status) {
+    assert(status == yajl_gen_status_ok);
+    (void)status;
+}
+
+// The size of the UTF-8 character at the start of the text, or 0 if there is none.
+static size_t character_size(const unsigned char *text) {
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (text[0] < 0x80) {
+        return 1;
+    }
+    size_t size = (size_t)__builtin_clz(~((uint32_t)text[0] << 24));
+    if (size < 2 || size > 4) {
+        return 0;
+    }
+    uint32_t code = text[0] & (0x7fU >> size);
+    for (size_t i = 1; i < size; i++) {
+        if ((text[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (text[i] & 0x3f);
+    }
+    bool surrogate = code >= 0xd800 && code < 0xe000;
+    return code >= least[size] && code <= 0x10ffff && !surrogate ? size : 0;
+}
+
+static void put_text(ts_json_writer *json, const char *text) {
+    static const unsigned char replacement[] = {0xef, 0xbf, 0xbd};
+    TS_RESERVE(json->arena, &json->text, sizeof replacement * strlen(text) + 1);
+    size_t used = 0;
+    for (const unsigned char *at = (const unsigned char *)text; *at;) {
+        size_t size = character_size(at);
+        memcpy(json->text.items + used, size ? at : replacement, size ? size : sizeof replacement);
+        used += size ? size : sizeof replacement;
+        at += size ? size : 1;
+    }
+    must(yajl_gen_string(json->yajl, json->text.items, used));
+}
+
+static yajl_gen after_key(ts_json_writer *json, const char *key) {
+    if (key) {
+        put_text(json, key);
+    }
+    return json->yajl;
+}
+
+static void put_digits(ts_json_writer *json, const char *key, const char *digits) {
+    must(yajl_gen_number(after_key(json, key), digits, strlen(digits)));
+}
+
+void ts_json_begin_object(ts_json_writer *json, const char *key) {
+    must(yajl_gen_map_open(after_key(json, key)));
+}
+
+void ts_json_end_object(ts_json_writer *json) {
+    must(yajl_gen_map_close(json->yajl));
+}
+
+void ts_json_begin_array(ts_json_writer *json, const char *key) {
+    must(yajl_gen_array_open(after_key(json, key)));
+}
+
+void ts_json_end_array(ts_json_writer *json) {
+    must(yajl_gen_array_close(json->yajl));
+}
+
+void ts_json_put_string(ts_json_writer *json, const char *key, const char *text) {
+    after_key(json, key);
+    put_text(json, text);
+}
+
+void ts_json_put_number(ts_json_writer *json, const char *key, uint64_t number) {
+    char digits[NUMBER_BYTES];
+    snprintf(digits, sizeof digits, "%" PRIu64, number);
+    put_digits(json, key, digits);
+}
+
+void ts_json_put_signed(ts_json_writer *json, const char *key, int64_t number) {
+    must(yajl_gen_integer(after_key(json, key), number));
+}
+
+void ts_json_put_real(ts_json_writer *json, const char *key, double number, int decimals) {
+    if (!isfinite(number)) {
+        ts_json_put_null(json, key);
+        return;
+    }
+    char digits[NUMBER_BYTES];
+    snprintf(digits, sizeof digits, "%.*f", decimals, number);
+    put_digits(json, key, digits);
+}
+
+void ts_json_put_bool(ts_json_writer *json, const char *key, bool value) {
+    must(yajl_gen_bool(after_key(json, key), value));
+}
+
+void ts_json_put_null(ts_json_writer *json, const char *key) {
+    must(yajl_gen_null(after_key(json, key)));
+}
+
+static void put_items(ts_json_writer *json, const ts_json *parent) {
+    for (uint32_t i = 0; i < parent->count; i++) {
+        ts_json_put_tree(json, parent->items[i].key, &parent->items[i]);
+    }
+}
+
+void ts_json_put_tree(ts_json_writer *json, const char *key, const ts_json *value) {
+    switch (value->type) {
+    case TS_JSON_NULL:
+        ts_json_put_null(json, key);
+        break;
+    case TS_JSON_BOOL:
+        ts_json_put_bool(json, key, strcmp(value->text, "true") == 0);
+        break;
+    case TS_JSON_NUMBER:
+        put_digits(json, key, value->text);
+        break;
+    case TS_JSON_STRING:
+        ts_json_put_string(json, key, value->text);
+        break;
+    case TS_JSON_ARRAY:
+        ts_json_begin_array(json, key);
+        put_items(json, value);
+        ts_json_end_array(json);
+        break;
+    case TS_JSON_OBJECT:
+        ts_json_begin_object(json, key);
+        put_items(json, value);
+        ts_json_end_object(json);
+        break;
+    }
+}
