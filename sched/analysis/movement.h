@@ -18,7 +18,8 @@ typedef struct {
     double in, out; // for each word loaded from the host, and read back to it
 } ts_cost_weights;
 
-#define TS_DEFAULT_COST_WEIGHTS ((ts_cost_weights){.route = 1, .in = 1, .out = 1})
+// For an initialiser: ts_cost_weights weights = {TS_DEFAULT_COST_WEIGHTS}.
+#define TS_DEFAULT_COST_WEIGHTS .route = 1, .in = 1, .out = 1
 
 // Between tiles. Rows that send a word twice, or forward it, differ from their capture in this.
 typedef struct {

@@ -41,6 +41,10 @@ typedef struct {
 TS_API ts_traffic ts_traffic_describe(ts_arena *arena, const ts_machine *machine,
                                       const ts_phase *phase);
 
+// Only the part that ts_traffic has as `tiles`.
+TS_API const ts_tile_traffic *ts_traffic_by_tile(ts_arena *arena, const ts_machine *machine,
+                                                 const ts_phase *phase);
+
 // Adds the words that each tile delivers to each other, to words[sender * tile_count + receiver].
 TS_API void ts_traffic_add_matrix(const ts_phase *phase, uint64_t *words);
 

@@ -1,0 +1,15 @@
+// The weights of the movement cost, for each command that reports it.
+#ifndef TOOLS_PLAN_COST_OPTIONS_H
+#define TOOLS_PLAN_COST_OPTIONS_H
+
+#include "sched/analysis/movement.h"
+#include "tools/cli/options.h"
+
+extern const cli_option cost_options[];
+
+// A cli_group for a ts_cost_weights in a command's settings, whose default is
+// {TS_DEFAULT_COST_WEIGHTS}.
+#define COST_GROUP(type, field) \
+    { "Movement cost", cost_options, offsetof(type, field) }
+
+#endif
