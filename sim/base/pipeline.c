@@ -23,11 +23,12 @@ typedef struct {
     ts_error error;
 } slot;
 
-// Jobs are numbered as they are produced, and job n has slot n % slot_count.
+// Jobs are numbered as they are produced, and job n has the slot that ring[n % slot_count] names.
 struct runner {
     const ts_pipeline *pipeline;
     ts_arena *arena;
     slot *slots;
+    uint32_t *ring;
     uint32_t slot_count;
     pthread_t *workers;
     uint32_t worker_count, most_workers;
@@ -52,7 +53,7 @@ uint32_t ts_core_count(void) {
 }
 
 static slot *slot_of(const runner *run, uint64_t job) {
-    return &run->slots[job % run->slot_count];
+    return &run->slots[run->ring[job % run->slot_count]];
 }
 
 static bool produce_step(void *context, ts_error *error) {
@@ -76,7 +77,8 @@ static void free_arena(void *arena) {
 static bool consume_step(void *context, ts_error *error) {
     slot *entry = context;
     const ts_pipeline *pipeline = entry->owner->pipeline;
-    if (!pipeline->consume(pipeline->context, entry->arena, entry->job, error)) {
+    if (pipeline->consume &&
+        !pipeline->consume(pipeline->context, entry->arena, entry->job, error)) {
         return false;
     }
     if (pipeline->keep_arenas) {
@@ -167,7 +169,23 @@ static bool consume_one(runner *run, ts_error *error) {
     return !entry->failed;
 }
 
-static bool can_consume(const runner *run) {
+// Swaps a finished job with the oldest one. Both have started, so no worker looks for either.
+static void bring_finished_forward(runner *run) {
+    for (uint64_t job = run->consumed; job < run->started; job++) {
+        if (slot_of(run, job)->finished) {
+            uint32_t *oldest = &run->ring[run->consumed % run->slot_count];
+            uint32_t finished = run->ring[job % run->slot_count];
+            run->ring[job % run->slot_count] = *oldest;
+            *oldest = finished;
+            return;
+        }
+    }
+}
+
+static bool can_consume(runner *run) {
+    if (run->pipeline->any_order) {
+        bring_finished_forward(run);
+    }
     return run->consumed < run->produced && slot_of(run, run->consumed)->finished;
 }
 
@@ -216,6 +234,10 @@ bool ts_pipeline_run(ts_arena *arena, const ts_pipeline *pipeline, ts_error *err
         .most_workers = threads > 1 ? threads : 0,
     };
     run.slots = TS_NEW(scratch, slot, run.slot_count);
+    run.ring = TS_NEW_RAW(scratch, uint32_t, run.slot_count);
+    for (uint32_t i = 0; i < run.slot_count; i++) {
+        run.ring[i] = i;
+    }
     run.workers = TS_NEW(scratch, pthread_t, threads);
     pthread_mutex_init(&run.lock, NULL);
     pthread_cond_init(&run.work_ready, NULL);

@@ -1,0 +1,1 @@
+test_suites += {'run': {'sources': files('disasm.c', 'pipeline.c', 'text.c')}}
