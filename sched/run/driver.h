@@ -40,9 +40,9 @@ typedef struct {
     double replay_ms;   // from rows to the verdict
 } ts_result;
 
-// A wrong schedule is no error: it gets a verdict. Errors name the phase, and running out of memory
-// is one. The result lives in `arena`, and may point into the recipe's rows or schedule. Nothing
-// that is passed in changes, so threads may share it all but the arena.
+// A wrong schedule is no error: it gets a verdict. Errors name the phase. Running out of memory
+// is one too. The result lives in `arena`, and may point into the recipe's rows or schedule.
+// Nothing that is passed in changes, so threads may share it all but the arena.
 TS_API bool ts_run_phase(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                          const ts_recipe *recipe, const ts_run_options *options, ts_result *result,
                          ts_error *error);

@@ -22,13 +22,15 @@ typedef struct {
     uint32_t max_row_bytes;
 } ts_source;
 
+TS_API bool ts_source_policy(ts_arena *arena, const char *name, ts_source *source, ts_error *error);
+
 // Loads "lib.so" or "lib.so,key=value,key=value".
 TS_API bool ts_source_plugin(ts_arena *arena, const char *text, ts_source *source, ts_error *error);
 
 // Takes a policy's name, a plugin as above (its path ends in .so), or a file of rows or timing.
 TS_API bool ts_source_named(ts_arena *arena, const char *text, ts_source *source, ts_error *error);
 
-// These set the policy's field or the source's, whichever counts.
+// These work for every kind of source.
 TS_API void ts_source_set_widths(ts_source *source, ts_widths widths);
 TS_API void ts_source_set_max_row_bytes(ts_source *source, uint32_t bytes);
 

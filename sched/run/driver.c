@@ -1,0 +1,156 @@
+#include "sched/run/driver.h"
+
+#include "sim/base/clock.h"
+#include "sim/base/text.h"
+#include "sim/engine/diagnosis.h"
+#include "sim/rows/relocate.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+    ts_arena *arena;
+    const ts_machine *machine;
+    const ts_phase *phase;
+    const ts_recipe *recipe;
+    const ts_run_options *options;
+    ts_result *result;
+} run;
+
+static bool fail_in_phase(const run *state, ts_error *error) {
+    return TS_FAIL_AT(error, "phase %u", state->phase->number);
+}
+
+static bool take_rows(const run *state, ts_rows *rows, ts_error *error) {
+    *rows = *state->recipe->rows;
+    if (!state->recipe->relocate) {
+        return true;
+    }
+    rows->tiles = TS_COPY(state->arena, ts_row, rows->tiles, rows->tile_count);
+    return ts_rows_relocate(state->arena, state->machine, state->phase, rows, error);
+}
+
+static bool make_schedule(const run *state, ts_schedule *schedule, ts_error *error) {
+    const ts_recipe *recipe = state->recipe;
+    const ts_timing *timing = recipe->timing;
+    assert(!!recipe->policy + !!timing + !!recipe->rows + !!recipe->schedule == 1);
+    if (recipe->rows) {
+        return take_rows(state, &schedule->rows, error);
+    }
+    if (recipe->schedule) {
+        *schedule = *recipe->schedule;
+        return true;
+    }
+    bool made = timing ? (timing->timed ? ts_schedule_timed : ts_schedule_ordered)(
+                             state->arena, state->machine, state->phase, timing->pieces,
+                             timing->piece_count, schedule, error)
+                       : ts_schedule_policy(state->arena, state->machine, state->phase,
+                                            recipe->policy, schedule, error);
+    return made || fail_in_phase(state, error);
+}
+
+// The fault's own fields hold one transfer and no cycle before 0, so the cause says the rest.
+static ts_fault clash_fault(ts_arena *arena, const ts_clash *clash) {
+    const char *who =
+        clash->transfers[1] == TS_NONE
+            ? ts_format(arena, "transfer %u", clash->transfers[0])
+            : ts_format(arena, "transfers %u and %u", clash->transfers[0], clash->transfers[1]);
+    const char *when = clash->cycle < 0 ? ts_format(arena, " in cycle %" PRId64, clash->cycle) : "";
+    ts_fault fault =
+        ts_fault_of(TS_RULE_UNENCODABLE, ts_format(arena, "%s%s: %s", who, when, clash->cause));
+    fault.transfer = clash->transfers[0];
+    fault.tile = clash->tile;
+    fault.cycle = clash->cycle < 0 ? TS_NONE : (uint32_t)clash->cycle;
+    return fault;
+}
+
+static void report_clash(const run *state) {
+    const ts_phase *phase = state->phase;
+    ts_result *result = state->result;
+    ts_fault fault = clash_fault(state->arena, result->schedule.clash);
+    result->schedule.rows = (ts_rows){
+        .phase = phase->number,
+        .tile_count = phase->tile_count,
+        .tiles = TS_NEW(state->arena, ts_row, phase->tile_count),
+    };
+    result->verdict.iterations = phase->iterations;
+    ts_verdict_add(state->arena, &result->verdict, &fault, 1);
+}
+
+static void check_row_budget(const run *state) {
+    const ts_policy *policy = state->recipe->policy;
+    ts_result *result = state->result;
+    uint32_t limit = state->recipe->max_row_bytes;
+    if (limit == 0 && policy) {
+        limit = policy->max_row_bytes;
+    }
+    uint32_t largest = result->sizes.max_row_bytes;
+    if (limit == 0 || largest <= limit) {
+        return;
+    }
+    bool searched = policy && strcmp(policy->family, "best") == 0;
+    ts_fault fault = ts_fault_of(
+        TS_RULE_ROW_BUDGET,
+        ts_format(state->arena, "the largest row has %s bytes%s, and the limit is %s",
+                  TS_THOUSANDS(largest), searched ? ", the fewest that the search reached" : "",
+                  TS_THOUSANDS(limit)));
+    fault.tile = 0;
+    while (ts_row_bytes(&result->schedule.rows.tiles[fault.tile]) != largest) {
+        fault.tile++;
+    }
+    ts_verdict_add(state->arena, &result->verdict, &fault, 1);
+}
+
+static bool judge_rows(const run *state, ts_error *error) {
+    ts_result *result = state->result;
+    double start = ts_clock_ms();
+    if (!ts_payload_replay(state->arena, state->machine, state->phase, &result->schedule.rows,
+                           &state->options->replay, state->options->payload, &result->verdict,
+                           &result->payload, error)) {
+        return fail_in_phase(state, error);
+    }
+    result->replay_ms = ts_clock_ms() - start;
+    result->schedule.cycles = result->verdict.cycles;
+    result->sizes = ts_rows_measure(&result->schedule.rows);
+    check_row_budget(state);
+    return true;
+}
+
+static bool run_guarded(void *context, ts_error *error) {
+    const run *state = context;
+    const ts_recipe *recipe = state->recipe;
+    ts_result *result = state->result;
+    result->widths = recipe->policy ? recipe->policy->widths : recipe->widths;
+    if (!state->options->skip_bound) {
+        result->bound = ts_lower_bound(state->arena, state->machine, state->phase, result->widths);
+    }
+    double start = ts_clock_ms();
+    if (!make_schedule(state, &result->schedule, error)) {
+        return false;
+    }
+    result->schedule_ms = ts_clock_ms() - start;
+    if (result->schedule.clash) {
+        report_clash(state);
+        return true;
+    }
+    return judge_rows(state, error);
+}
+
+bool ts_run_phase(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                  const ts_recipe *recipe, const ts_run_options *options, ts_result *result,
+                  ts_error *error) {
+    static const ts_run_options defaults = {0};
+    *result = (ts_result){.bound.tile = TS_NONE};
+    run state = {arena, machine, phase, recipe, options ? options : &defaults, result};
+    if (ts_arena_guard(arena, run_guarded, &state, error)) {
+        return true;
+    }
+    return recipe->file ? TS_FAIL_AT(error, "%s", recipe->file) : false;
+}
+
+const char *ts_result_diagnosis(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                                const ts_result *result) {
+    const ts_rows *rows = result->schedule.clash ? NULL : &result->schedule.rows;
+    return ts_verdict_diagnosis(arena, machine, phase, rows, &result->verdict);
+}

@@ -1,0 +1,114 @@
+#include "sched/run/source.h"
+
+#include "sim/rows/reader.h"
+
+#include <string.h>
+#include <unistd.h>
+
+struct ts_source_reader {
+    ts_source source;
+    const char *file;
+    ts_rows_reader *rows;
+    ts_timing_file *timing;
+};
+
+// Ends at the first comma that a key and = follow, so that paths and values may hold commas.
+static size_t part_length(const char *text) {
+    const char *comma = strchr(text, ',');
+    while (comma && comma[1 + strcspn(comma + 1, ",/=")] != '=') {
+        comma = strchr(comma + 1, ',');
+    }
+    return comma ? (size_t)(comma - text) : strlen(text);
+}
+
+static const char *first_part(ts_arena *arena, const char *text) {
+    return ts_format(arena, "%.*s", (int)part_length(text), text);
+}
+
+bool ts_source_plugin(ts_arena *arena, const char *text, ts_source *source, ts_error *error) {
+    TS_VECTOR(const char *) options = {0};
+    for (const char *at = text + part_length(text); *at; at += 1 + part_length(at + 1)) {
+        *TS_PUSH(arena, &options) = first_part(arena, at + 1);
+    }
+    *source = (ts_source){.kind = TS_SOURCE_POLICY};
+    if (!ts_policy_load(arena, first_part(arena, text), options.items, options.count,
+                        &source->policy, error)) {
+        return false;
+    }
+    source->name = source->policy.name;
+    return true;
+}
+
+bool ts_source_policy(ts_arena *arena, const char *name, ts_source *source, ts_error *error) {
+    *source = (ts_source){.kind = TS_SOURCE_POLICY, .name = name};
+    return ts_policy_find(arena, name, &source->policy, error);
+}
+
+bool ts_source_named(ts_arena *arena, const char *text, ts_source *source, ts_error *error) {
+    if (ts_source_policy(arena, text, source, error)) {
+        return true;
+    }
+    if (ts_path_has_extension(first_part(arena, text), ".so")) {
+        return ts_source_plugin(arena, text, source, error);
+    }
+    *source = (ts_source){.kind = TS_SOURCE_FILE, .name = text};
+    // What does not look like a path keeps the error about the policy, with its suggestion.
+    return strpbrk(text, "./") || strcmp(text, "-") == 0 || access(text, F_OK) == 0;
+}
+
+void ts_source_set_widths(ts_source *source, ts_widths widths) {
+    source->widths = source->policy.widths = widths;
+}
+
+void ts_source_set_max_row_bytes(ts_source *source, uint32_t bytes) {
+    source->max_row_bytes = source->policy.max_row_bytes = bytes;
+}
+
+bool ts_source_open(ts_arena *arena, const ts_machine *machine, const ts_source *source,
+                    const ts_read_options *options, ts_source_reader **result, ts_error *error) {
+    ts_source_reader *reader = TS_NEW(arena, ts_source_reader, 1);
+    reader->source = *source;
+    *result = reader;
+    if (source->kind == TS_SOURCE_POLICY) {
+        return true;
+    }
+    ts_input *input = NULL;
+    if (!ts_input_open(arena, source->name, &input, error)) {
+        return false;
+    }
+    reader->file = ts_input_name(input);
+    if (source->kind == TS_SOURCE_TIMING ||
+        (source->kind == TS_SOURCE_FILE && ts_timing_detect(input))) {
+        ts_selection all = {0};
+        return ts_timing_read(arena, input, options ? &options->phases : &all, &reader->timing,
+                              error);
+    }
+    return ts_rows_open_input(arena, machine, input, options, &reader->rows, error);
+}
+
+bool ts_source_recipe(ts_source_reader *reader, ts_arena *arena, const ts_phase *phase,
+                      ts_recipe *recipe, ts_error *error) {
+    const ts_source *source = &reader->source;
+    *recipe = (ts_recipe){
+        .relocate = source->relocate,
+        .widths = source->widths,
+        .max_row_bytes = source->max_row_bytes,
+        .file = reader->file,
+    };
+    if (reader->rows) {
+        ts_rows *rows = TS_NEW(arena, ts_rows, 1);
+        recipe->rows = rows;
+        return ts_rows_find(reader->rows, phase, arena, rows, error);
+    }
+    if (reader->timing) {
+        ts_timing *timing = TS_NEW(arena, ts_timing, 1);
+        recipe->timing = timing;
+        return ts_timing_find(reader->timing, arena, phase, source->widths, timing, error);
+    }
+    recipe->policy = &source->policy;
+    return true;
+}
+
+bool ts_source_finish(ts_source_reader *reader, ts_error *error) {
+    return !reader->rows || ts_rows_finish(reader->rows, error);
+}

@@ -1,0 +1,28 @@
+#include "sched/timing/timing.h"
+
+void ts_timing_write_header(ts_csv_writer *csv) {
+    ts_csv_put_header(csv, "phase,transfer,start,offset,words,width,tiles");
+}
+
+static void write_tiles(ts_csv_writer *csv, const ts_phase *phase, const ts_piece *piece) {
+    const ts_destination *destinations = ts_destinations(phase, &phase->transfers[piece->transfer]);
+    uint32_t tiles[TS_MAX_TILES];
+    for (uint32_t i = 0; i < piece->receiver_count; i++) {
+        tiles[i] = destinations[piece->receivers[i]].tile;
+    }
+    ts_csv_put_list(csv, tiles, piece->receiver_count);
+}
+
+void ts_timing_write(ts_csv_writer *csv, const ts_phase *phase, const ts_piece *pieces,
+                     uint32_t count) {
+    for (const ts_piece *piece = pieces; piece < pieces + count; piece++) {
+        ts_csv_put_number(csv, phase->number);
+        ts_csv_put_number(csv, piece->transfer);
+        ts_csv_put_number(csv, piece->start);
+        ts_csv_put_number(csv, piece->offset);
+        ts_csv_put_number(csv, piece->words);
+        ts_csv_put_text(csv, piece->width == TS_PAIRED ? "Paired64" : "Word32");
+        write_tiles(csv, phase, piece);
+        ts_csv_end_row(csv);
+    }
+}
