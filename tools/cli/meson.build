@@ -1,1 +1,10 @@
-tool_sources += files('help.c', 'options.c', 'parse.c', 'progress.c', 'run.c', 'shared.c')
+tool_sources += files(
+  'help.c',
+  'options.c',
+  'parse.c',
+  'paths.c',
+  'progress.c',
+  'run.c',
+  'shared.c',
+  'source.c',
+)

@@ -1,0 +1,1 @@
+tool_sources += files('against.c', 'faults.c', 'table.c')
