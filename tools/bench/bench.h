@@ -10,7 +10,8 @@
 typedef struct {
     ts_arena *arena; // freed after the case
     const ts_machine *machine;
-    uint32_t runs; // how many times to measure, for a median
+    uint32_t runs;        // how many times to measure, for a median
+    const char *captures; // the folder of reference captures, or NULL if there is none
 } bench_context;
 
 typedef struct {
