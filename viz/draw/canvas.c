@@ -6,6 +6,7 @@
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -17,6 +18,7 @@ struct ts_canvas {
     ts_output *output;
     cairo_surface_t *surface;
     cairo_t *cr;
+    size_t matched; // see write_svg
 };
 
 bool ts_picture_format_of(const char *path, ts_picture_format *format, ts_error *error) {
@@ -37,13 +39,31 @@ static cairo_status_t write_bytes(void *output, const unsigned char *bytes, unsi
     return CAIRO_STATUS_SUCCESS;
 }
 
+// cairo names the page after a counter that the whole process shares. Nothing refers to that name,
+// so its number is dropped, and equal pictures are equal files.
+static cairo_status_t write_svg(void *closure, const unsigned char *bytes, unsigned size) {
+    static const char page[] = "<g id=\"surface";
+    ts_canvas *canvas = closure;
+    unsigned written = 0;
+    for (unsigned i = 0; i < size; i++) {
+        if (canvas->matched == strlen(page) && isdigit(bytes[i])) {
+            ts_output_write(canvas->output, bytes + written, i - written);
+            written = i + 1;
+        } else {
+            bool goes_on = canvas->matched < strlen(page) && bytes[i] == page[canvas->matched];
+            canvas->matched = goes_on ? canvas->matched + 1 : 0;
+        }
+    }
+    return write_bytes(canvas->output, bytes + written, size - written);
+}
+
 static void release_canvas(void *resource) {
     ts_canvas *canvas = resource;
     cairo_destroy(canvas->cr);
     cairo_surface_destroy(canvas->surface);
 }
 
-static cairo_surface_t *create_surface(const ts_canvas *canvas, ts_picture_size size) {
+static cairo_surface_t *create_surface(ts_canvas *canvas, ts_picture_size size) {
     cairo_surface_t *surface = NULL;
     switch (canvas->format) {
     case TS_PICTURE_PNG:
@@ -52,8 +72,7 @@ static cairo_surface_t *create_surface(const ts_canvas *canvas, ts_picture_size 
         cairo_surface_set_device_scale(surface, size.scale, size.scale);
         break;
     case TS_PICTURE_SVG:
-        surface = cairo_svg_surface_create_for_stream(write_bytes, canvas->output, size.width,
-                                                      size.height);
+        surface = cairo_svg_surface_create_for_stream(write_svg, canvas, size.width, size.height);
         cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
         break;
     case TS_PICTURE_PDF:

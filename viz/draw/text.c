@@ -29,8 +29,7 @@ static bool is_printable(uint32_t code) {
     return !control && !surrogate && !noncharacter && code <= 0x10ffff;
 }
 
-// The bytes of the printable character that `text` starts with, or 0 if it starts with none.
-static size_t printable_length(const char *text) {
+size_t ts_printable_length(const char *text) {
     static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
     uint32_t lead = (unsigned char)text[0];
     if (continues_character(text[0]) || lead >= 0xf8) {
@@ -50,7 +49,7 @@ static size_t printable_length(const char *text) {
 static void clean_line(line *clean, const char *text, size_t length) {
     clean->length = 0;
     for (size_t at = 0; at < length && clean->length + 4 < LINE_BYTES;) {
-        size_t valid = printable_length(text + at);
+        size_t valid = ts_printable_length(text + at);
         size_t written = valid ? valid : strlen(replacement);
         memcpy(clean->bytes + clean->length, valid ? text + at : replacement, written);
         clean->length += written;

@@ -30,6 +30,9 @@ double ts_text_width(cairo_t *cr, ts_font font, const char *text);
 // Returns the height that they take.
 double ts_draw_paragraph(cairo_t *cr, ts_font font, ts_rect box, const char *text);
 
+// The bytes of the printable character that `text` starts with, or 0 if it starts with none.
+size_t ts_printable_length(const char *text);
+
 static inline double ts_line_height(ts_font font) {
     return (int)(font.size * 1.45);
 }

@@ -1,1 +1,1 @@
-viz_sources += files()
+viz_sources += files('axis.c')
