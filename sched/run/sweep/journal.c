@@ -2,6 +2,8 @@
 // whole: no cell has a line break.
 #include "sched/run/sweep/journal.h"
 
+#include "sim/io/replacement.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -41,10 +43,8 @@ static bool append_record(ts_journal *journal, ts_output *record, ts_error *erro
     size_t size;
     const char *bytes = ts_output_bytes(record, &size);
     pthread_mutex_lock(&journal->lock);
-    for (size_t done = 0; done < size && journal->failure == 0;) {
-        ssize_t written = write(journal->file, bytes + done, size - done);
-        journal->failure = written < 0 && errno != EINTR ? errno : 0;
-        done += written > 0 ? (size_t)written : 0;
+    if (journal->failure == 0) {
+        journal->failure = ts_write_fully(journal->file, bytes, size);
     }
     int failure = journal->failure;
     pthread_mutex_unlock(&journal->lock);

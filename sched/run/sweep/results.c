@@ -22,10 +22,16 @@ static int compare_measurements(const void *a, const void *b) {
     return order != 0 ? order : (first > second) - (first < second);
 }
 
-static void sort_points(ts_sweep_points *points) {
+void ts_results_sort(ts_sweep_points *points) {
     if (points->count > 0) {
         qsort(points->items, points->count, sizeof *points->items, compare_measurements);
     }
+}
+
+ts_sweep_point *ts_results_find(const ts_sweep_points *points, const ts_sweep_point *like) {
+    return points->count == 0
+               ? NULL
+               : bsearch(like, points->items, points->count, sizeof *like, compare_points);
 }
 
 // A sweep may reach a merge twice, alone and within an earlier merge. It counts once.
@@ -57,7 +63,7 @@ uint64_t ts_median_schedule_us(ts_arena *arena, const ts_sweep_point *point) {
 }
 
 bool ts_results_gather(ts_arena *arena, ts_sweep_points *points, ts_error *error) {
-    sort_points(points);
+    ts_results_sort(points);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < points->count; i++) {
         const ts_sweep_point *point = &points->items[i];
@@ -140,7 +146,7 @@ bool ts_results_load(ts_arena *arena, const char *path, ts_sweep_points *points,
     if (!ts_points_read(arena, path, TS_TABLE_RESULTS, points, error)) {
         return false;
     }
-    sort_points(points);
+    ts_results_sort(points);
     for (uint32_t i = 1; i < points->count; i++) {
         if (ts_point_order(&points->items[i - 1], &points->items[i]) == 0) {
             return TS_FAIL(error, "%s: %s: it is listed twice", path,
@@ -158,9 +164,7 @@ bool ts_results_load_timings(ts_arena *arena, const char *path, ts_sweep_points 
     }
     for (uint32_t i = 0; i < lines.count; i++) {
         const ts_sweep_point *line = &lines.items[i];
-        ts_sweep_point *point = points->count == 0 ? NULL
-                                                   : bsearch(line, points->items, points->count,
-                                                             sizeof *line, compare_points);
+        ts_sweep_point *point = ts_results_find(points, line);
         if (point == NULL) {
             return TS_FAIL(error, "%s: %s: the results have no such point", path,
                            ts_point_name(arena, line));

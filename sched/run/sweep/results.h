@@ -4,6 +4,11 @@
 
 #include "sched/run/sweep/point.h"
 
+TS_API void ts_results_sort(ts_sweep_points *points);
+
+// The point of the same name among sorted ones, or NULL.
+TS_API ts_sweep_point *ts_results_find(const ts_sweep_points *points, const ts_sweep_point *like);
+
 // Sorts measurements, joins those of one point, and works out medians and frontiers. Fails if two
 // measurements of a point disagree in anything but their timings.
 TS_API bool ts_results_gather(ts_arena *arena, ts_sweep_points *points, ts_error *error);

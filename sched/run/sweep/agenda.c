@@ -1,0 +1,115 @@
+#include "sched/run/sweep/agenda.h"
+
+#include "sched/run/sweep/configurations.h"
+#include "sim/base/random.h"
+
+// The bound takes time, and depends on the widths alone.
+static ts_bound bound_at(const ts_agenda *agenda, const ts_machine *machine, ts_widths widths) {
+    for (uint32_t i = 0; i < agenda->trials.count; i++) {
+        if (ts_configuration_widths(agenda->trials.items[i].configuration) == widths) {
+            return agenda->trials.items[i].bound;
+        }
+    }
+    return ts_lower_bound(agenda->arena, machine, &agenda->phase, widths);
+}
+
+// The order depends on the phase's number and not on its place, so --phase leaves it as it is.
+static void shuffle(ts_agenda *agenda, const ts_sweep_run *run) {
+    agenda->count = agenda->trials.count * (uint32_t)run->repeats;
+    agenda->order = TS_NEW(agenda->arena, const ts_trial *, agenda->count);
+    agenda->done = TS_NEW(agenda->arena, bool, agenda->count);
+    ts_random random = {run->seed};
+    random.state = ts_random_next(&random) + agenda->phase.number;
+    for (uint32_t i = 0; i < agenda->count; i++) {
+        uint32_t place = ts_random_below(&random, i + 1);
+        agenda->order[i] = agenda->order[place];
+        agenda->order[place] = &agenda->trials.items[i / run->repeats];
+    }
+}
+
+bool ts_agenda_prepare(ts_agenda *agenda, const ts_sweep *sweep, ts_source_reader *const *readers,
+                       ts_error *error) {
+    ts_arena *arena = agenda->arena;
+    const ts_phase *phase = &agenda->phase;
+    bool pairable = ts_phase_has_pairable(phase);
+    ts_host_movement host = ts_host_movement_of(arena, sweep->machine, phase);
+    for (uint32_t i = 0; i < sweep->configuration_count; i++) {
+        const ts_sweep_configuration *configuration = &sweep->configurations[i];
+        if (configuration->needs_pairable && !pairable) {
+            continue;
+        }
+        ts_trial trial = {.configuration = configuration, .phase = phase, .host = host};
+        if (!ts_source_recipe(readers[i], arena, phase, &trial.recipe, error)) {
+            return false;
+        }
+        trial.bound = bound_at(agenda, sweep->machine, ts_configuration_widths(configuration));
+        *TS_PUSH(arena, &agenda->trials) = trial;
+    }
+    shuffle(agenda, &sweep->manifest.run);
+    return true;
+}
+
+bool ts_agenda_resume(ts_agenda *agenda, const ts_sweep_point *points, uint32_t count,
+                      ts_error *error) {
+    for (const ts_sweep_point *point = points; point < points + count; point++) {
+        uint64_t position = point->timings.items[0].position;
+        if (position >= agenda->count) {
+            return TS_FAIL(error, "%s: this sweep has no such measurement",
+                           ts_point_name(agenda->arena, point));
+        }
+        agenda->resumed += !agenda->done[position];
+        agenda->done[position] = true;
+        agenda->leader = ts_point_is_faster(point, agenda->leader) ? point : agenda->leader;
+    }
+    agenda->finished = agenda->resumed;
+    return true;
+}
+
+uint32_t ts_agenda_start(ts_agenda *agenda) {
+    while (agenda->started < agenda->count && agenda->done[agenda->started]) {
+        agenda->started++;
+    }
+    return agenda->started < agenda->count ? agenda->started++ : TS_NONE;
+}
+
+static const ts_rows *copy_rows(ts_arena *arena, const ts_rows *rows) {
+    ts_rows *copy = TS_COPY(arena, ts_rows, rows, 1);
+    copy->tiles = TS_COPY(arena, ts_row, rows->tiles, rows->tile_count);
+    for (ts_row *row = copy->tiles; row < copy->tiles + copy->tile_count; row++) {
+        row->words = TS_COPY(arena, uint32_t, row->words, row->word_count);
+        row->outgoing_bases =
+            TS_COPY(arena, uint32_t, row->outgoing_bases, row->outgoing_base_count);
+        ts_patch *patches = TS_COPY(arena, ts_patch, row->patches, row->patch_count);
+        for (ts_patch *patch = patches; patch < patches + row->patch_count; patch++) {
+            patch->values = TS_COPY(arena, uint32_t, patch->values, patch->value_count);
+        }
+        row->patches = patches;
+    }
+    return copy;
+}
+
+ts_sweep_point ts_point_copy(ts_arena *arena, const ts_sweep_point *point) {
+    ts_sweep_point copy = *point;
+    const char **texts[] = {&copy.settings, &copy.rules, &copy.error, &copy.command};
+    for (size_t i = 0; i < TS_COUNT(texts); i++) {
+        *texts[i] = ts_format(arena, "%s", *texts[i]);
+    }
+    copy.timings.items = TS_COPY(arena, ts_sweep_timing, point->timings.items, point->timings.count);
+    copy.timings.capacity = copy.timings.count;
+    return copy;
+}
+
+void ts_agenda_finish(ts_agenda *agenda, const ts_measurement *measurement) {
+    agenda->finished++;
+    for (uint32_t i = 0; i < measurement->points.count; i++) {
+        if (!ts_point_is_faster(&measurement->points.items[i], agenda->leader)) {
+            continue;
+        }
+        ts_arena_free(agenda->leader_arena);
+        ts_arena *arena = agenda->leader_arena = ts_arena_child(agenda->arena);
+        ts_sweep_point *leader = TS_NEW(arena, ts_sweep_point, 1);
+        *leader = ts_point_copy(arena, &measurement->points.items[i]);
+        agenda->leader = leader;
+        agenda->leader_rows = copy_rows(arena, measurement->rows[i]);
+    }
+}
