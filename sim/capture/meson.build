@@ -1,2 +1,15 @@
-library_sources += files('builder.c', 'phase.c', 'validate.c')
-public_headers += ['sim/capture/builder.h', 'sim/capture/phase.h']
+library_sources += files(
+  'builder.c',
+  'from_csv.c',
+  'from_json.c',
+  'phase.c',
+  'reader.c',
+  'validate.c',
+  'writer.c',
+)
+public_headers += [
+  'sim/capture/builder.h',
+  'sim/capture/phase.h',
+  'sim/capture/reader.h',
+  'sim/capture/writer.h',
+]

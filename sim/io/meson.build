@@ -1,4 +1,5 @@
 library_sources += files(
+  'contents.c',
   'csv_header.c',
   'csv_reader.c',
   'csv_record.c',
@@ -9,11 +10,17 @@ library_sources += files(
   'json_writer.c',
   'number.c',
   'output.c',
+  'phase_file.c',
+  'phase_file_csv.c',
+  'phase_file_json.c',
+  'phase_output.c',
   'replacement.c',
   'selection.c',
+  'shelf.c',
   'unpack.c',
 )
 public_headers += [
+  'sim/io/contents.h',
   'sim/io/csv.h',
   'sim/io/input.h',
   'sim/io/json.h',

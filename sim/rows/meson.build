@@ -1,2 +1,7 @@
-library_sources += files('rows.c')
-public_headers += ['sim/rows/rows.h']
+library_sources += files('formats.c', 'reader.c', 'receptions.c', 'relocate.c', 'rows.c', 'writer.c')
+public_headers += [
+  'sim/rows/reader.h',
+  'sim/rows/relocate.h',
+  'sim/rows/rows.h',
+  'sim/rows/writer.h',
+]

@@ -1,0 +1,101 @@
+#include "sim/capture/reader.h"
+
+#include "sim/base/limits.h"
+#include "sim/capture/formats.h"
+
+struct ts_capture_reader {
+    const ts_machine *machine;
+    ts_phase_file file;
+};
+
+static const ts_csv_column columns[TS_CAPTURE_COLUMNS] = {
+    [TS_COLUMN_PHASE] = {"phase", false},
+    [TS_COLUMN_TILE_COUNT] = {"tile_count", false},
+    [TS_CAPTURE_TRANSFER] = {"transfer", false},
+    [TS_CAPTURE_SOURCE] = {"source", true},
+    [TS_CAPTURE_SOURCE_ADDRESS] = {"source_address", true},
+    [TS_CAPTURE_WORDS] = {"words", true},
+    [TS_CAPTURE_TILE] = {"tile", true},
+    [TS_CAPTURE_ADDRESS] = {"address", true},
+    [TS_CAPTURE_WIDTH] = {"width", false},
+};
+
+static const ts_phase_file_kind capture_kind = {
+    .contents = TS_HOLDS_CAPTURE,
+    .list_key = "transfers",
+    .item = "transfer",
+    .most_items = TS_MAX_TRANSFERS,
+    .version_key = "schema_version",
+    .latest_version = TS_CAPTURE_VERSION,
+    .needs_header = true,
+    .columns = columns,
+    .column_count = TS_CAPTURE_COLUMNS,
+    .read_object = ts_capture_read_object,
+    .read_line = ts_capture_read_line,
+};
+
+bool ts_capture_open_input(ts_arena *arena, const ts_machine *machine, ts_input *input,
+                           const ts_read_options *options, ts_capture_reader **reader,
+                           ts_error *error) {
+    *reader = TS_NEW(arena, ts_capture_reader, 1);
+    (*reader)->machine = machine;
+    ts_read_options chosen = options ? *options : (ts_read_options){0};
+    return ts_phase_file_open(arena, &capture_kind, input, chosen.phases, chosen.tile_count,
+                              machine->tile_count, &(*reader)->file, error);
+}
+
+bool ts_capture_open(ts_arena *arena, const ts_machine *machine, const char *path,
+                     const ts_read_options *options, ts_capture_reader **reader, ts_error *error) {
+    ts_input *input = NULL;
+    return ts_input_open(arena, path, &input, error) &&
+           ts_capture_open_input(arena, machine, input, options, reader, error);
+}
+
+uint32_t ts_capture_tile_count(const ts_capture_reader *reader) {
+    return reader->file.tile_count;
+}
+
+typedef struct {
+    const ts_machine *machine;
+    ts_phase *phase;
+} phase_request;
+
+static bool build_phase(const ts_phase_file *file, ts_arena *arena, void *result, ts_error *error) {
+    const phase_request *request = result;
+    ts_phase_builder builder = ts_phase_begin(arena, file->draft.number, file->tile_count);
+    if (file->json) {
+        ts_capture_build_objects(&file->draft, &builder);
+    } else if (!ts_capture_build_lines(request->machine, &file->draft, &builder, error)) {
+        return false;
+    }
+    *request->phase = ts_phase_end(&builder);
+    request->phase->tile_count_inferred = file->tile_count_inferred;
+    return ts_phase_validate(request->machine, request->phase, error);
+}
+
+ts_next ts_capture_next(ts_capture_reader *reader, ts_arena *arena, ts_phase *phase,
+                        ts_error *error) {
+    phase_request request = {reader->machine, phase};
+    return ts_phase_file_read(&reader->file, TS_NONE, build_phase, arena, &request, error);
+}
+
+static bool read_all(ts_capture_reader *reader, ts_arena *arena, ts_capture *capture,
+                     ts_error *error) {
+    TS_VECTOR(ts_phase) phases = {0};
+    ts_next next = TS_NEXT_ERROR;
+    for (ts_phase phase; (next = ts_capture_next(reader, arena, &phase, error)) == TS_NEXT_ITEM;) {
+        *TS_PUSH(arena, &phases) = phase;
+    }
+    *capture = (ts_capture){ts_capture_tile_count(reader), phases.count, phases.items};
+    return next == TS_NEXT_END;
+}
+
+bool ts_capture_load(ts_arena *arena, const ts_machine *machine, const char *path,
+                     const ts_read_options *options, ts_capture *capture, ts_error *error) {
+    ts_arena *scratch = ts_arena_child(arena);
+    ts_capture_reader *reader = NULL;
+    bool loaded = ts_capture_open(scratch, machine, path, options, &reader, error) &&
+                  read_all(reader, arena, capture, error);
+    ts_arena_free(scratch);
+    return loaded;
+}

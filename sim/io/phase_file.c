@@ -1,0 +1,235 @@
+#include "sim/io/phase_file.h"
+
+#include "sim/base/limits.h"
+#include "sim/io/number.h"
+
+enum {
+    MOST_DRAFT_WORDS = 2000000000,
+    MOST_LISTED_PHASES = 10000,
+};
+
+void ts_draft_append(ts_draft *draft, const uint32_t *words, size_t count) {
+    TS_RESERVE(draft->arena, &draft->words, draft->words.count + count);
+    uint32_t end = draft->words.count;
+    for (size_t i = 0; i < count; i++) {
+        draft->words.items[end + i] = words[i];
+    }
+    draft->words.count += (uint32_t)count;
+}
+
+void ts_draft_clear_parts(ts_draft *draft) {
+    for (size_t i = 0; i < TS_COUNT(draft->parts); i++) {
+        draft->parts[i].count = 0;
+    }
+}
+
+uint32_t ts_draft_line(const ts_csv *csv) {
+    return (uint32_t)TS_MIN(ts_csv_line(csv), UINT32_MAX);
+}
+
+void ts_phase_file_reset_draft(ts_phase_file *file) {
+    ts_arena_free(file->draft.arena);
+    file->draft = (ts_draft){0};
+    file->draft.arena = ts_arena_child(file->arena);
+}
+
+bool ts_phase_file_add_entry(ts_phase_file *file, uint32_t number, ts_error *error) {
+    if (file->shelf->entries.count == TS_MAX_PHASES) {
+        return TS_FAIL(error, "there are more phases than the limit of %d", TS_MAX_PHASES);
+    }
+    ts_shelf_add(file->shelf, number);
+    return true;
+}
+
+bool ts_phase_file_check_size(uint64_t words, ts_error *error) {
+    return words <= MOST_DRAFT_WORDS ||
+           TS_FAIL(error, "the phase holds more numbers than the limit of %d", MOST_DRAFT_WORDS);
+}
+
+static bool shelve_draft(ts_phase_file *file, ts_error *error) {
+    ts_shelf_entry *entry = ts_shelf_find(file->shelf, file->draft.number);
+    return ts_shelf_put(file->shelf, entry, &file->draft.words, error);
+}
+
+// A phase cannot be handed over without the tile count, which may be the file's last word.
+static bool read_json_to_tile_count(ts_phase_file *file, ts_error *error) {
+    if (!ts_phase_file_start_json(file, error)) {
+        return false;
+    }
+    while (!file->tile_count && !file->ended) {
+        ts_next next = ts_phase_file_next_json(file, true, error);
+        if (next == TS_NEXT_ERROR || (next == TS_NEXT_ITEM && !shelve_draft(file, error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool fail_for_phase(const ts_phase_file *file, uint32_t number, ts_error *error) {
+    const ts_shelf *shelf = file->shelf;
+    if (shelf->entries.count > MOST_LISTED_PHASES) {
+        return TS_FAIL(error, "there is no phase %u", number);
+    }
+    ts_selection present = {0};
+    for (uint32_t i = 0; i < shelf->entries.count; i++) {
+        uint32_t other = shelf->entries.items[i].number;
+        ts_selection_add(file->arena, &present, other, other);
+    }
+    return TS_FAIL(error, "there is no phase %u; the file has %s", number,
+                   ts_excerpt_of(ts_bytes_of(ts_selection_text(file->arena, &present))).text);
+}
+
+// Once the whole file is read.
+static bool check_phases(const ts_phase_file *file, ts_error *error) {
+    if (!file->shelf->entries.count) {
+        return TS_FAIL(error, "the file has no phases");
+    }
+    for (uint32_t i = 0; i < file->selection.ranges.count; i++) {
+        ts_range range = file->selection.ranges.items[i];
+        for (uint64_t number = range.first; number <= range.last; number++) {
+            if (!ts_shelf_find(file->shelf, (uint32_t)number)) {
+                return fail_for_phase(file, (uint32_t)number, error);
+            }
+        }
+    }
+    return true;
+}
+
+// Where the file is of the other kind, that says more than what went wrong in reading it.
+static bool explain_kind(const ts_phase_file *file, ts_error *error) {
+    if (file->seems_other_kind && file->kind->contents == TS_HOLDS_ROWS) {
+        ts_error_set(error, "%s: this is a capture, but rows are needed here", file->name);
+    } else if (file->seems_other_kind && file->json) {
+        ts_error_set(error, "%s: this is a rows file, but a capture is needed here", file->name);
+    }
+    return false;
+}
+
+static bool start_reading(ts_phase_file *file, ts_error *error) {
+    ts_phase_file_reset_draft(file);
+    if (ts_input_is_json(file->input)) {
+        file->json = ts_json_stream_new(file->arena, file->input);
+        if (!read_json_to_tile_count(file, error)) {
+            return TS_FAIL_AT(error, "%s", file->name);
+        }
+    } else if (!ts_phase_file_read_csv(file, error)) {
+        return false;
+    }
+    if (!file->tile_count) {
+        file->tile_count = TS_MIN((file->highest_tile | 1) + (uint64_t)1, file->most_tiles);
+        file->tile_count_inferred = true;
+    }
+    return !file->ended || check_phases(file, error) || TS_FAIL_AT(error, "%s", file->name);
+}
+
+bool ts_phase_file_open(ts_arena *arena, const ts_phase_file_kind *kind, ts_input *input,
+                        ts_selection selection, uint32_t tile_count, uint32_t most_tiles,
+                        ts_phase_file *file, ts_error *error) {
+    *file = (ts_phase_file){
+        .arena = ts_arena_child(arena),
+        .kind = kind,
+        .input = input,
+        .name = ts_input_name(input),
+        .selection = selection,
+        .tile_count = tile_count,
+        .most_tiles = most_tiles,
+        .tile_count_given = tile_count > 0,
+    };
+    file->shelf = ts_shelf_new(file->arena);
+    ts_contents contents = ts_input_contents(arena, input);
+    file->seems_other_kind = contents != TS_HOLDS_OTHER && contents != kind->contents;
+    // A capture's table has the columns of rows too, and would be read as nonsense.
+    if (file->seems_other_kind && contents == TS_HOLDS_CAPTURE && !ts_input_is_json(input)) {
+        return explain_kind(file, error);
+    }
+    if (tile_count > most_tiles) {
+        return TS_FAIL(error, "%s: %u tiles are more than the machine's %u", file->name, tile_count,
+                       most_tiles);
+    }
+    return start_reading(file, error) || explain_kind(file, error);
+}
+
+static ts_shelf_entry *waiting_entry(ts_phase_file *file, uint32_t number) {
+    ts_shelf *shelf = file->shelf;
+    if (number != TS_NONE) {
+        ts_shelf_entry *entry = ts_shelf_find(shelf, number);
+        return entry && entry->waiting ? entry : NULL;
+    }
+    for (; file->next_entry < shelf->entries.count; file->next_entry++) {
+        if (shelf->entries.items[file->next_entry].waiting) {
+            return &shelf->entries.items[file->next_entry];
+        }
+    }
+    return NULL;
+}
+
+static ts_next fetch_draft(ts_phase_file *file, uint32_t number, ts_error *error) {
+    ts_shelf_entry *entry = waiting_entry(file, number);
+    if (entry) {
+        ts_phase_file_reset_draft(file);
+        file->draft.number = entry->number;
+        return ts_shelf_take(file->shelf, entry, file->draft.arena, &file->draft.words, error)
+                   ? TS_NEXT_ITEM
+                   : TS_NEXT_ERROR;
+    }
+    while (!file->ended) {
+        ts_next next = ts_phase_file_next_json(file, true, error);
+        if (next == TS_NEXT_ITEM && number != TS_NONE && number != file->draft.number) {
+            if (!shelve_draft(file, error)) {
+                return TS_NEXT_ERROR;
+            }
+        } else if (next != TS_NEXT_END) {
+            return next;
+        }
+    }
+    bool whole =
+        check_phases(file, error) && (number == TS_NONE || fail_for_phase(file, number, error));
+    return whole ? TS_NEXT_END : TS_NEXT_ERROR;
+}
+
+typedef struct {
+    ts_phase_file *file;
+    uint32_t number;
+    ts_draft_builder *build;
+    ts_arena *arena;
+    void *result;
+    ts_next next;
+} request;
+
+static bool serve(void *context, ts_error *error) {
+    request *asked = context;
+    asked->next = fetch_draft(asked->file, asked->number, error);
+    if (asked->next != TS_NEXT_ITEM) {
+        return asked->next == TS_NEXT_END;
+    }
+    bool built = asked->build(asked->file, asked->arena, asked->result, error);
+    ts_phase_file_reset_draft(asked->file);
+    return built;
+}
+
+static bool serve_guarded(void *context, ts_error *error) {
+    const request *asked = context;
+    return ts_arena_guard(asked->file->arena, serve, context, error);
+}
+
+ts_next ts_phase_file_read(ts_phase_file *file, uint32_t number, ts_draft_builder *build,
+                           ts_arena *arena, void *result, ts_error *error) {
+    request asked = {file, number, build, arena, result, TS_NEXT_ERROR};
+    if (!ts_arena_guard(arena, serve_guarded, &asked, error)) {
+        ts_error_prefix(error, "%s", file->name);
+        explain_kind(file, error);
+        return TS_NEXT_ERROR;
+    }
+    return asked.next;
+}
+
+static bool read_rest(void *context, ts_error *error) {
+    ts_phase_file *file = context;
+    return (file->ended || ts_phase_file_next_json(file, false, error) == TS_NEXT_END) &&
+           check_phases(file, error);
+}
+
+bool ts_phase_file_finish(ts_phase_file *file, ts_error *error) {
+    return ts_arena_guard(file->arena, read_rest, file, error) ||
+           TS_FAIL_AT(error, "%s", file->name);
+}
