@@ -2,7 +2,7 @@
 #ifndef TS_SCHED_PIECE_H
 #define TS_SCHED_PIECE_H
 
-#include "isa/machine.h"
+#include "sim/capture/phase.h"
 
 // A part of a transfer, sent in one go to some of its receivers.
 typedef struct {
@@ -25,5 +25,29 @@ typedef enum {
 
 TS_API const char *ts_widths_name(ts_widths widths);
 TS_API bool ts_widths_parse(const char *name, ts_widths *widths);
+
+// The width that a whole transfer has under a setting. `auto` starts from the captured one.
+TS_API ts_width ts_width_under(const ts_phase *phase, const ts_transfer *transfer,
+                               ts_widths widths);
+
+// Whether any whole transfer can be paired.
+TS_API bool ts_anything_pairs(const ts_phase *phase);
+
+static inline uint32_t ts_piece_items(const ts_piece *piece) {
+    return piece->width == TS_PAIRED ? piece->words / 2 : piece->words;
+}
+
+static inline uint32_t ts_piece_receiver_count(const ts_phase *phase, const ts_piece *piece) {
+    return piece->receiver_count ? piece->receiver_count
+                                 : phase->transfers[piece->transfer].destination_count;
+}
+
+// Where the piece's first word goes on one of its receivers.
+static inline ts_destination ts_piece_destination(const ts_phase *phase, const ts_piece *piece,
+                                                  uint32_t receiver) {
+    const ts_destination *all = ts_destinations(phase, &phase->transfers[piece->transfer]);
+    ts_destination to = all[piece->receiver_count ? piece->receivers[receiver] : receiver];
+    return (ts_destination){to.tile, to.address + piece->offset * TS_WORD_BYTES};
+}
 
 #endif

@@ -36,6 +36,7 @@ typedef struct deferred {
 struct ts_arena {
     char *cursor;
     size_t left;
+    size_t bytes; // in all blocks
     block *blocks;
     deferred *deferred;
     deferred *spare; // allocated ahead, so that a resource is registered before memory can run out
@@ -96,6 +97,14 @@ void ts_arena_free(ts_arena *arena) {
     free(arena);
 }
 
+size_t ts_arena_bytes(const ts_arena *arena) {
+    size_t bytes = arena->bytes;
+    for (const ts_arena *child = arena->first_child; child; child = child->next_sibling) {
+        bytes += ts_arena_bytes(child);
+    }
+    return bytes;
+}
+
 void ts_arena_defer(ts_arena *arena, void (*release)(void *), void *resource) {
     deferred *entry = arena->spare ? arena->spare : TS_NEW(arena, deferred, 1);
     *entry = (deferred){arena->deferred, release, resource};
@@ -150,6 +159,7 @@ static void *new_block(ts_arena *arena, size_t bytes, bool zeroed) {
         ts_arena_exhausted(arena);
     }
     *entry = (block){arena->blocks, &arena->blocks};
+    arena->bytes += bytes;
     return link_block(entry);
 }
 
@@ -192,6 +202,7 @@ void *ts_grow(ts_arena *arena, void *items, size_t old_count, size_t new_count, 
     if (!entry) {
         ts_arena_exhausted(arena);
     }
+    arena->bytes += bytes - old_count * size;
     return link_block(entry);
 }
 

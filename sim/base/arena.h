@@ -22,6 +22,9 @@ TS_API ts_arena *ts_arena_child(ts_arena *parent);
 // Frees the children, runs what was deferred (latest first), and frees the memory.
 TS_API void ts_arena_free(ts_arena *arena);
 
+// The bytes that it holds, with its children's.
+TS_API size_t ts_arena_bytes(const ts_arena *arena);
+
 TS_API void ts_arena_defer(ts_arena *arena, void (*release)(void *), void *resource);
 
 // Returns what the body returns, or false with "out of memory". Without a guard, running out of

@@ -1,0 +1,30 @@
+// The built-in policies. Each is what a plugin is: a function that places a job's transfers.
+#ifndef TS_SCHED_POLICIES_POLICIES_H
+#define TS_SCHED_POLICIES_POLICIES_H
+
+#include "sched/plugin/plugin.h"
+
+// X(name, family, function). A name that ends in a hyphen takes a number of words after it.
+#define TS_POLICIES(X)                                                      \
+    X("automatic", "priority", ts_policy_automatic)                         \
+    X("combined", "priority", ts_policy_combined)                           \
+    X("directional", "priority", ts_policy_directional)                     \
+    X("remaining-combined", "priority", ts_policy_remaining_combined)       \
+    X("remaining-directional", "priority", ts_policy_remaining_directional) \
+    X("stream-", "stream", ts_policy_stream)                                \
+    X("balanced-", "balanced", ts_policy_balanced)                          \
+    X("best", "best", ts_policy_best)
+
+#define X(name, family, function) bool function(ts_job *job);
+TS_POLICIES(X)
+#undef X
+
+struct ts_plugin {
+    bool (*schedule)(ts_job *job);
+    const char *path; // NULL for a built-in policy, whose pieces need no checking
+};
+
+// Memory for a built-in policy's state, which lasts as long as the job.
+ts_arena *ts_job_arena(ts_job *job);
+
+#endif

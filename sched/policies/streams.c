@@ -1,0 +1,150 @@
+#include "sched/policies/streams.h"
+
+#include "sim/base/random.h"
+#include "sim/base/sort.h"
+#include "sim/base/vector.h"
+
+static uint64_t scramble(uint64_t value) {
+    return ts_random_next(&(ts_random){value});
+}
+
+static bool moves(const ts_phase *phase, uint32_t t) {
+    return phase->iterations > 1 && ts_transfer_moves(phase, &phase->transfers[t]);
+}
+
+// Two streams that share a hash by chance become one, which can only cost cycles. The depth goes
+// in unscrambled and is compared, since the order of placing rests on it.
+static uint64_t stream_hash(const ts_job *job, uint32_t t) {
+    const ts_transfer *transfer = &job->phase->transfers[t];
+    const ts_destination *to = ts_destinations(job->phase, transfer);
+    uint64_t sender = (uint64_t)job->dependencies->depth[t] << 32 | transfer->source << 16 |
+                      job->widths[t] << 15 | moves(job->phase, t) << 14;
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < transfer->destination_count; i++) {
+        hash += scramble(sender | to[i].tile);
+    }
+    return hash;
+}
+
+// On the lowest tile, because transfers may list their destinations in any order.
+static uint32_t destination_address(const ts_phase *phase, uint32_t t) {
+    const ts_destination *to = ts_destinations(phase, &phase->transfers[t]);
+    ts_destination lowest = to[0];
+    for (uint32_t i = 1; i < phase->transfers[t].destination_count; i++) {
+        lowest = to[i].tile < lowest.tile ? to[i] : lowest;
+    }
+    return lowest.address;
+}
+
+typedef struct {
+    uint64_t hash;
+    uint32_t depth, count;
+} tally;
+
+// Gives each transfer the number of its stream, and returns the streams' tallies.
+static tally *number_streams(ts_arena *scratch, const ts_job *job, uint32_t *stream_of,
+                             uint32_t *count) {
+    uint32_t transfers = job->phase->transfer_count;
+    uint32_t mask = 15;
+    while (mask < transfers + transfers / 2) {
+        mask = 2 * mask + 1;
+    }
+    uint32_t *slots = TS_NEW(scratch, uint32_t, (size_t)mask + 1); // a stream's number plus one
+    tally *tallies = TS_NEW_RAW(scratch, tally, transfers);
+    for (uint32_t t = 0; t < transfers; t++) {
+        tally own = {stream_hash(job, t), job->dependencies->depth[t], 0};
+        uint32_t slot = own.hash & mask;
+        while (slots[slot] && (tallies[slots[slot] - 1].hash != own.hash ||
+                               tallies[slots[slot] - 1].depth != own.depth)) {
+            slot = (slot + 1) & mask;
+        }
+        if (!slots[slot]) {
+            tallies[*count] = own;
+            slots[slot] = ++*count;
+        }
+        stream_of[t] = slots[slot] - 1;
+        tallies[stream_of[t]].count++;
+    }
+    return tallies;
+}
+
+static void sort_by_address(ts_arena *scratch, const ts_phase *phase, ts_keyed *keyed,
+                            uint32_t *transfers, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        keyed[i] = (ts_keyed){destination_address(phase, transfers[i]), transfers[i]};
+    }
+    ts_sort_keyed(scratch, keyed, count);
+    for (uint32_t i = 0; i < count; i++) {
+        transfers[i] = keyed[i].index;
+    }
+}
+
+ts_batches ts_streams_find(ts_arena *arena, const ts_job *job) {
+    const ts_phase *phase = job->phase;
+    ts_arena *scratch = ts_arena_child(arena);
+    uint32_t *stream_of = TS_NEW_RAW(scratch, uint32_t, phase->transfer_count);
+    ts_batches streams = {0};
+    const tally *tallies = number_streams(scratch, job, stream_of, &streams.count);
+
+    uint32_t *order = TS_NEW_RAW(arena, uint32_t, phase->transfer_count);
+    streams.items = TS_NEW_RAW(arena, ts_batch, streams.count);
+    uint32_t longest = 0;
+    for (uint32_t s = 0, first = 0; s < streams.count; first += tallies[s++].count) {
+        streams.items[s] = (ts_batch){.transfers = &order[first], .depth = tallies[s].depth};
+        longest = TS_MAX(longest, tallies[s].count);
+    }
+    for (uint32_t t = 0; t < phase->transfer_count; t++) {
+        ts_batch *stream = &streams.items[stream_of[t]];
+        order[stream->transfers - order + stream->count++] = t;
+        stream->stream_words += phase->transfers[t].words;
+        stream->moves = moves(phase, t);
+    }
+    ts_keyed *keyed = TS_NEW_RAW(scratch, ts_keyed, longest);
+    for (uint32_t s = 0; s < streams.count; s++) {
+        const ts_batch *stream = &streams.items[s];
+        if (stream->count > 1) {
+            sort_by_address(scratch, phase, keyed, &order[stream->transfers - order],
+                            stream->count);
+        }
+    }
+    ts_arena_free(scratch);
+    return streams;
+}
+
+ts_batches ts_streams_waves(ts_arena *arena, const ts_job *job, ts_batches streams,
+                            uint32_t wave_words) {
+    ts_arena *scratch = ts_arena_child(arena);
+    ts_keyed *keyed = TS_NEW_RAW(scratch, ts_keyed, job->phase->transfer_count);
+    for (uint32_t s = 0; s < streams.count; s++) {
+        keyed[s] = (ts_keyed){~streams.items[s].stream_words, s};
+    }
+    ts_sort_keyed(scratch, keyed, streams.count);
+
+    TS_VECTOR(ts_batch) cut = {0};
+    TS_RESERVE(scratch, &cut, streams.count);
+    for (uint32_t s = 0; s < streams.count; s++) {
+        const ts_batch *stream = &streams.items[keyed[s].index];
+        uint64_t before = 0;
+        for (uint32_t i = 0; i < stream->count; i++) {
+            uint32_t wave = (uint32_t)TS_MIN(before / wave_words, UINT32_MAX);
+            if (i == 0 || wave != cut.items[cut.count - 1].wave) {
+                *TS_PUSH(scratch, &cut) =
+                    (ts_batch){&stream->transfers[i], 0,    stream->depth,
+                               stream->moves,         wave, stream->stream_words};
+            }
+            cut.items[cut.count - 1].count++;
+            before += job->phase->transfers[stream->transfers[i]].words;
+        }
+    }
+    for (uint32_t b = 0; b < cut.count; b++) {
+        const ts_batch *batch = &cut.items[b];
+        keyed[b] = (ts_keyed){((uint64_t)batch->depth * 2 + !batch->moves) << 32 | batch->wave, b};
+    }
+    ts_sort_keyed(scratch, keyed, cut.count);
+    ts_batches waves = {cut.count, TS_NEW_RAW(arena, ts_batch, cut.count)};
+    for (uint32_t b = 0; b < cut.count; b++) {
+        waves.items[b] = cut.items[keyed[b].index];
+    }
+    ts_arena_free(scratch);
+    return waves;
+}
