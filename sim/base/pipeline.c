@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 enum {
-    SLOTS_PER_THREAD = 4,
+    SLOTS_PER_THREAD = 32,
+    TRIFLING_BYTES = 32 << 20,
 };
 
 typedef struct runner runner;
@@ -20,6 +21,7 @@ typedef struct {
     ts_arena *arena;
     void *job;
     bool finished, failed;
+    size_t bytes; // that a worker left in the arena
     ts_error error;
 } slot;
 
@@ -38,6 +40,7 @@ struct runner {
     pthread_cond_t work_ready, progress;
     uint64_t produced, started, consumed;
     uint32_t unfinished; // jobs that are waiting for a worker, or with one
+    size_t finished_bytes, largest_bytes;
     bool stopping;
 };
 
@@ -110,8 +113,11 @@ static void *worker(void *context) {
         slot *entry = slot_of(run, run->started++);
         pthread_mutex_unlock(&run->lock);
         attempt(entry, work_step);
+        entry->bytes = ts_arena_bytes(entry->arena);
         pthread_mutex_lock(&run->lock);
         entry->finished = true;
+        run->finished_bytes += entry->bytes;
+        run->largest_bytes = TS_MAX(run->largest_bytes, entry->bytes);
         run->unfinished--;
         pthread_cond_signal(&run->progress);
     }
@@ -189,10 +195,12 @@ static bool can_consume(runner *run) {
     return run->consumed < run->produced && slot_of(run, run->consumed)->finished;
 }
 
-// One job waits beyond those being worked on, so that a worker never waits for the reader.
+// One job waits beyond those being worked on, so that a worker never waits for the reader. Jobs
+// that have overtaken a slow one may hold as much memory as a large job on every worker would.
 static bool can_produce(const runner *run) {
+    size_t allowance = TS_MAX(run->largest_bytes * run->most_workers, (size_t)TRIFLING_BYTES);
     return !run->drained && run->unfinished <= run->most_workers &&
-           run->produced - run->consumed < run->slot_count;
+           run->finished_bytes < allowance && run->produced - run->consumed < run->slot_count;
 }
 
 static bool run_jobs(void *context, ts_error *error) {
@@ -203,6 +211,7 @@ static bool run_jobs(void *context, ts_error *error) {
             pthread_cond_wait(&run->progress, &run->lock);
         }
         bool consume = can_consume(run);
+        run->finished_bytes -= consume ? slot_of(run, run->consumed)->bytes : 0;
         pthread_mutex_unlock(&run->lock);
         if (!consume) {
             produce_one(run);

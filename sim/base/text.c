@@ -25,6 +25,52 @@ ts_digits ts_thousands(uint64_t number) {
     return digits;
 }
 
+size_t ts_utf8_size(const char *text) {
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] < 0x80) {
+        return 1;
+    }
+    size_t size = (size_t)__builtin_clz(~((uint32_t)bytes[0] << 24));
+    if (size < 2 || size > 4) {
+        return 0;
+    }
+    uint32_t code = bytes[0] & (0x7fU >> size);
+    for (size_t i = 1; i < size; i++) {
+        if ((bytes[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (bytes[i] & 0x3f);
+    }
+    bool surrogate = code >= 0xd800 && code < 0xe000;
+    return code >= least[size] && code <= 0x10ffff && !surrogate ? size : 0;
+}
+
+// What stands for the character at the start of the text, or NULL if it can stay.
+static const char *entity_for(const char *text) {
+    static const char special[] = "&<>\"'";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+    const char *found = strchr(special, *text);
+    if (found) {
+        return entities[found - special];
+    }
+    bool control = (unsigned char)*text < ' ' && *text != '\t' && *text != '\n';
+    bool noncharacter =
+        strncmp(text, "\xef\xbf\xbe", 3) == 0 || strncmp(text, "\xef\xbf\xbf", 3) == 0;
+    return control || noncharacter || ts_utf8_size(text) == 0 ? "\xef\xbf\xbd" : NULL;
+}
+
+const char *ts_markup(ts_arena *arena, const char *text) {
+    char *markup = ts_alloc(arena, strlen(text) + 1, sizeof "&quot;");
+    for (char *out = markup; *text;) {
+        const char *entity = entity_for(text);
+        size_t size = TS_MAX(ts_utf8_size(text), 1);
+        out = entity ? stpcpy(out, entity) : stpncpy(out, text, size);
+        text += size;
+    }
+    return markup;
+}
+
 static bool same_letter(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
 }

@@ -27,6 +27,7 @@ typedef struct {
     bool exhaust;          // the trouble is a lack of memory
     bool exhaust_caller;   // in the caller's arena
     uint32_t first_awaits; // job 0 lasts until this many others are done
+    size_t job_bytes;
 
     pthread_t caller;
     ts_arena *arena;
@@ -64,6 +65,10 @@ static bool work(void *context, ts_arena *arena, void *job, ts_error *error) {
     while (pair[0] == 0 && state->worked < state->first_awaits) {
         usleep(100);
     }
+    if (pair[0] == 0 && state->job_bytes) {
+        usleep(50000); // time for the others to run as far ahead as they may
+    }
+    memset(ts_alloc_raw(arena, state->job_bytes + 1, 1), 0, 1);
     pair[1] = pair[0] * pair[0];
     state->worked++;
     state->worked_elsewhere += !pthread_equal(pthread_self(), state->caller);
@@ -113,6 +118,14 @@ Test(pipeline, results_keep_their_order_while_others_pass_a_slow_job) {
     cr_assert_lt(state.most_in_flight, JOBS / 2);
 }
 
+Test(pipeline, large_results_do_not_pile_up) {
+    squares state = {.job_bytes = 40 << 20};
+    ts_error error;
+    cr_assert(run(&state, (ts_pipeline){.threads = 2}, &error));
+    cr_assert_eq(state.consumed, JOBS);
+    cr_assert_leq(state.most_in_flight, 5);
+}
+
 Test(pipeline, any_order_holds_nothing_back) {
     squares state = {.first_awaits = JOBS - 1};
     ts_error error;
@@ -123,7 +136,6 @@ Test(pipeline, any_order_holds_nothing_back) {
     }
     cr_assert_eq(state.consumed, JOBS);
     cr_assert_null(memchr(seen, false, JOBS));
-    cr_assert_leq(state.most_in_flight, 8);
 }
 
 Test(pipeline, kept_jobs_outlive_the_run) {

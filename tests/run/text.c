@@ -12,6 +12,13 @@ Test(text, thousands) {
     cr_assert_str_eq(TS_THOUSANDS(UINT64_MAX), "18,446,744,073,709,551,615");
 }
 
+Test(text, markup_keeps_any_bytes_as_text) {
+    cr_assert_str_eq(ts_markup(test_arena(), "<a b='1'>\"&\t\u00e9\n"),
+                     "&lt;a b=&#39;1&#39;&gt;&quot;&amp;\t\u00e9\n");
+    cr_assert_str_eq(ts_markup(test_arena(), "\033 \xff \xc0\x80 \xef\xbf\xbf \xe2\x82"),
+                     "\ufffd \ufffd \ufffd\ufffd \ufffd \ufffd\ufffd");
+}
+
 static const char *nearest_to(const char *typed) {
     static const char *const names[] = {"phase", "policy", "plugin", "max-row-bytes", "csv"};
     ts_nearest nearest = {.typed = typed};
