@@ -124,10 +124,14 @@ double ts_text_width(cairo_t *cr, ts_font font, const char *text) {
 
 // The bytes of as many words as fit in a width, and at least one.
 static size_t words_that_fit(cairo_t *cr, const char *text, double width) {
+    line clean;
+    clean_line(&clean, text, strcspn(text, "\n"));
+    if (advance(cr, &clean) <= width) {
+        return strcspn(text, "\n");
+    }
     size_t fitting = strcspn(text, " \n");
     while (text[fitting] == ' ') {
         size_t longer = fitting + 1 + strcspn(text + fitting + 1, " \n");
-        line clean;
         clean_line(&clean, text, longer);
         if (advance(cr, &clean) > width) {
             break;
@@ -137,7 +141,7 @@ static size_t words_that_fit(cairo_t *cr, const char *text, double width) {
     return fitting;
 }
 
-double ts_draw_paragraph(cairo_t *cr, ts_font font, ts_rect box, const char *text) {
+static double flow_paragraph(cairo_t *cr, ts_font font, ts_rect box, const char *text, bool draw) {
     double step = ts_line_height(font);
     double used = 0;
     font.align = TS_ALIGN_LEFT;
@@ -145,11 +149,21 @@ double ts_draw_paragraph(cairo_t *cr, ts_font font, ts_rect box, const char *tex
     use_font(cr, font);
     while (*text && used + step <= box.height) {
         size_t length = words_that_fit(cr, text, box.width);
-        line clean;
-        clean_line(&clean, text, length);
-        draw_line(cr, font, box.x, box.y + used + step / 2, &clean);
+        if (draw) {
+            line clean;
+            clean_line(&clean, text, length);
+            draw_line(cr, font, box.x, box.y + used + step / 2, &clean);
+        }
         used += step;
         text += length + (text[length] != '\0');
     }
     return used;
+}
+
+double ts_draw_paragraph(cairo_t *cr, ts_font font, ts_rect box, const char *text) {
+    return flow_paragraph(cr, font, box, text, true);
+}
+
+double ts_paragraph_height(cairo_t *cr, ts_font font, double width, const char *text) {
+    return flow_paragraph(cr, font, (ts_rect){.width = width, .height = INFINITY}, text, false);
 }

@@ -29,6 +29,7 @@ double ts_text_width(cairo_t *cr, ts_font font, const char *text);
 // Draws left-aligned lines from the top of `box`, broken at spaces and line feeds, as many as fit.
 // Returns the height that they take.
 double ts_draw_paragraph(cairo_t *cr, ts_font font, ts_rect box, const char *text);
+double ts_paragraph_height(cairo_t *cr, ts_font font, double width, const char *text);
 
 // The bytes of the printable character that `text` starts with, or 0 if it starts with none.
 size_t ts_printable_length(const char *text);

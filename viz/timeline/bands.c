@@ -1,0 +1,109 @@
+// The bars of a plot: an image on a screen, and shapes on a page as long as they are few.
+#include "viz/draw/canvas.h"
+#include "viz/timeline/frame.h"
+
+#include <math.h>
+
+// These two keep an SVG under 5 MB, whatever it shows.
+enum {
+    MOST_SHAPES = 5000,
+    MOST_PAGE_PIXELS = 1100000,
+};
+
+static ts_stretch bars_in_view(const ts_view *view, uint32_t pane, ts_track track, uint32_t tile) {
+    return ts_bars_between(&view->sheets[pane]->bars, track, tile, view->cycles.start,
+                           ts_axis_end(&view->cycles));
+}
+
+static uint32_t count_shapes(const ts_view *view, uint32_t pane) {
+    ts_stretch places = ts_view_places(view);
+    uint32_t count = places.end - places.first;
+    for (uint32_t place = places.first; place < places.end; place++) {
+        for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES; track++) {
+            ts_stretch seen = bars_in_view(view, pane, track, view->tile_at[place]);
+            count += seen.end - seen.first;
+        }
+    }
+    return count;
+}
+
+static void paint_track(const ts_frame *frame, uint32_t pane, ts_track track, uint32_t tile) {
+    const ts_view *view = frame->view;
+    ts_band band = ts_view_bands(view).tracks[track];
+    ts_stretch seen = bars_in_view(view, pane, track, tile);
+    for (uint32_t i = seen.first; i < seen.end && band.height > 0; i++) {
+        const ts_bar *bar = &view->sheets[pane]->bars.items[track][i];
+        ts_rect rect = ts_view_band_rect(view, pane, tile, band, bar->start, bar->end);
+        rect.width = rect.width >= 4 ? rect.width - 0.6 : fmax(rect.width, 0.5);
+        ts_fill_rect(frame->cr, rect, ts_bar_styles[bar->kind].colour);
+    }
+}
+
+static void paint_shapes(const ts_frame *frame, uint32_t pane) {
+    const ts_view *view = frame->view;
+    ts_stretch places = ts_view_places(view);
+    // One path, so that no seams show between neighbours.
+    for (uint32_t place = places.first; place < places.end; place++) {
+        uint32_t tile = view->tile_at[place];
+        ts_rect ended =
+            ts_view_band_rect(view, pane, tile, (ts_band){0, ts_axis_size(&view->places)},
+                              ts_sheet_row_cycles(view->sheets[pane], tile), INFINITY);
+        cairo_rectangle(frame->cr, ended.x, ended.y, ended.width, ended.height);
+    }
+    ts_use_colour(frame->cr, TS_ENDED_COLOUR);
+    cairo_fill(frame->cr);
+    for (uint32_t place = places.first; place < places.end; place++) {
+        for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES; track++) {
+            paint_track(frame, pane, track, view->tile_at[place]);
+        }
+    }
+}
+
+static bool same_axis(const ts_axis *a, const ts_axis *b) {
+    return a->start == b->start && a->span == b->span;
+}
+
+static void update_layer(const ts_frame *frame, uint32_t pane, ts_layer *layer, int width,
+                         int height) {
+    const ts_view *view = frame->view;
+    if (!layer->surface || cairo_image_surface_get_width(layer->surface) != width ||
+        cairo_image_surface_get_height(layer->surface) != height) {
+        cairo_surface_destroy(layer->surface);
+        layer->surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, width, height);
+        if (cairo_surface_status(layer->surface) != CAIRO_STATUS_SUCCESS) {
+            ts_arena_exhausted(frame->arena);
+        }
+    } else if (layer->revision == view->revision && same_axis(&layer->cycles, &view->cycles) &&
+               same_axis(&layer->places, &view->places)) {
+        return;
+    }
+    ts_raster_plot(frame->arena, view, pane, layer->surface);
+    *layer = (ts_layer){layer->surface, view->revision, view->cycles, view->places};
+}
+
+void ts_paint_bars(const ts_frame *frame, uint32_t pane, ts_layer *layer) {
+    const ts_view *view = frame->view;
+    cairo_t *cr = frame->cr;
+    ts_rect plot = ts_snap(frame, view->layout.panes[pane].plot);
+    double scale = frame->scale;
+    if (ts_is_vector(cr)) {
+        if (ts_view_bands(view).apart &&
+            count_shapes(view, pane) * view->pane_count <= MOST_SHAPES) {
+            paint_shapes(frame, pane);
+            return;
+        }
+        scale = fmin(2, sqrt(MOST_PAGE_PIXELS / (plot.width * plot.height * view->pane_count)));
+    }
+    int width = (int)fmax(round(plot.width * scale), 1);
+    int height = (int)fmax(round(plot.height * scale), 1);
+    update_layer(frame, pane, layer, width, height);
+    cairo_save(cr);
+    cairo_translate(cr, plot.x, plot.y);
+    cairo_scale(cr, plot.width / width, plot.height / height);
+    cairo_set_source_surface(cr, layer->surface, 0, 0);
+    // A page's viewer must smooth the image when it shrinks it, or thin bars would drop out.
+    cairo_pattern_set_filter(cairo_get_source(cr),
+                             ts_is_vector(cr) ? CAIRO_FILTER_GOOD : CAIRO_FILTER_NEAREST);
+    cairo_paint(cr);
+    cairo_restore(cr);
+}

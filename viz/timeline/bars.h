@@ -1,0 +1,96 @@
+// The runs of a trace as bars: compact, classed by colour, and quick to find by cycle.
+#ifndef TS_VIZ_TIMELINE_BARS_H
+#define TS_VIZ_TIMELINE_BARS_H
+
+#include "sim/base/arena.h"
+#include "sim/engine/trace.h"
+#include "viz/draw/palette.h"
+
+// Each stands for one of the trace's lists, and a bar has the index of its run there.
+typedef enum {
+    TS_TRACK_SENDS,
+    TS_TRACK_LENDS,
+    TS_TRACK_WRITES,
+} ts_track;
+
+enum {
+    TS_TRACKS = TS_TRACK_WRITES + 1
+};
+
+// X(NAME, what it is, its word in the legend, colour). Sends are cool and receives are warm.
+#define TS_BAR_KINDS(X)                                                   \
+    X(SEND, "send", "unicast", TS_SKY)                                    \
+    X(MULTICAST_SEND, "multicast send", "multicast", TS_BLUE)             \
+    X(PAIRED_SEND, "paired send", "paired", TS_GREEN)                     \
+    X(LEND, "borrowed lane", "borrowed lane", 0xb2e2d5)                   \
+    X(RECEIVE, "receive", "unicast", 0xf2b63c)                            \
+    X(MULTICAST_RECEIVE, "multicast receive", "multicast", TS_VERMILLION) \
+    X(PAIRED_RECEIVE, "paired receive", "paired", TS_PURPLE)
+
+typedef enum {
+#define X(name, ...) TS_BAR_##name,
+    TS_BAR_KINDS(X)
+#undef X
+} ts_bar_kind;
+
+enum {
+#define X(...) +1 // NOLINT(bugprone-macro-parentheses): a term of a sum
+    TS_BAR_KIND_COUNT = 0 TS_BAR_KINDS(X),
+#undef X
+    TS_BOTH_COLOUR = 0x474f63,  // sending and receiving at once, where they share a pixel
+    TS_ENDED_COLOUR = 0xe4e7eb, // after the row's return
+    TS_FAULT_COLOUR = 0xb0002a,
+};
+
+typedef struct {
+    const char *name, *word;
+    ts_colour colour;
+} ts_bar_style;
+
+extern const ts_bar_style ts_bar_styles[TS_BAR_KIND_COUNT];
+
+typedef struct {
+    uint32_t start, end;
+    uint32_t reach; // the latest end so far on this tile, since failing rows' writes can overlap
+    ts_bar_kind kind;
+} ts_bar;
+
+typedef struct {
+    const ts_trace *trace;
+    const ts_bar *items[TS_TRACKS];
+    const uint32_t *first[TS_TRACKS]; // by tile
+} ts_bars;
+
+typedef struct {
+    ts_track track;
+    uint32_t index; // TS_NONE for no bar
+} ts_bar_id;
+
+// From `first` up to `end`.
+typedef struct {
+    uint32_t first, end;
+} ts_stretch;
+
+ts_bars ts_bars_build(ts_arena *arena, const ts_trace *trace);
+
+// A tile's bars that may lie in the cycles from `from` up to `to`. A tile may be past the last.
+ts_stretch ts_bars_between(const ts_bars *bars, ts_track track, uint32_t tile, double from,
+                           double to);
+
+// The same for the trace's controls.
+ts_stretch ts_controls_between(const ts_trace *trace, uint32_t tile, double from, double to);
+
+// The bar that is nearest to a cycle and at most `reach` cycles from it, or TS_NONE.
+uint32_t ts_bar_near(const ts_bars *bars, ts_track track, uint32_t tile, double cycle,
+                     double reach);
+
+uint32_t ts_bar_tile(const ts_bars *bars, ts_bar_id id);
+
+// The send that a bar is, lends its lane to, or receives.
+uint32_t ts_bar_send(const ts_bars *bars, ts_bar_id id);
+
+static inline const ts_bar *ts_bar_of(const ts_bars *bars, ts_bar_id id) {
+    return &bars->items[id.track][id.index];
+}
+
+#endif

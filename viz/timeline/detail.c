@@ -1,0 +1,183 @@
+// What appears as one zooms in: grid lines, labels on bars, and controls.
+#include "viz/timeline/describe.h"
+#include "viz/timeline/frame.h"
+
+#include <math.h>
+
+// In units.
+enum {
+    LEAST_GRID_CYCLE = 8,
+    LEAST_GRID_TILE = 16,
+    LEAST_LABEL_HEIGHT = 11,
+    LEAST_LABEL_WIDTH = 44,
+    LEAST_ADDRESS_CYCLE = 56,
+};
+
+enum {
+    MOST_LABELS = 1200 // more would be a wall of text, and a large page
+};
+
+static void add_upright(const ts_frame *frame, ts_rect plot, double cycle) {
+    double x = ts_axis_position(&frame->view->cycles, cycle);
+    ts_rect line = ts_snap(frame, (ts_rect){x - 1, plot.y, 1, plot.height});
+    cairo_rectangle(frame->cr, line.x, line.y, line.width, line.height);
+}
+
+void ts_paint_grid(const ts_frame *frame, uint32_t pane) {
+    const ts_view *view = frame->view;
+    ts_rect plot = view->layout.panes[pane].plot;
+    plot.height = fmin(plot.height, ts_axis_position(&view->places, view->place_count));
+    ts_ticks ticks = frame->ticks;
+    if (ts_axis_size(&view->cycles) >= LEAST_GRID_CYCLE) {
+        ticks = (ts_ticks){(int64_t)view->cycles.start + 1, 1, (uint32_t)view->cycles.span + 1};
+    }
+    for (uint32_t i = 0; i < ticks.count; i++) {
+        add_upright(frame, plot, (double)(ticks.first + i * ticks.step));
+    }
+    ts_use_tint(frame->cr, TS_INK, 0.07);
+    cairo_fill(frame->cr);
+
+    ts_stretch places = ts_view_places(view);
+    for (uint32_t place = places.first;
+         place < places.end && ts_axis_size(&view->places) >= LEAST_GRID_TILE; place++) {
+        ts_rect tile = ts_view_tile_rect(view, pane, view->tile_at[place]);
+        ts_rect line = {tile.x, ts_rect_bottom(tile) - 1, tile.width, 1};
+        ts_tint_rect(frame->cr, ts_snap(frame, line), TS_INK, 0.14);
+    }
+}
+
+static bool draw_if_it_fits(cairo_t *cr, ts_font font, ts_rect rect, const char *text) {
+    if (ts_text_width(cr, font, text) + 8 > rect.width) {
+        return false;
+    }
+    ts_draw_text(cr, font, rect.x + 4, rect.y + rect.height / 2, text);
+    return true;
+}
+
+// Who is at the other end and, if there is room, the address.
+static void label_bar(const ts_frame *frame, const ts_sheet *sheet, ts_bar_id id, ts_rect rect,
+                      ts_font font) {
+    const char *peer = ts_peer_label(frame->arena, sheet, id);
+    uint32_t address = ts_item_address(sheet, id, ts_bar_of(&sheet->bars, id)->start);
+    if (address == TS_NONE || rect.width < 3 * LEAST_LABEL_WIDTH ||
+        !draw_if_it_fits(frame->cr, font, rect,
+                         ts_format(frame->arena, "%s   0x%x", peer, address))) {
+        draw_if_it_fits(frame->cr, font, rect, peer);
+    }
+}
+
+// At the closest zoom, each item has its address, below the bar's label if both fit.
+static void label_items(const ts_frame *frame, const ts_sheet *sheet, ts_bar_id id, ts_rect rect,
+                        ts_font font) {
+    const ts_axis *cycles = &frame->view->cycles;
+    const ts_bar *bar = ts_bar_of(&sheet->bars, id);
+    if (rect.height >= 2 * LEAST_LABEL_HEIGHT) {
+        draw_if_it_fits(frame->cr, font, ts_cut_top(&rect, rect.height / 2),
+                        ts_peer_label(frame->arena, sheet, id));
+    }
+    uint32_t first = TS_MAX(bar->start, (uint32_t)cycles->start);
+    for (uint32_t cycle = first; cycle < bar->end && cycle < ts_axis_end(cycles); cycle++) {
+        ts_draw_textf(frame->cr, font, ts_axis_position(cycles, cycle) + 4,
+                      rect.y + rect.height / 2, "0x%x", ts_item_address(sheet, id, cycle));
+    }
+}
+
+// Returns how many labels it takes, and draws them only if asked to.
+static uint32_t label_track(const ts_frame *frame, uint32_t pane, ts_track track, uint32_t tile,
+                            bool draw) {
+    const ts_view *view = frame->view;
+    const ts_sheet *sheet = view->sheets[pane];
+    ts_band band = ts_view_bands(view).tracks[track];
+    double size = ts_axis_size(&view->cycles);
+    ts_stretch seen =
+        ts_bars_between(&sheet->bars, track, tile, view->cycles.start, ts_axis_end(&view->cycles));
+    uint32_t count = 0;
+    for (uint32_t i = seen.first; i < seen.end && band.height >= LEAST_LABEL_HEIGHT; i++) {
+        ts_bar_id id = {track, i};
+        const ts_bar *bar = ts_bar_of(&sheet->bars, id);
+        if ((bar->end - bar->start) * size < LEAST_LABEL_WIDTH) {
+            continue;
+        }
+        ts_rect rect =
+            ts_view_band_rect(view, pane, tile, band, fmax(bar->start, view->cycles.start),
+                              fmin(bar->end, ts_axis_end(&view->cycles)));
+        ts_font font = {.size = 10, .colour = ts_ink_on(ts_bar_styles[bar->kind].colour)};
+        bool by_item = size >= LEAST_ADDRESS_CYCLE && band.height >= 2 * LEAST_LABEL_HEIGHT &&
+                       ts_item_address(sheet, id, bar->start) != TS_NONE;
+        count += 1 + (by_item ? (uint32_t)(rect.width / size) : 0);
+        if (draw) {
+            (by_item ? label_items : label_bar)(frame, sheet, id, rect, font);
+        }
+    }
+    return count;
+}
+
+static uint32_t label_plot(const ts_frame *frame, uint32_t pane, bool draw) {
+    ts_stretch places = ts_view_places(frame->view);
+    uint32_t count = 0;
+    for (uint32_t place = places.first; place < places.end; place++) {
+        for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES; track++) {
+            count += label_track(frame, pane, track, frame->view->tile_at[place], draw);
+        }
+    }
+    return count;
+}
+
+void ts_paint_labels(const ts_frame *frame, uint32_t pane) {
+    if (ts_axis_size(&frame->view->places) >= LEAST_LABEL_HEIGHT &&
+        label_plot(frame, pane, false) * frame->view->pane_count <= MOST_LABELS) {
+        label_plot(frame, pane, true);
+    }
+}
+
+// A tick that is as wide as its cycle, within limits, so that it reads as lying in that cycle.
+static ts_rect control_mark(const ts_frame *frame, uint32_t pane, const ts_bands *bands,
+                            const ts_trace_control *control) {
+    ts_rect cell =
+        ts_view_band_rect(frame->view, pane, control->tile, ts_control_band(bands, control->kind),
+                          control->cycle, control->cycle + 1);
+    return (ts_rect){cell.x, cell.y + 2, fmin(fmax(cell.width - 1, 1), 4), cell.height - 3};
+}
+
+static ts_colour control_colour(ts_control_kind kind) {
+    return ts_is_xpic(kind) ? TS_INK : TS_VERMILLION;
+}
+
+// Goes from right to left, so that each label knows the room before the next mark on its line.
+static void paint_tile_controls(const ts_frame *frame, uint32_t pane, uint32_t tile,
+                                uint32_t *labels_left) {
+    const ts_view *view = frame->view;
+    const ts_trace *trace = view->sheets[pane]->trace;
+    ts_bands bands = ts_view_bands(view);
+    ts_stretch seen =
+        ts_controls_between(trace, tile, floor(view->cycles.start), ts_axis_end(&view->cycles));
+    double next[2] = {INFINITY, INFINITY};
+    for (uint32_t i = seen.end; i-- > seen.first;) {
+        const ts_trace_control *control = &trace->controls[i];
+        ts_rect mark = ts_snap(frame, control_mark(frame, pane, &bands, control));
+        double *limit = &next[ts_control_band(&bands, control->kind).top > bands.controls.top];
+        if (*limit - mark.x < 1) {
+            continue; // another mark is there already
+        }
+        ts_fill_rect(frame->cr, mark, control_colour(control->kind));
+        ts_rect room = {ts_rect_right(mark) - 1, mark.y, *limit - ts_rect_right(mark), mark.height};
+        if (room.width >= LEAST_LABEL_WIDTH && *labels_left > 0) {
+            --*labels_left;
+            draw_if_it_fits(frame->cr, (ts_font){.size = 10, .colour = TS_INK}, room,
+                            ts_control_label(frame->arena, control));
+        }
+        *limit = mark.x;
+    }
+}
+
+void ts_paint_controls(const ts_frame *frame, uint32_t pane) {
+    const ts_view *view = frame->view;
+    if (ts_view_bands(view).controls.height == 0) {
+        return;
+    }
+    ts_stretch places = ts_view_places(view);
+    uint32_t labels_left = MOST_LABELS / view->pane_count;
+    for (uint32_t place = places.first; place < places.end; place++) {
+        paint_tile_controls(frame, pane, view->tile_at[place], &labels_left);
+    }
+}

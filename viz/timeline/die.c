@@ -1,0 +1,256 @@
+#include "viz/timeline/die.h"
+
+#include "sim/base/text.h"
+#include "viz/draw/canvas.h"
+#include "viz/timeline/frame.h"
+
+#include <math.h>
+
+enum {
+    CAPTION_HEIGHT = 24,
+    MOST_STROKED = 64, // wires; more are too slow for cairo, and are drawn as a haze
+};
+
+// The grid's lines count from the spine: negative above it.
+typedef struct {
+    int32_t column, line;
+} site;
+
+typedef struct {
+    const ts_machine *machine;
+    uint32_t tile_count;
+    site first;
+    ts_point origin, pitch;
+    ts_rect bounds;
+} map;
+
+static site site_of(const ts_machine *machine, uint32_t tile) {
+    const ts_tile *place = &machine->tiles[tile];
+    // Partners differ in v, and so lie side by side.
+    return (site){4 * place->x + 2 * place->u + place->v, place->half ? place->y : -1 - place->y};
+}
+
+static map map_of(const ts_view *view) {
+    map m = {.machine = view->sheets[0]->subject.machine, .tile_count = ts_view_tile_count(view)};
+    site last = m.first = site_of(m.machine, 0);
+    for (uint32_t tile = 1; tile < m.tile_count; tile++) {
+        site at = site_of(m.machine, tile);
+        m.first = (site){TS_MIN(m.first.column, at.column), TS_MIN(m.first.line, at.line)};
+        last = (site){TS_MAX(last.column, at.column), TS_MAX(last.line, at.line)};
+    }
+    ts_rect room = view->layout.die;
+    ts_cut_top(&room, CAPTION_HEIGHT);
+    room = ts_rect_inset(room, 0, 4);
+    double columns = last.column - m.first.column + 1;
+    double lines = last.line - m.first.line + 1;
+    m.pitch =
+        (ts_point){fmin(floor(room.width / columns), 64), fmin(floor(room.height / lines), 40)};
+    m.bounds = (ts_rect){0, room.y, m.pitch.x * columns, m.pitch.y * lines};
+    m.bounds.x = room.x + floor((room.width - m.bounds.width) / 2);
+    m.origin = (ts_point){m.bounds.x, m.bounds.y};
+    return m;
+}
+
+static ts_rect cell_of(const map *m, uint32_t tile) {
+    site at = site_of(m->machine, tile);
+    return (ts_rect){m->origin.x + (at.column - m->first.column) * m->pitch.x,
+                     m->origin.y + (at.line - m->first.line) * m->pitch.y, m->pitch.x, m->pitch.y};
+}
+
+static ts_point centre_of(const map *m, uint32_t tile) {
+    ts_rect cell = cell_of(m, tile);
+    return (ts_point){cell.x + (cell.width - 1) / 2, cell.y + (cell.height - 1) / 2};
+}
+
+ts_rect ts_die_cell(const ts_view *view, uint32_t tile) {
+    map m = map_of(view);
+    return cell_of(&m, tile);
+}
+
+uint32_t ts_die_tile_at(const ts_view *view, ts_point point) {
+    map m = map_of(view);
+    for (uint32_t tile = 0; tile < m.tile_count; tile++) {
+        if (ts_rect_contains(cell_of(&m, tile), point)) {
+            return tile;
+        }
+    }
+    return TS_NONE;
+}
+
+ts_wires ts_wires_in_cycle(ts_arena *arena, const ts_sheet *sheet, uint32_t cycle) {
+    const ts_trace *trace = sheet->trace;
+    ts_wires wires = {0};
+    for (uint32_t tile = 0; tile < trace->tile_count; tile++) {
+        uint32_t index = ts_bar_near(&sheet->bars, TS_TRACK_SENDS, tile, cycle, 0);
+        for (uint32_t i = 0; index != TS_NONE && i < trace->sends[index].link_count; i++) {
+            const ts_trace_write *write =
+                &trace->writes[trace->links[trace->sends[index].first_link + i]];
+            if (cycle >= write->send_cycle && cycle < write->send_cycle + write->items) {
+                *TS_PUSH(arena, &wires) = (ts_wire){tile, write->tile};
+            }
+        }
+    }
+    return wires;
+}
+
+// A tile that does both is split: sending on the left, receiving on the right.
+static void paint_cell(const ts_frame *frame, const ts_sheet *sheet, ts_rect cell, uint32_t tile,
+                       uint32_t cycle) {
+    ts_colour colours[2];
+    uint32_t count = 0;
+    for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES && count < 2; track++) {
+        uint32_t index = ts_bar_near(&sheet->bars, track, tile, cycle, 0);
+        if (index != TS_NONE) {
+            colours[count++] = ts_bar_styles[sheet->bars.items[track][index].kind].colour;
+        }
+    }
+    if (count == 0) {
+        colours[count++] = cycle < ts_sheet_row_cycles(sheet, tile) ? TS_PAPER : TS_ENDED_COLOUR;
+    }
+    cell.width--;
+    cell.height--;
+    if (count == 2) {
+        ts_fill_rect(frame->cr, ts_snap(frame, ts_cut_right(&cell, floor(cell.width / 2))),
+                     colours[1]);
+    }
+    ts_fill_rect(frame->cr, ts_snap(frame, cell), colours[0]);
+}
+
+static void stroke_arrow(cairo_t *cr, ts_point from, ts_point to) {
+    double angle = atan2(to.y - from.y, to.x - from.x);
+    cairo_move_to(cr, from.x, from.y);
+    cairo_line_to(cr, to.x, to.y);
+    cairo_move_to(cr, to.x - 5 * cos(angle - 0.45), to.y - 5 * sin(angle - 0.45));
+    cairo_line_to(cr, to.x, to.y);
+    cairo_line_to(cr, to.x - 5 * cos(angle + 0.45), to.y - 5 * sin(angle + 0.45));
+    cairo_stroke(cr);
+}
+
+// Darkens the two pixels nearest the line in each step along it.
+static void trace_wire(uint8_t *mask, int stride, ts_point from, ts_point to, uint32_t strength) {
+    bool steep = fabs(to.y - from.y) > fabs(to.x - from.x);
+    int along = steep ? stride : 1;
+    int aside = steep ? 1 : stride;
+    ts_point a = steep ? (ts_point){from.y, from.x} : from;
+    ts_point b = steep ? (ts_point){to.y, to.x} : to;
+    ts_point low = a.x < b.x ? a : b;
+    int steps = (int)fabs(b.x - a.x);
+    int32_t slope = steps > 0 ? (int32_t)((b.y - a.y) / (b.x - a.x) * 65536) : 0;
+    int32_t offset = (int32_t)(fmax(low.y - 0.5, 0) * 65536);
+    uint8_t *line = mask + (int)low.x * along;
+    for (int i = 0; i < steps; i++, line += along, offset += slope) {
+        uint8_t *pixel = line + (TS_MAX(offset, 0) >> 16) * aside;
+        uint32_t share = offset >> 8 & 0xff;
+        pixel[0] += (uint8_t)((255 - pixel[0]) * strength * (255 - share) >> 16);
+        pixel[aside] += (uint8_t)((255 - pixel[aside]) * strength * share >> 16);
+    }
+}
+
+static void paint_haze(const ts_frame *frame, const map *m, const ts_wires *wires, double opacity) {
+    double scale = ts_is_vector(frame->cr) ? 2 : frame->scale;
+    int width = (int)(m->bounds.width * scale) + 2;
+    int height = (int)(m->bounds.height * scale) + 2;
+    int stride = cairo_format_stride_for_width(CAIRO_FORMAT_A8, width);
+    uint8_t *mask = TS_NEW(frame->arena, uint8_t, (size_t)stride * height);
+    uint32_t strength = (uint32_t)fmin(fmax(1800 * scale / sqrt(wires->count), 24), 255);
+    for (uint32_t i = 0; i < wires->count; i++) {
+        ts_point ends[2] = {centre_of(m, wires->items[i].sender),
+                            centre_of(m, wires->items[i].receiver)};
+        for (int end = 0; end < 2; end++) {
+            ends[end] = (ts_point){(ends[end].x - m->origin.x) * scale,
+                                   (ends[end].y - m->origin.y) * scale};
+        }
+        trace_wire(mask, stride, ends[0], ends[1], strength);
+    }
+    cairo_surface_t *surface =
+        cairo_image_surface_create_for_data(mask, CAIRO_FORMAT_A8, width, height, stride);
+    cairo_save(frame->cr);
+    cairo_translate(frame->cr, m->origin.x, m->origin.y);
+    cairo_scale(frame->cr, 1 / scale, 1 / scale);
+    ts_use_tint(frame->cr, TS_INK, opacity);
+    cairo_mask_surface(frame->cr, surface, 0, 0);
+    cairo_restore(frame->cr);
+    cairo_surface_finish(surface); // a page takes its own copy now, before the frame's memory goes
+    cairo_surface_destroy(surface);
+}
+
+static void paint_wires(const ts_frame *frame, const map *m, const ts_wires *wires,
+                        double opacity) {
+    if (wires->count > MOST_STROKED) {
+        paint_haze(frame, m, wires, opacity);
+        return;
+    }
+    ts_use_tint(frame->cr, TS_INK, opacity);
+    cairo_set_line_width(frame->cr, opacity < 1 ? 1 : 1.6);
+    for (uint32_t i = 0; i < wires->count; i++) {
+        if (wires->items[i].sender != wires->items[i].receiver) {
+            stroke_arrow(frame->cr, centre_of(m, wires->items[i].sender),
+                         centre_of(m, wires->items[i].receiver));
+        }
+    }
+}
+
+// The wires of the tile under the pointer, or else of the selected one, stand out from the rest.
+static void paint_traffic(const ts_frame *frame, const map *m, const ts_wires *wires) {
+    bool pointed = frame->hover.tile != TS_NONE && frame->hover.cycle == TS_NONE;
+    uint32_t tile = pointed ? frame->hover.tile : frame->view->selection.tile;
+    ts_wires own = {0};
+    for (uint32_t i = 0; i < wires->count; i++) {
+        if (wires->items[i].sender == tile || wires->items[i].receiver == tile) {
+            *TS_PUSH(frame->arena, &own) = wires->items[i];
+        }
+    }
+    paint_wires(frame, m, wires, own.count > 0 ? 0.25 : 0.7);
+    paint_wires(frame, m, &own, 1);
+    if (tile != TS_NONE) {
+        ts_rect cell = cell_of(m, tile);
+        ts_outline_rect(frame->cr,
+                        (ts_rect){cell.x - 2, cell.y - 2, cell.width + 3, cell.height + 3}, TS_INK,
+                        2);
+    }
+}
+
+// Until a cursor is set, the map follows the pointer, and otherwise shows the middle of the view.
+static uint32_t cycle_to_show(const ts_frame *frame) {
+    const ts_view *view = frame->view;
+    if (view->has_cursor) {
+        return (uint32_t)view->cursor;
+    }
+    return frame->hover.cycle != TS_NONE
+               ? frame->hover.cycle
+               : (uint32_t)((view->cycles.start +
+                             fmin(ts_axis_end(&view->cycles), ts_view_end(view))) /
+                            2);
+}
+
+void ts_paint_die(const ts_frame *frame) {
+    const ts_view *view = frame->view;
+    const ts_sheet *sheet = view->sheets[ts_view_active_pane(view)];
+    ts_rect room = view->layout.die;
+    if (room.height == 0) {
+        return;
+    }
+    map m = map_of(view);
+    uint32_t cycle = cycle_to_show(frame);
+    ts_fill_rect(frame->cr,
+                 (ts_rect){m.origin.x - 1, m.origin.y - 1, m.bounds.width + 1, m.bounds.height + 1},
+                 0xd5d9df);
+    for (uint32_t tile = 0; tile < m.tile_count; tile++) {
+        paint_cell(frame, sheet, cell_of(&m, tile), tile, cycle);
+    }
+    double spine = m.origin.y - m.first.line * m.pitch.y - 1;
+    ts_draw_across(frame->cr, m.origin.x - 6, ts_rect_right(m.bounds) + 5, spine, TS_INK);
+    ts_wires wires = ts_wires_in_cycle(frame->arena, sheet, cycle);
+    paint_traffic(frame, &m, &wires);
+
+    ts_font font = {.size = 12, .colour = TS_INK, .bold = true};
+    double y = room.y + CAPTION_HEIGHT / 2.0;
+    double used =
+        ts_draw_textf(frame->cr, font, room.x, y, "The die in cycle %s", TS_THOUSANDS(cycle));
+    font = (ts_font){.size = 11,
+                     .colour = TS_MUTED,
+                     .align = TS_ALIGN_RIGHT,
+                     .max_width = room.width - used - 8};
+    ts_draw_textf(frame->cr, font, ts_rect_right(room), y, "%s route%s", TS_THOUSANDS(wires.count),
+                  ts_plural(wires.count));
+}

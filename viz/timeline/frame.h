@@ -1,0 +1,58 @@
+// The parts of one frame of a timeline. painter.c draws them in order.
+#ifndef TS_VIZ_TIMELINE_FRAME_H
+#define TS_VIZ_TIMELINE_FRAME_H
+
+#include "viz/draw/text.h"
+#include "viz/draw/ticks.h"
+#include "viz/timeline/hit.h"
+
+typedef struct {
+    cairo_t *cr;
+    ts_arena *arena; // lives as long as the frame
+    const ts_view *view;
+    double scale; // pixels to a unit
+    ts_hit hover;
+    ts_ticks ticks; // of the ruler
+} ts_frame;
+
+// An image of a plot, kept from frame to frame while the view stays as it is.
+typedef struct {
+    cairo_surface_t *surface;
+    uint32_t revision;
+    ts_axis cycles, places;
+} ts_layer;
+
+// Moves the edges to whole pixels, and keeps at least one between them.
+ts_rect ts_snap(const ts_frame *frame, ts_rect rect);
+
+// bands.c, with raster.c. The clip is the plot.
+void ts_paint_bars(const ts_frame *frame, uint32_t pane, ts_layer *layer);
+void ts_raster_plot(ts_arena *arena, const ts_view *view, uint32_t pane, cairo_surface_t *image);
+
+// detail.c and overlay.c. The clip is the plot.
+void ts_paint_grid(const ts_frame *frame, uint32_t pane);
+void ts_paint_labels(const ts_frame *frame, uint32_t pane);
+void ts_paint_controls(const ts_frame *frame, uint32_t pane);
+void ts_paint_highlights(const ts_frame *frame, uint32_t pane);
+void ts_paint_faults(const ts_frame *frame, uint32_t pane);
+void ts_paint_fault_mark(cairo_t *cr, ts_point centre, double radius, ts_status status);
+
+// scales.c
+void ts_paint_ruler(const ts_frame *frame);
+void ts_paint_gutter(const ts_frame *frame, uint32_t pane);
+void ts_paint_strip(const ts_frame *frame, uint32_t pane);
+void ts_paint_limits(const ts_frame *frame, uint32_t pane);
+void ts_paint_cursor(const ts_frame *frame);
+
+// captions.c
+void ts_paint_header(const ts_frame *frame);
+void ts_paint_caption(const ts_frame *frame, uint32_t pane);
+void ts_paint_legend(const ts_frame *frame);
+void ts_paint_status(const ts_frame *frame);
+
+// panel.c and die.c
+void ts_paint_panel(const ts_frame *frame);
+void ts_paint_tooltip(const ts_frame *frame);
+void ts_paint_die(const ts_frame *frame);
+
+#endif

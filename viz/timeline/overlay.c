@@ -1,0 +1,266 @@
+// What is drawn over the bars: the chain of waits, the selection, the hover and the faults.
+#include "viz/timeline/frame.h"
+
+#include <math.h>
+
+enum {
+    MOST_ROUND_MARKS = 100,
+    MOST_MARKS = 2000,
+    MARK_SPACING = 9,
+};
+
+// A stretch of one tile's band, in a colour.
+typedef struct {
+    uint32_t tile;
+    ts_track track;
+    uint32_t from, to;
+    ts_bar_kind kind;
+} patch;
+
+typedef TS_VECTOR(ts_rect) rects;
+
+// Collects what is in view first, so that it can be drawn in layers.
+typedef struct {
+    const ts_frame *frame;
+    uint32_t pane;
+    const ts_sheet *sheet;
+    ts_rect plot;
+    ts_bands bands;
+    rects patches[TS_BAR_KIND_COUNT], wires;
+    uint32_t patch_count;
+} highlight;
+
+static patch patch_of_bar(const highlight *h, ts_bar_id id) {
+    const ts_bar *bar = ts_bar_of(&h->sheet->bars, id);
+    return (patch){ts_bar_tile(&h->sheet->bars, id), id.track, bar->start, bar->end, bar->kind};
+}
+
+static bool is_shown(const highlight *h, patch p) {
+    return h->frame->view->place_of[p.tile] != TS_NONE && h->bands.tracks[p.track].height > 0;
+}
+
+// It is never too thin to see.
+static ts_rect patch_rect(const highlight *h, patch p) {
+    ts_rect rect =
+        ts_view_band_rect(h->frame->view, h->pane, p.tile, h->bands.tracks[p.track], p.from, p.to);
+    return ts_rect_inset(rect, fmin(rect.width - 2, 0) / 2, fmin(rect.height - 3, 0) / 2);
+}
+
+// Adds what is in view of a rectangle, joined to the last one if it lies within or beside it.
+static bool add_rect(highlight *h, rects *list, ts_rect rect) {
+    rect = ts_rect_overlap(rect, ts_rect_inset(h->plot, -4, -4));
+    if (rect.width == 0 || rect.height == 0) {
+        return false;
+    }
+    rect = ts_snap(h->frame, rect);
+    ts_rect *last = list->count > 0 ? &list->items[list->count - 1] : NULL;
+    if (last && last->y == rect.y && last->height == rect.height && rect.width < 4 &&
+        rect.x <= ts_rect_right(*last) && ts_rect_right(rect) >= last->x) {
+        double right = fmax(ts_rect_right(rect), ts_rect_right(*last));
+        last->x = fmin(last->x, rect.x);
+        last->width = right - last->x;
+        return false;
+    }
+    *TS_PUSH(h->frame->arena, list) = rect;
+    return true;
+}
+
+static void add_patch(highlight *h, patch p) {
+    if (is_shown(h, p)) {
+        h->patch_count += add_rect(h, &h->patches[p.kind], patch_rect(h, p));
+    }
+}
+
+// A wire goes straight up or down from the start of a send, and then across to the write. The
+// receivers of a multicast share the upright part.
+static void add_wires(highlight *h, patch sent, const patch *written, uint32_t count) {
+    if (!is_shown(h, sent)) {
+        return;
+    }
+    ts_rect from = patch_rect(h, sent);
+    double top = from.y + from.height / 2;
+    double bottom = top;
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_shown(h, written[i])) {
+            ts_rect to = patch_rect(h, written[i]);
+            double y = to.y + to.height / 2;
+            top = fmin(top, y);
+            bottom = fmax(bottom, y);
+            add_rect(h, &h->wires, (ts_rect){from.x, y - 0.5, fmax(to.x - from.x, 0), 1});
+        }
+    }
+    add_rect(h, &h->wires, (ts_rect){from.x - 1, top - 0.5, 1, bottom - top + 1});
+}
+
+// The part of its send that a write takes.
+static patch sent_patch(const highlight *h, uint32_t index) {
+    const ts_trace_write *write = &h->sheet->trace->writes[index];
+    patch sent = patch_of_bar(h, (ts_bar_id){TS_TRACK_SENDS, write->send});
+    sent.from = write->send_cycle;
+    sent.to = write->send_cycle + write->items;
+    return sent;
+}
+
+static void add_writes(highlight *h, const uint32_t *writes, uint32_t count) {
+    patch *written = TS_NEW_RAW(h->frame->arena, patch, count);
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        patch sent = sent_patch(h, writes[first]);
+        for (; end < count; end++) {
+            patch other = sent_patch(h, writes[end]);
+            if (other.tile != sent.tile || other.from != sent.from || other.to != sent.to) {
+                break;
+            }
+            written[end] = patch_of_bar(h, (ts_bar_id){TS_TRACK_WRITES, writes[end]});
+            add_patch(h, written[end]);
+        }
+        add_wires(h, sent, written + first, end - first);
+        add_patch(h, sent);
+        if (sent.kind == TS_BAR_PAIRED_SEND && ts_partner(sent.tile) < TS_MAX_TILES) {
+            add_patch(
+                h, (patch){ts_partner(sent.tile), TS_TRACK_LENDS, sent.from, sent.to, TS_BAR_LEND});
+        }
+    }
+}
+
+static void add_transfer(highlight *h, uint32_t transfer) {
+    ts_indices writes = {0};
+    for (uint32_t i = h->sheet->first_write[transfer]; i != TS_NONE; i = h->sheet->next_write[i]) {
+        *TS_PUSH(h->frame->arena, &writes) = i;
+    }
+    add_writes(h, writes.items, writes.count);
+}
+
+// A transfer is linked in every pane. A send that belongs to none is linked in its own.
+static void add_selection(highlight *h) {
+    const ts_hit *selection = &h->frame->view->selection;
+    if (selection->transfer != TS_NONE) {
+        add_transfer(h, selection->transfer);
+    } else if (selection->pane == h->pane && selection->bar.index != TS_NONE) {
+        const ts_trace *trace = h->sheet->trace;
+        const ts_trace_send *send = &trace->sends[ts_bar_send(&h->sheet->bars, selection->bar)];
+        add_patch(h, patch_of_bar(h, selection->bar));
+        add_writes(h, trace->links + send->first_link, send->link_count);
+    }
+}
+
+static void add_chain(highlight *h) {
+    for (uint32_t i = 0; i < h->sheet->chain.count; i++) {
+        const ts_link *link = &h->sheet->chain.links[i];
+        patch ends[2] = {patch_of_bar(h, link->holding), patch_of_bar(h, link->held)};
+        add_patch(h, ends[0]);
+        if (ends[0].tile != ends[1].tile || ends[0].track != ends[1].track) {
+            ts_bar_id send = {TS_TRACK_SENDS, ts_bar_send(&h->sheet->bars, link->held)};
+            add_patch(h, ends[1]);
+            add_patch(h, patch_of_bar(h, send));
+            add_wires(h, patch_of_bar(h, send), ends, 2);
+        }
+    }
+}
+
+static void fill_all(cairo_t *cr, const rects *list, double grown, ts_colour colour) {
+    ts_use_colour(cr, colour);
+    for (uint32_t i = 0; i < list->count; i++) {
+        ts_rect rect = ts_rect_inset(list->items[i], -grown, -grown);
+        cairo_rectangle(cr, rect.x, rect.y, rect.width, rect.height);
+        cairo_fill(cr);
+    }
+}
+
+static void paint_highlight(const highlight *h) {
+    cairo_t *cr = h->frame->cr;
+    fill_all(cr, &h->wires, 0, TS_INK);
+    for (uint32_t kind = 0; kind < TS_BAR_KIND_COUNT; kind++) {
+        fill_all(cr, &h->patches[kind], 1, TS_INK);
+    }
+    for (uint32_t kind = 0; kind < TS_BAR_KIND_COUNT; kind++) {
+        fill_all(cr, &h->patches[kind], 0, ts_bar_styles[kind].colour);
+    }
+}
+
+static void mark_tile(const highlight *h, uint32_t tile, double opacity) {
+    if (tile != TS_NONE && h->frame->view->place_of[tile] != TS_NONE) {
+        ts_rect rect = ts_view_tile_rect(h->frame->view, h->pane, tile);
+        ts_tint_rect(h->frame->cr, ts_snap(h->frame, rect), TS_YELLOW, opacity);
+    }
+}
+
+void ts_paint_highlights(const ts_frame *frame, uint32_t pane) {
+    const ts_view *view = frame->view;
+    highlight h = {
+        .frame = frame,
+        .pane = pane,
+        .sheet = view->sheets[pane],
+        .plot = view->layout.panes[pane].plot,
+        .bands = ts_view_bands(view),
+    };
+    if (view->chain) {
+        add_chain(&h);
+    }
+    add_selection(&h);
+    // Around a fault, the neighbours are the evidence, so they are not veiled.
+    if (view->chain || (h.patch_count > 0 && view->selection.fault == TS_NONE)) {
+        ts_tint_rect(frame->cr, h.plot, TS_PAPER, view->chain ? 0.72 : 0.55);
+    }
+    mark_tile(&h, view->selection.tile, h.bands.apart ? 0.18 : 0.6);
+    paint_highlight(&h);
+    if (frame->hover.pane == pane && frame->hover.bar.index != TS_NONE) {
+        ts_rect rect = ts_snap(frame, patch_rect(&h, patch_of_bar(&h, frame->hover.bar)));
+        ts_outline_rect(frame->cr, ts_rect_inset(rect, -1, -1), TS_INK, 1);
+    }
+}
+
+// A failure is a filled diamond and an untested pattern a hollow one, so colour is not needed.
+void ts_paint_fault_mark(cairo_t *cr, ts_point centre, double radius, ts_status status) {
+    bool failed = status == TS_FAILED;
+    cairo_move_to(cr, centre.x, centre.y - radius);
+    cairo_line_to(cr, centre.x + radius, centre.y);
+    cairo_line_to(cr, centre.x, centre.y + radius);
+    cairo_line_to(cr, centre.x - radius, centre.y);
+    cairo_close_path(cr);
+    ts_use_colour(cr, failed ? TS_FAULT_COLOUR : TS_PAPER);
+    cairo_fill_preserve(cr);
+    ts_use_colour(cr, failed ? TS_PAPER : TS_FAULT_COLOUR);
+    cairo_set_line_width(cr, 1.5);
+    cairo_stroke(cr);
+}
+
+void ts_paint_faults(const ts_frame *frame, uint32_t pane) {
+    const ts_view *view = frame->view;
+    const ts_sheet *sheet = view->sheets[pane];
+    const ts_fault *faults = sheet->subject.verdict.faults;
+    ts_rect plot = view->layout.panes[pane].plot;
+    if (sheet->fault_count == 0) {
+        return;
+    }
+    // One mark stands for all the faults in its cell of a grid.
+    double spacing = fmax(MARK_SPACING, sqrt(plot.width * plot.height / (8 * MOST_MARKS)));
+    size_t columns = (size_t)(plot.width / spacing) + 1;
+    bool *taken = TS_NEW(frame->arena, bool, ((size_t)(plot.height / spacing) + 1) * columns);
+    uint32_t marks = 0;
+    for (uint32_t i = 0; i < sheet->fault_count && marks < MOST_MARKS; i++) {
+        if (!ts_fault_is_marked(view, pane, &faults[i])) {
+            continue;
+        }
+        ts_point at = ts_fault_point(view, pane, &faults[i]);
+        if (!ts_rect_contains(plot, at)) {
+            continue;
+        }
+        bool *cell = &taken[(size_t)((at.y - plot.y) / spacing) * columns +
+                            (size_t)((at.x - plot.x) / spacing)];
+        if (!*cell && marks++ < MOST_ROUND_MARKS) {
+            ts_paint_fault_mark(frame->cr, at, 7, ts_rule_status(faults[i].rule));
+        } else if (!*cell) {
+            ts_fill_rect(frame->cr, ts_snap(frame, (ts_rect){at.x - 2, at.y - 2, 5, 5}),
+                         TS_FAULT_COLOUR);
+        }
+        *cell = true;
+    }
+    const ts_hit *selection = &view->selection;
+    if (selection->pane == pane && selection->fault != TS_NONE &&
+        ts_fault_is_marked(view, pane, &faults[selection->fault])) {
+        ts_point at = ts_fault_point(view, pane, &faults[selection->fault]);
+        if (ts_rect_contains(plot, at)) {
+            ts_paint_fault_mark(frame->cr, at, 11, ts_rule_status(faults[selection->fault].rule));
+        }
+    }
+}

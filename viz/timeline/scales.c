@@ -1,0 +1,223 @@
+// What measures the plots: the ruler, tile numbers, utilisation, the bound, the end and the cursor.
+#include "sim/base/text.h"
+#include "viz/timeline/frame.h"
+
+#include <math.h>
+
+static const ts_font scale_font = {.size = 11, .colour = TS_MUTED};
+
+static ts_font aligned(ts_font font, ts_align align) {
+    font.align = align;
+    return font;
+}
+
+// A number names its cycle, so once cycles are wide it stands in the middle of one.
+static double cycle_centre(const ts_view *view, double cycle) {
+    return ts_axis_position(&view->cycles, cycle + 0.5);
+}
+
+void ts_paint_ruler(const ts_frame *frame) {
+    const ts_view *view = frame->view;
+    ts_rect ruler = view->layout.ruler;
+    ts_font font = aligned(scale_font, TS_ALIGN_CENTRE);
+    bool wide = ts_axis_size(&view->cycles) >= 8;
+    ts_draw_text(frame->cr, aligned(scale_font, TS_ALIGN_RIGHT), ruler.x - 24, ruler.y + 14,
+                 "cycle");
+    for (uint32_t i = 0; i < frame->ticks.count; i++) {
+        uint64_t cycle = (uint64_t)(frame->ticks.first + i * frame->ticks.step);
+        double x = wide ? cycle_centre(view, (double)cycle)
+                        : ts_axis_position(&view->cycles, (double)cycle) - 1;
+        double half = ts_text_width(frame->cr, font, TS_THOUSANDS(cycle)) / 2;
+        if (x <= ts_rect_right(ruler)) {
+            ts_draw_down(frame->cr, x, ruler.y, ruler.y + 5, TS_MUTED);
+        }
+        if (x - half >= ruler.x - 18 && x + half <= ts_rect_right(ruler) + 10) {
+            ts_draw_text(frame->cr, font, x, ruler.y + 14, TS_THOUSANDS(cycle));
+        }
+    }
+}
+
+static double tile_middle(const ts_view *view, uint32_t pane, uint32_t tile) {
+    ts_rect rect = ts_view_tile_rect(view, pane, tile);
+    ts_bands bands = ts_view_bands(view);
+    return rect.y + (bands.controls.height > 0 ? bands.controls.top : rect.height) / 2;
+}
+
+static void paint_tag(cairo_t *cr, ts_rect rect, const char *text) {
+    ts_font font = {.size = 11, .colour = TS_PAPER, .align = TS_ALIGN_CENTRE};
+    ts_draw_card(cr, rect, TS_INK, TS_INK);
+    ts_draw_text(cr, font, rect.x + rect.width / 2, rect.y + rect.height / 2, text);
+}
+
+void ts_paint_gutter(const ts_frame *frame, uint32_t pane) {
+    const ts_view *view = frame->view;
+    ts_rect gutter = view->layout.panes[pane].gutter;
+    ts_stretch places = ts_view_places(view);
+    double size = ts_axis_size(&view->places);
+    uint32_t step = 1;
+    while (step * size < (step == 1 ? 12 : 24)) {
+        step *= 2;
+    }
+    for (uint32_t place = (places.first + step - 1) / step * step; place < places.end;
+         place += step) {
+        double y = tile_middle(view, pane, view->tile_at[place]);
+        if (y >= gutter.y && y <= ts_rect_bottom(gutter) - 3) {
+            ts_draw_textf(frame->cr, aligned(scale_font, TS_ALIGN_RIGHT), ts_rect_right(gutter) - 8,
+                          y, place < places.first + step ? "tile %u" : "%u", view->tile_at[place]);
+            ts_draw_across(frame->cr, ts_rect_right(gutter) - 5, ts_rect_right(gutter), y,
+                           TS_BORDER);
+        }
+    }
+    uint32_t selected = view->selection.tile;
+    if (selected != TS_NONE && view->place_of[selected] != TS_NONE) {
+        double y = round(tile_middle(view, pane, selected));
+        if (y >= gutter.y && y <= ts_rect_bottom(gutter)) {
+            paint_tag(frame->cr, (ts_rect){gutter.x - 4, y - 9, gutter.width + 1, 18},
+                      ts_format(frame->arena, "tile %u", selected));
+        }
+    }
+}
+
+// Columns rise from the strip's middle line, or hang from it. One that is not empty always shows.
+static void paint_usage(const ts_frame *frame, const ts_sheet *sheet, const ts_usage *usage,
+                        ts_rect half, bool rising) {
+    const ts_axis *cycles = &frame->view->cycles;
+    uint32_t columns = (uint32_t)fmin(half.width * frame->scale, 4096);
+    double unit = half.width / columns;
+    double run_start = half.x;
+    double run_height = 0;
+    for (uint32_t column = 0; column <= columns; column++) {
+        double x = half.x + column * unit;
+        double busy = column == columns ? 0
+                                        : ts_usage_mean(usage, ts_axis_value(cycles, x),
+                                                        ts_axis_value(cycles, x + unit));
+        double share = fmin(busy / sheet->trace->tile_count, 1);
+        double height = ceil(share * half.height * frame->scale - 1e-9) / frame->scale;
+        if (height != run_height) {
+            cairo_rectangle(frame->cr, run_start,
+                            rising ? ts_rect_bottom(half) - run_height : half.y, x - run_start,
+                            run_height);
+            run_start = x;
+            run_height = height;
+        }
+    }
+    cairo_fill(frame->cr);
+}
+
+void ts_paint_strip(const ts_frame *frame, uint32_t pane) {
+    const ts_sheet *sheet = frame->view->sheets[pane];
+    ts_rect strip = frame->view->layout.panes[pane].strip;
+    if (strip.height == 0 || strip.width < 1) {
+        return;
+    }
+    ts_rect lower = strip;
+    ts_rect upper = ts_cut_top(&lower, strip.height / 2);
+    ts_font font = {.size = 10, .colour = TS_MUTED, .align = TS_ALIGN_RIGHT};
+    ts_fill_rect(frame->cr, strip, TS_PANEL);
+    ts_use_colour(frame->cr, ts_mix_colours(TS_BLUE, TS_PAPER, 0.35));
+    paint_usage(frame, sheet, &sheet->sending, ts_snap(frame, upper), true);
+    ts_use_colour(frame->cr, ts_mix_colours(TS_ORANGE, TS_PAPER, 0.15));
+    paint_usage(frame, sheet, &sheet->receiving, ts_snap(frame, lower), false);
+    ts_outline_rect(frame->cr, ts_rect_inset(strip, -1, -1), TS_GRID, 1);
+    ts_draw_text(frame->cr, font, strip.x - 8, upper.y + upper.height / 2, "sending");
+    ts_draw_text(frame->cr, font, strip.x - 8, lower.y + lower.height / 2, "receiving");
+}
+
+static bool in_plot(ts_rect plot, double x) {
+    return x >= plot.x && x <= ts_rect_right(plot);
+}
+
+// On a white line, so that it shows on dark bars too.
+static void paint_upright(const ts_frame *frame, uint32_t pane, double x, bool dashed) {
+    const ts_pane_layout *parts = &frame->view->layout.panes[pane];
+    double top = round(parts->flags.y + parts->flags.height / 4);
+    double bottom = ts_rect_bottom(parts->plot);
+    x = round(x);
+    ts_tint_rect(frame->cr, (ts_rect){x - 1, top, 3, bottom - top}, TS_PAPER, 0.6);
+    for (uint32_t dash = 0; dashed && top + dash * 9 < bottom; dash++) {
+        cairo_rectangle(frame->cr, x, top + dash * 9, 1, fmin(5, bottom - top - dash * 9));
+    }
+    if (!dashed) {
+        cairo_rectangle(frame->cr, x, top, 1, bottom - top);
+    }
+    ts_use_colour(frame->cr, TS_INK);
+    cairo_fill(frame->cr);
+}
+
+// Writes beside a line: left of it if there is room in `room`, else right. Returns where.
+static ts_rect paint_flag(const ts_frame *frame, ts_rect room, double x, const char *text) {
+    ts_font font = {.size = 10, .colour = TS_INK};
+    ts_rect flag = {0, room.y, ts_text_width(frame->cr, font, text) + 10, room.height};
+    flag.x = x - flag.width >= room.x ? x - flag.width : x;
+    if (room.height == 0 || ts_rect_right(flag) > ts_rect_right(room) + 1) {
+        return (ts_rect){x, room.y, 0, 0};
+    }
+    ts_draw_text(frame->cr, font, flag.x + 5, flag.y + flag.height / 2, text);
+    return flag;
+}
+
+void ts_paint_limits(const ts_frame *frame, uint32_t pane) {
+    const ts_view *view = frame->view;
+    const ts_sheet *sheet = view->sheets[pane];
+    const ts_pane_layout *parts = &view->layout.panes[pane];
+    ts_rect room = parts->flags;
+    double clear = ts_rect_right(room); // nothing is written left of this
+    double bound = ts_axis_position(&view->cycles, sheet->subject.lower_bound);
+    double end = ts_axis_position(&view->cycles, sheet->trace->cycles);
+    if (sheet->subject.lower_bound > 0 && in_plot(parts->plot, bound)) {
+        paint_upright(frame, pane, bound, true);
+        const char *text =
+            ts_format(frame->arena, "lower bound %s", TS_THOUSANDS(sheet->subject.lower_bound));
+        ts_rect flag = paint_flag(frame, room, bound, text);
+        clear = flag.x;
+        ts_cut_left(&room, ts_rect_right(flag) - room.x);
+    }
+    if (sheet->trace->cycles > 0 && in_plot(parts->plot, end)) {
+        paint_upright(frame, pane, end, false);
+        if (end > room.x) {
+            const char *text =
+                ts_format(frame->arena, "end %s", TS_THOUSANDS(sheet->trace->cycles));
+            clear = fmin(clear, paint_flag(frame, room, end, text).x);
+        }
+    }
+    const char *title = "Utilisation: the share of all tiles, 0 to 100% each way";
+    ts_font font = {.size = 10, .colour = TS_MUTED};
+    if (parts->strip.height > 0 &&
+        parts->flags.x + ts_text_width(frame->cr, font, title) + 8 < clear) {
+        ts_draw_text(frame->cr, font, parts->flags.x, parts->flags.y + parts->flags.height / 2,
+                     title);
+    }
+}
+
+void ts_paint_cursor(const ts_frame *frame) {
+    const ts_view *view = frame->view;
+    ts_rect ruler = view->layout.ruler;
+    double cycle = floor(view->cursor);
+    double left = ts_axis_position(&view->cycles, cycle);
+    double size = ts_axis_size(&view->cycles);
+    if (!view->has_cursor || left + size < ruler.x || left > ts_rect_right(ruler)) {
+        return;
+    }
+    for (uint32_t pane = 0; pane < view->pane_count; pane++) {
+        const ts_pane_layout *parts = &view->layout.panes[pane];
+        ts_rect graphs = {ruler.x, parts->strip.y, ruler.width,
+                          ts_rect_bottom(parts->plot) - parts->strip.y};
+        ts_rect column =
+            ts_snap(frame, (ts_rect){left, graphs.y, fmax(size - 1, 1), graphs.height});
+        ts_begin_clip(frame->cr, graphs);
+        if (size >= 4) {
+            ts_tint_rect(frame->cr, column, TS_INK, 0.1);
+            ts_outline_rect(frame->cr, ts_rect_inset(column, -1, -1), TS_INK, 1);
+        } else {
+            ts_tint_rect(frame->cr, ts_rect_inset(column, -1, 0), TS_PAPER, 0.7);
+            ts_fill_rect(frame->cr, column, TS_INK);
+        }
+        cairo_restore(frame->cr);
+    }
+    const char *text = ts_format(frame->arena, "%s", TS_THOUSANDS((uint64_t)cycle));
+    double width = round(ts_text_width(frame->cr, scale_font, text)) + 14;
+    double x =
+        fmin(round(cycle_centre(view, cycle) - width / 2), ts_rect_right(ruler) + 10 - width);
+    ts_fill_rect(frame->cr, (ts_rect){x - 6, ruler.y + 6, width + 12, 17}, TS_PAPER);
+    paint_tag(frame->cr, (ts_rect){x, ruler.y + 5, width, 18}, text);
+}
