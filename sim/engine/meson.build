@@ -1,4 +1,23 @@
-library_sources += files('rules.c', 'verdict.c')
+library_sources += files(
+  'blame.c',
+  'fabric.c',
+  'fault_log.c',
+  'forwarding.c',
+  'meaning.c',
+  'memory.c',
+  'pairing.c',
+  'payload_check.c',
+  'reads.c',
+  'replay.c',
+  'rules.c',
+  'span_map.c',
+  'storage.c',
+  'takes.c',
+  'tiles.c',
+  'trace.c',
+  'verdict.c',
+  'writes.c',
+)
 public_headers += [
   'sim/engine/diagnosis.h',
   'sim/engine/replay.h',

@@ -1,0 +1,19 @@
+// Completes faults with their instruction, their other end and their transfer. Rows do not say
+// which transfer a send serves, so that is found by address. Each `fault` may be NULL.
+#ifndef TS_SIM_ENGINE_BLAME_H
+#define TS_SIM_ENGINE_BLAME_H
+
+#include "sim/engine/engine.h"
+
+void ts_blame_word(ts_fault *fault, uint32_t word);
+void ts_blame_tile(ts_fault *fault, uint32_t other_tile, int64_t other_cycle);
+void ts_blame_memory(ts_fault *fault, uint32_t address, uint32_t words);
+
+// The fault concerns a send from this word on. If it is on another tile, the send is its other end.
+void ts_blame_send(ts_engine *engine, ts_fault *fault, uint32_t send, uint32_t offset);
+
+// The send that most likely was to carry a word of a transfer, with that word's offset in it. Its
+// read is TS_NONE if no send reads the word.
+ts_slice ts_send_meant_for(ts_engine *engine, uint32_t transfer, uint32_t offset);
+
+#endif

@@ -1,0 +1,267 @@
+// Two steps. Tile by tile, each read is cut into pieces that take the words of one write. Then, in
+// order of time, each piece copies the roots of the words that this write came from.
+#include "sim/engine/forwarding.h"
+
+#include "sim/base/sort.h"
+
+typedef struct {
+    uint32_t offset; // in the forwarding read
+    ts_slice root;
+} fragment;
+
+typedef struct {
+    uint32_t offset; // in the forwarding read
+    uint32_t cycle;  // all of its words were written before this, and it is read from this on
+    ts_slice source;
+    uint32_t first_fragment, end_fragment;
+} piece;
+
+typedef struct {
+    uint32_t read;
+    uint32_t first_piece, end_piece; // between them, it takes initial memory
+} forwarder;
+
+struct ts_forwarding {
+    ts_arena *arena;
+    const ts_machine *machine;
+    const ts_copies *copies;
+    ts_span_map *map;
+    bool moves;
+    uint32_t iteration;
+    uint32_t forwarder_count;
+    forwarder *forwarders;  // by tile, then time
+    uint32_t *forwarder_of; // for each read, or TS_NONE
+    TS_VECTOR(piece) pieces;
+    TS_VECTOR(fragment) fragments;
+    TS_VECTOR(ts_keyed) order;
+};
+
+// A tile's writes that the map does not hold yet. It may hold the start of the first.
+typedef struct {
+    uint32_t next, end;
+    uint32_t words_done;
+} pending_writes;
+
+static bool meets_write(const ts_memory *memory, const ts_read *read, uint32_t address) {
+    ts_part part = ts_accessible(memory->machine, address, read->words, read->pace);
+    uint32_t start = address + TS_WORD_BYTES * part.first;
+    uint32_t bytes = TS_WORD_BYTES * (part.end - part.first);
+    if (bytes == 0 ||
+        !(ts_element_set(memory->machine, start, bytes) & memory->written_elements[read->tile])) {
+        return false;
+    }
+    uint32_t span = ts_memory_find(memory, read->tile, start);
+    return span < memory->first_span[read->tile + 1] &&
+           memory->spans.items[span].address < start + bytes;
+}
+
+static bool ever_meets_write(const ts_memory *memory, const ts_read *read) {
+    uint32_t iterations = read->motion == TS_NONE ? 1 : memory->copies->iterations;
+    for (uint32_t i = 0; i < iterations; i++) {
+        if (meets_write(memory, read, ts_read_address(memory->copies, read, i))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void advance_to(ts_forwarding *self, pending_writes *pending, uint32_t cycle) {
+    for (; pending->next < pending->end; pending->next++, pending->words_done = 0) {
+        const ts_write *write = &self->copies->writes.items[pending->next];
+        if (write->cycle >= cycle) {
+            return;
+        }
+        uint64_t possible = (uint64_t)(cycle - write->cycle) << write->pace;
+        uint32_t first = write->address / TS_WORD_BYTES;
+        pending->words_done = (uint32_t)TS_MIN(possible, write->words);
+        if (!write->lost) {
+            ts_span_map_assign(self->map, first, first + pending->words_done, pending->next);
+        }
+        if (pending->words_done < write->words) {
+            return;
+        }
+    }
+}
+
+// Shortens a part of a read, so that no pending write reaches any of its words before it does. A
+// long read may take words that arrive after it starts.
+static uint32_t settled_end(const ts_forwarding *self, pending_writes pending, const ts_read *read,
+                            uint32_t first_word, ts_part part) {
+    for (; pending.next < pending.end; pending.next++, pending.words_done = 0) {
+        const ts_write *write = &self->copies->writes.items[pending.next];
+        if (write->cycle >= read->cycle + ((part.end - 1) >> read->pace)) {
+            break;
+        }
+        uint32_t write_word = write->address / TS_WORD_BYTES;
+        uint32_t met = TS_MAX(write_word + pending.words_done, first_word + part.first);
+        if (write->lost || met >= TS_MIN(write_word + write->words, first_word + part.end)) {
+            continue;
+        }
+        uint32_t met_cycle = write->cycle + ((met - write_word) >> write->pace);
+        uint64_t read_by_then = (uint64_t)(met_cycle - read->cycle + 1) << read->pace;
+        uint64_t settled = TS_MAX(met - first_word, read_by_then);
+        part.end = (uint32_t)TS_MIN(part.end, settled);
+    }
+    return part.end;
+}
+
+static void add_pieces(ts_forwarding *self, uint32_t first_word, ts_part part, uint32_t cycle) {
+    uint32_t last = first_word + part.end;
+    for (uint32_t word = first_word + part.first, end = 0; word < last; word = end) {
+        uint32_t owner = ts_span_map_owner(self->map, word);
+        end = ts_span_map_end(self->map, word);
+        end = TS_MIN(end, last);
+        if (owner != TS_NONE) {
+            const ts_write *write = &self->copies->writes.items[owner];
+            *TS_PUSH(self->arena, &self->pieces) = (piece){
+                .offset = word - first_word,
+                .cycle = cycle,
+                .source = ts_write_slice(write, TS_WORD_BYTES * word, end - word),
+            };
+        }
+    }
+}
+
+static void cut_read(ts_forwarding *self, pending_writes *pending, forwarder *entry) {
+    const ts_read *read = &self->copies->reads.items[entry->read];
+    uint32_t address = ts_read_address(self->copies, read, self->iteration);
+    uint32_t first_word = address / TS_WORD_BYTES;
+    ts_part left = ts_accessible(self->machine, address, read->words, read->pace);
+    entry->first_piece = self->pieces.count;
+    while (left.first < left.end) {
+        uint32_t cycle = read->cycle + (left.first >> read->pace);
+        advance_to(self, pending, cycle);
+        ts_part part = {left.first, settled_end(self, *pending, read, first_word, left)};
+        add_pieces(self, first_word, part, cycle);
+        left.first = part.end;
+    }
+    entry->end_piece = self->pieces.count;
+}
+
+static void cut_reads(ts_forwarding *self) {
+    const ts_copies *copies = self->copies;
+    pending_writes pending = {0};
+    uint32_t tile = TS_NONE;
+    self->pieces.count = 0;
+    for (uint32_t i = 0; i < self->forwarder_count; i++) {
+        forwarder *entry = &self->forwarders[i];
+        if (copies->reads.items[entry->read].tile != tile) {
+            tile = copies->reads.items[entry->read].tile;
+            pending = (pending_writes){copies->first_write[tile], copies->first_write[tile + 1], 0};
+            ts_span_map_clear(self->map);
+        }
+        cut_read(self, &pending, entry);
+    }
+}
+
+// Roots that follow on are joined, so that a buffer does not crumble along a chain of splits.
+static void add_fragment(ts_forwarding *self, const piece *to, fragment added) {
+    if (self->fragments.count > to->first_fragment) {
+        ts_slice *last = &self->fragments.items[self->fragments.count - 1].root;
+        if (last->read == added.root.read && last->offset + last->words == added.root.offset) {
+            last->words += added.root.words;
+            return;
+        }
+    }
+    *TS_PUSH(self->arena, &self->fragments) = added;
+}
+
+static void find_roots(ts_forwarding *self, piece *of) {
+    of->first_fragment = self->fragments.count;
+    for (uint32_t done = 0; done < of->source.words;) {
+        ts_slice rest = {of->source.read, of->source.offset + done, of->source.words - done};
+        ts_slice root = ts_forwarded_root(self, rest);
+        add_fragment(self, of, (fragment){of->offset + done, root});
+        done += root.words;
+    }
+    of->end_fragment = self->fragments.count;
+}
+
+void ts_forwarding_follow(ts_forwarding *forwarding, uint32_t iteration) {
+    if (forwarding->iteration == iteration) {
+        return;
+    }
+    forwarding->iteration = iteration;
+    cut_reads(forwarding);
+    uint32_t count = forwarding->pieces.count;
+    TS_RESERVE(forwarding->arena, &forwarding->order, count);
+    ts_keyed *order = forwarding->order.items;
+    for (uint32_t i = 0; i < count; i++) {
+        order[i] = (ts_keyed){forwarding->pieces.items[i].cycle, i};
+    }
+    ts_sort_keyed(forwarding->arena, order, count);
+    forwarding->fragments.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        find_roots(forwarding, &forwarding->pieces.items[order[i].index]);
+    }
+}
+
+ts_forwarding *ts_forwarding_find(ts_arena *arena, const ts_memory *memory, ts_span_map *map) {
+    const ts_copies *copies = memory->copies;
+    TS_VECTOR(ts_keyed) found = {0};
+    for (uint32_t i = 0; i < copies->reads.count; i++) {
+        const ts_read *read = &copies->reads.items[i];
+        if (memory->written_elements[read->tile] && ever_meets_write(memory, read)) {
+            *TS_PUSH(arena, &found) = (ts_keyed){read->tile, i};
+        }
+    }
+    if (found.count == 0) {
+        return NULL;
+    }
+    ts_sort_keyed(arena, found.items, found.count);
+    ts_forwarding *self = TS_NEW(arena, ts_forwarding, 1);
+    *self = (ts_forwarding){
+        .arena = arena,
+        .machine = memory->machine,
+        .copies = copies,
+        .map = map,
+        .iteration = TS_NONE,
+        .forwarder_count = found.count,
+        .forwarders = TS_NEW(arena, forwarder, found.count),
+        .forwarder_of = TS_NEW_RAW(arena, uint32_t, copies->reads.count),
+    };
+    for (uint32_t i = 0; i < copies->reads.count; i++) {
+        self->forwarder_of[i] = TS_NONE;
+    }
+    for (uint32_t i = 0; i < found.count; i++) {
+        uint32_t read = found.items[i].index;
+        self->forwarders[i].read = read;
+        self->forwarder_of[read] = i;
+        self->moves |= copies->reads.items[read].motion != TS_NONE;
+    }
+    ts_forwarding_follow(self, 0);
+    return self;
+}
+
+bool ts_roots_move(const ts_forwarding *forwarding) {
+    return forwarding && forwarding->moves;
+}
+
+bool ts_forwards(const ts_forwarding *forwarding, uint32_t read) {
+    return forwarding && forwarding->forwarder_of[read] != TS_NONE;
+}
+
+ts_slice ts_forwarded_root(const ts_forwarding *forwarding, ts_slice slice) {
+    if (!ts_forwards(forwarding, slice.read)) {
+        return slice;
+    }
+    const forwarder *entry = &forwarding->forwarders[forwarding->forwarder_of[slice.read]];
+    const piece *pieces = forwarding->pieces.items;
+    uint32_t at = 0;
+    TS_FIRST_WHERE(at, entry->first_piece, entry->end_piece,
+                   pieces[at].offset + pieces[at].source.words > slice.offset);
+    if (at == entry->end_piece) {
+        return slice;
+    }
+    const piece *met = &pieces[at];
+    if (met->offset > slice.offset) {
+        return (ts_slice){slice.read, slice.offset,
+                          TS_MIN(slice.words, met->offset - slice.offset)};
+    }
+    const fragment *fragments = forwarding->fragments.items;
+    TS_FIRST_WHERE(at, met->first_fragment, met->end_fragment,
+                   fragments[at].offset + fragments[at].root.words > slice.offset);
+    ts_slice root = fragments[at].root;
+    uint32_t skipped = slice.offset - fragments[at].offset;
+    return (ts_slice){root.read, root.offset + skipped, TS_MIN(slice.words, root.words - skipped)};
+}

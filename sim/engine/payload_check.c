@@ -1,0 +1,220 @@
+// Holds the memory that the rows leave against the memory that the phase means, origin by origin.
+#include "sim/engine/blame.h"
+#include "sim/engine/forwarding.h"
+
+// Words on a tile that end with one write of the rows (or with none) and one of the phase.
+typedef struct {
+    uint32_t tile, address, words;
+    const ts_write *actual, *meant;
+} claim;
+
+// A moving send was found to keep step with a transfer, which spares its other receivers the work.
+typedef struct {
+    uint32_t transfer_plus_one;
+    int64_t shift; // from the send's words to the transfer's
+} agreement;
+
+typedef struct {
+    ts_engine *engine;
+    agreement *agreements;     // for each motion of a send
+    TS_VECTOR(claim) unstable; // their roots differ between iterations
+} checker;
+
+static uint32_t write_cycle(const ts_write *write, uint32_t address) {
+    return write->cycle + ((address - write->address) / TS_WORD_BYTES >> write->pace);
+}
+
+static void blame_write(ts_engine *engine, ts_fault *fault, const ts_write *write,
+                        uint32_t address) {
+    ts_slice sent = ts_write_slice(write, address, 1);
+    ts_blame_send(engine, fault, sent.read, sent.offset);
+}
+
+// Its cycle is that in which it would have been written, so that it comes before its effects.
+static ts_fault *report_missing(ts_engine *engine, const claim *words, uint32_t iteration) {
+    ts_slice meant = ts_write_slice(words->meant, words->address, 1);
+    ts_slice sent = ts_send_meant_for(engine, meant.read, meant.offset);
+    ts_place place = {iteration, words->tile, TS_NONE};
+    const char *plural = words->words == 1 ? " is" : "s are";
+    if (sent.read == TS_NONE) {
+        return ts_report(&engine->log, TS_RULE_WRONG_PAYLOAD, place, "%u word%s never sent",
+                         words->words, plural);
+    }
+    const ts_read *send = ts_send(engine, sent.read);
+    ts_route route = ts_route_between(engine->machine, send->tile, words->tile);
+    uint32_t left = send->cycle + (sent.offset >> send->pace);
+    place.cycle = left + (uint32_t)(route.mux_delay + route.write_delay);
+    ts_fault *fault = ts_report(&engine->log, TS_RULE_WRONG_PAYLOAD, place,
+                                "%u word%s sent%s, but never written here", words->words, plural,
+                                send->directions & route.direction ? "" : " the other way");
+    ts_blame_tile(fault, send->tile, left);
+    return fault;
+}
+
+static void report_wrong_payload(ts_engine *engine, const claim *words, uint32_t iteration,
+                                 ts_origin expected, ts_origin actual) {
+    ts_fault *fault = NULL;
+    if (words->actual) {
+        ts_place place = {iteration, words->tile, write_cycle(words->actual, words->address)};
+        fault = ts_report(&engine->log, TS_RULE_WRONG_PAYLOAD, place, "%u word%s the wrong data",
+                          words->words, words->words == 1 ? " holds" : "s hold");
+    } else {
+        fault = report_missing(engine, words, iteration);
+    }
+    if (!fault) {
+        return;
+    }
+    ts_blame_memory(fault, words->address, words->words);
+    fault->transfer = words->meant->read;
+    fault->expected = expected;
+    if (words->actual) {
+        fault->actual = actual;
+        blame_write(engine, fault, words->actual, words->address);
+    }
+}
+
+// Words that were never written are their own origin. `iteration` is TS_NONE for all.
+static bool check_origin(ts_engine *engine, const claim *words, ts_slice sent, ts_slice meant,
+                         uint32_t iteration) {
+    uint32_t in = iteration == TS_NONE ? 0 : iteration;
+    ts_origin expected = ts_slice_origin(&engine->transfers, meant, in);
+    ts_origin actual = words->actual ? ts_slice_origin(&engine->sent, sent, in)
+                                     : (ts_origin){words->tile, words->address};
+    if (actual.tile == expected.tile && actual.address == expected.address) {
+        return true;
+    }
+    report_wrong_payload(engine, words, iteration, expected, actual);
+    return false;
+}
+
+static void check_every_iteration(checker *check, const claim *words, ts_slice sent,
+                                  ts_slice meant) {
+    ts_engine *engine = check->engine;
+    uint32_t motion = words->actual ? ts_send(engine, sent.read)->motion : TS_NONE;
+    if (motion == TS_NONE && engine->transfers.reads.items[meant.read].motion == TS_NONE) {
+        check_origin(engine, words, sent, meant, TS_NONE);
+        return;
+    }
+    agreement wanted = {meant.read + 1, (int64_t)meant.offset - sent.offset};
+    agreement *known = motion == TS_NONE ? NULL : &check->agreements[motion];
+    if (known && known->transfer_plus_one == wanted.transfer_plus_one &&
+        known->shift == wanted.shift) {
+        return;
+    }
+    bool agrees = true;
+    for (uint32_t i = 0; i < engine->phase->iterations; i++) {
+        agrees &= check_origin(engine, words, sent, meant, i);
+    }
+    if (known && agrees) {
+        *known = wanted;
+    }
+}
+
+// Cuts a claim wherever either side changes root. `iteration` is TS_NONE for all.
+static void check_claim(checker *check, claim left, uint32_t iteration) {
+    ts_engine *engine = check->engine;
+    while (left.words) {
+        ts_slice meant =
+            ts_root(engine->meant.forwarding, ts_write_slice(left.meant, left.address, left.words));
+        ts_slice sent = left.actual
+                            ? ts_root(engine->actual.forwarding,
+                                      ts_write_slice(left.actual, left.address, meant.words))
+                            : meant;
+        claim part = left;
+        part.words = sent.words;
+        if (iteration == TS_NONE) {
+            check_every_iteration(check, &part, sent, meant);
+        } else {
+            check_origin(engine, &part, sent, meant, iteration);
+        }
+        left.address += TS_WORD_BYTES * part.words;
+        left.words -= part.words;
+    }
+}
+
+static bool is_unstable(const ts_memory *memory, const ts_write *write) {
+    return write && memory->forwarding && ts_roots_move(memory->forwarding) &&
+           ts_forwards(memory->forwarding, write->read);
+}
+
+static void report_stray_write(ts_engine *engine, const claim *words) {
+    ts_place place = ts_always(words->tile, write_cycle(words->actual, words->address));
+    ts_fault *fault = ts_report(&engine->log, TS_RULE_STRAY_WRITE, place,
+                                "%u word%s written where no transfer writes", words->words,
+                                words->words == 1 ? " is" : "s are");
+    if (fault) {
+        ts_blame_memory(fault, words->address, words->words);
+        blame_write(engine, fault, words->actual, words->address);
+        fault->actual = ts_memory_word(&engine->actual, words->tile, words->address, 0).origin;
+    }
+}
+
+static void judge(checker *check, claim words) {
+    ts_engine *engine = check->engine;
+    if (!words.meant) {
+        report_stray_write(engine, &words);
+    } else if (is_unstable(&engine->actual, words.actual) ||
+               is_unstable(&engine->meant, words.meant)) {
+        *TS_PUSH(engine->arena, &check->unstable) = words;
+    } else {
+        check_claim(check, words, TS_NONE);
+    }
+}
+
+// One tile's spans, from some address on.
+typedef struct {
+    const ts_span *next, *end;
+    const ts_write *writes;
+} span_cursor;
+
+static span_cursor spans_of(const ts_memory *memory, uint32_t tile) {
+    const ts_span *spans = memory->spans.items;
+    return (span_cursor){&spans[memory->first_span[tile]], &spans[memory->first_span[tile + 1]],
+                         memory->copies->writes.items};
+}
+
+// The write at an address, or NULL. Lowers `end` to where that changes.
+static const ts_write *write_at(span_cursor *spans, uint32_t address, uint32_t *end) {
+    if (spans->next < spans->end && ts_span_end(spans->next) <= address) {
+        spans->next++;
+    }
+    if (spans->next == spans->end) {
+        return NULL;
+    }
+    bool inside = spans->next->address <= address;
+    uint32_t change = inside ? ts_span_end(spans->next) : spans->next->address;
+    *end = TS_MIN(*end, change);
+    return inside ? &spans->writes[spans->next->write] : NULL;
+}
+
+static void check_tile(checker *check, uint32_t tile) {
+    span_cursor actual = spans_of(&check->engine->actual, tile);
+    span_cursor meant = spans_of(&check->engine->meant, tile);
+    for (uint32_t address = 0, end = 0; address < TS_NOWHERE; address = end) {
+        end = TS_NOWHERE;
+        claim words = {.tile = tile, .address = address};
+        words.actual = write_at(&actual, address, &end);
+        words.meant = write_at(&meant, address, &end);
+        words.words = (end - address) / TS_WORD_BYTES;
+        if (words.actual || words.meant) {
+            judge(check, words);
+        }
+    }
+}
+
+void ts_check_payload(ts_engine *engine) {
+    checker check = {
+        .engine = engine,
+        .agreements = TS_NEW(engine->arena, agreement, engine->sent.motions.count),
+    };
+    for (uint32_t tile = 0; tile < engine->tile_count; tile++) {
+        check_tile(&check, tile);
+    }
+    for (uint32_t i = 0; check.unstable.count && i < engine->phase->iterations; i++) {
+        ts_memory_select(&engine->actual, i);
+        ts_memory_select(&engine->meant, i);
+        for (uint32_t k = 0; k < check.unstable.count; k++) {
+            check_claim(&check, check.unstable.items[k], i);
+        }
+    }
+}
