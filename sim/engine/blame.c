@@ -2,8 +2,10 @@
 
 #include "sim/base/sort.h"
 
+// Searches give up after so many, so that blame costs little however many reads a tile has.
 enum {
-    MOST_CANDIDATES = 256 // so that thousands of reads of one place cost no more than a few
+    MOST_CANDIDATES = 256,
+    MOST_MOVING_CANDIDATES = 4096,
 };
 
 // Reads by tile and by their address in iteration 0.
@@ -38,6 +40,13 @@ static ts_read_index *index_reads(ts_arena *arena, const ts_copies *copies) {
     ts_read_index *index = TS_NEW(arena, ts_read_index, 1);
     *index = (ts_read_index){copies, order, farthest};
     return index;
+}
+
+static const ts_read_index *transfer_index(ts_engine *engine) {
+    if (!engine->transfer_index) {
+        engine->transfer_index = index_reads(engine->arena, &engine->transfers);
+    }
+    return engine->transfer_index;
 }
 
 typedef bool preference(const ts_engine *engine, uint32_t read, uint32_t tile);
@@ -106,11 +115,31 @@ void ts_blame_send(ts_engine *engine, ts_fault *fault, uint32_t send, uint32_t o
     if (fault->transfer != TS_NONE) {
         return;
     }
-    if (!engine->transfer_index) {
-        engine->transfer_index = index_reads(engine->arena, &engine->transfers);
-    }
     uint64_t word = position(read->tile, ts_word_address(read->address, offset));
-    fault->transfer = find_read(engine, engine->transfer_index, word, goes_to, fault->tile);
+    fault->transfer = find_read(engine, transfer_index(engine), word, goes_to, fault->tile);
+}
+
+uint32_t ts_transfer_reading(ts_engine *engine, ts_origin word, uint32_t iteration, uint32_t tile) {
+    const ts_read_index *index = transfer_index(engine);
+    const ts_copies *transfers = &engine->transfers;
+    if (iteration == 0 || transfers->motions.count == 0) {
+        return find_read(engine, index, position(word.tile, word.address), goes_to, tile);
+    }
+    // The index does not hold for later iterations, but it still lists the tile's transfers.
+    uint32_t at = 0;
+    TS_FIRST_WHERE(at, 0, transfers->reads.count, index->order[at].key >= position(word.tile, 0));
+    uint32_t end = TS_MIN(transfers->reads.count, at + MOST_MOVING_CANDIDATES);
+    uint32_t found = TS_NONE;
+    for (; at < end && index->order[at].key < position(word.tile + 1, 0); at++) {
+        uint32_t transfer = index->order[at].index;
+        const ts_read *read = &transfers->reads.items[transfer];
+        if (word.address - ts_read_address(transfers, read, iteration) <
+                TS_WORD_BYTES * read->words &&
+            (found == TS_NONE || goes_to(engine, transfer, tile))) {
+            found = transfer;
+        }
+    }
+    return found;
 }
 
 ts_slice ts_send_meant_for(ts_engine *engine, uint32_t transfer, uint32_t offset) {

@@ -12,6 +12,12 @@ void ts_blame_memory(ts_fault *fault, uint32_t address, uint32_t words);
 // The fault concerns a send from this word on. If it is on another tile, the send is its other end.
 void ts_blame_send(ts_engine *engine, ts_fault *fault, uint32_t send, uint32_t offset);
 
+// A transfer that reads the word in that iteration, by preference one to the tile; or TS_NONE.
+uint32_t ts_transfer_reading(ts_engine *engine, ts_origin word, uint32_t iteration, uint32_t tile);
+
+// Says how a fault's actual origin relates to its transfer and expected origin (relation.c).
+void ts_blame_relation(ts_engine *engine, ts_fault *fault);
+
 // The send that most likely was to carry a word of a transfer, with that word's offset in it. Its
 // read is TS_NONE if no send reads the word.
 ts_slice ts_send_meant_for(ts_engine *engine, uint32_t transfer, uint32_t offset);

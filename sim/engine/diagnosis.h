@@ -13,14 +13,15 @@ TS_API const char *ts_fault_diagnosis(ts_arena *arena, const ts_machine *machine
                                       const ts_phase *phase, const ts_rows *rows,
                                       const ts_fault *fault);
 
-// The diagnosis of the first fault, and a count of the rest by rule. Empty for a pass.
+// The diagnosis of the first fault, and for each rule its count and first summary. Empty for a
+// pass.
 TS_API const char *ts_verdict_diagnosis(ts_arena *arena, const ts_machine *machine,
                                         const ts_phase *phase, const ts_rows *rows,
                                         const ts_verdict *verdict);
 
 // A list of faults as a table: phase, rule, status, iteration, tile, cycle and so on.
 enum {
-    TS_FAULT_COLUMNS = 17
+    TS_FAULT_COLUMNS = 18
 };
 
 TS_API const char *ts_fault_column(uint32_t column);

@@ -1,5 +1,6 @@
 // The exchange fabric. It has no queues and no state: a mux that selects a lane takes whatever its
 // sender put there a route's delay before.
+#include "sim/base/text.h"
 #include "sim/engine/arrivals.h"
 #include "sim/engine/blame.h"
 
@@ -22,12 +23,12 @@ static void report_idle_select(ts_engine *engine, const listener *mux, int64_t s
     bool endless = end + mux->route.mux_delay == TS_FOREVER;
     const char *name = mux->width == TS_PAIRED ? "pair mux" : "mux";
     ts_place place = ts_always(mux->tile, cycle);
-    ts_fault *fault = endless
-                          ? ts_report(&engine->log, TS_RULE_IDLE_SELECT, place,
-                                      "the %s stays on tile %u, %s", name, mux->source, cause)
-                          : ts_report(&engine->log, TS_RULE_IDLE_SELECT, place,
-                                      "the %s is on tile %u for %u cycle%s %s", name, mux->source,
-                                      (uint32_t)(end - start), end - start == 1 ? "" : "s", cause);
+    ts_fault *fault =
+        endless ? ts_report(&engine->log, TS_RULE_IDLE_SELECT, place, "the %s stays on tile %u, %s",
+                            name, mux->source, cause)
+                : ts_report(&engine->log, TS_RULE_IDLE_SELECT, place,
+                            "the %s is on tile %u for %u cycle%s %s", name, mux->source,
+                            (uint32_t)(end - start), ts_plural((uint64_t)(end - start)), cause);
     ts_blame_tile(fault, mux->source, start);
 }
 

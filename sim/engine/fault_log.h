@@ -1,4 +1,4 @@
-// Counts every fault, and keeps those that come first.
+// Counts every fault, and keeps those that come first, overall and for each rule.
 #ifndef TS_SIM_ENGINE_FAULT_LOG_H
 #define TS_SIM_ENGINE_FAULT_LOG_H
 
@@ -10,7 +10,8 @@ typedef struct {
     uint32_t limit;      // of faults to keep
     uint32_t iterations; // of the phase
     bool full;
-    uint64_t last_rank; // once it is full, a fault must rank before this
+    // Once it is full, a fault must rank before one of these.
+    uint64_t last_rank, first_ranks[TS_RULE_COUNT];
     TS_VECTOR(ts_fault) faults;
     uint64_t counts[TS_RULE_COUNT];
 } ts_fault_log;

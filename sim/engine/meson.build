@@ -1,6 +1,8 @@
 library_sources += files(
   'blame.c',
+  'diagnosis.c',
   'fabric.c',
+  'fault_fields.c',
   'fault_log.c',
   'forwarding.c',
   'meaning.c',
@@ -8,6 +10,7 @@ library_sources += files(
   'pairing.c',
   'payload_check.c',
   'reads.c',
+  'relation.c',
   'replay.c',
   'rules.c',
   'span_map.c',

@@ -70,6 +70,7 @@ static void report_wrong_payload(ts_engine *engine, const claim *words, uint32_t
     if (words->actual) {
         fault->actual = actual;
         blame_write(engine, fault, words->actual, words->address);
+        ts_blame_relation(engine, fault);
     }
 }
 
@@ -146,6 +147,7 @@ static void report_stray_write(ts_engine *engine, const claim *words) {
         ts_blame_memory(fault, words->address, words->words);
         blame_write(engine, fault, words->actual, words->address);
         fault->actual = ts_memory_word(&engine->actual, words->tile, words->address, 0).origin;
+        ts_blame_relation(engine, fault);
     }
 }
 

@@ -12,7 +12,7 @@ enum {
 
 // Zeroed options are the defaults.
 typedef struct {
-    bool all_faults; // keep every fault, not only the first TS_KEPT_FAULTS
+    bool all_faults; // not only the first TS_KEPT_FAULTS and the first of each rule
     bool trace;
     uint32_t trace_iteration; // one past the phase's last means its last
 } ts_replay_options;

@@ -23,6 +23,7 @@ typedef struct {
     uint32_t transfer;                // index in the phase
     uint32_t other_tile, other_cycle; // the other end: the sender, or the partner
     ts_origin expected, actual;       // of the first word
+    const char *relation; // of `actual` to `expected`: "one word late". NULL if there is none.
 } ts_fault;
 
 typedef struct {
