@@ -1,0 +1,1 @@
+test_suites += {'shared': {'sources': files('conformance.c') + twin_sources}}
