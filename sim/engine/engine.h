@@ -97,6 +97,10 @@ static inline uint32_t ts_send_items(const ts_read *send) {
     return send->words >> send->pace;
 }
 
+static inline uint32_t ts_write_cycle(const ts_write *write, uint32_t address) {
+    return write->cycle + ((address - write->address) / TS_WORD_BYTES >> write->pace);
+}
+
 // The cycle after a write's last item.
 static inline uint32_t ts_write_end(const ts_write *write) {
     return write->cycle + (write->words >> write->pace);

@@ -20,10 +20,6 @@ typedef struct {
     TS_VECTOR(claim) unstable; // their roots differ between iterations
 } checker;
 
-static uint32_t write_cycle(const ts_write *write, uint32_t address) {
-    return write->cycle + ((address - write->address) / TS_WORD_BYTES >> write->pace);
-}
-
 static void blame_write(ts_engine *engine, ts_fault *fault, const ts_write *write,
                         uint32_t address) {
     ts_slice sent = ts_write_slice(write, address, 1);
@@ -55,7 +51,7 @@ static void report_wrong_payload(ts_engine *engine, const claim *words, uint32_t
                                  ts_origin expected, ts_origin actual) {
     ts_fault *fault = NULL;
     if (words->actual) {
-        ts_place place = {iteration, words->tile, write_cycle(words->actual, words->address)};
+        ts_place place = {iteration, words->tile, ts_write_cycle(words->actual, words->address)};
         fault = ts_report(&engine->log, TS_RULE_WRONG_PAYLOAD, place, "%u word%s the wrong data",
                           words->words, words->words == 1 ? " holds" : "s hold");
     } else {
@@ -139,7 +135,7 @@ static bool is_unstable(const ts_memory *memory, const ts_write *write) {
 }
 
 static void report_stray_write(ts_engine *engine, const claim *words) {
-    ts_place place = ts_always(words->tile, write_cycle(words->actual, words->address));
+    ts_place place = ts_always(words->tile, ts_write_cycle(words->actual, words->address));
     ts_fault *fault = ts_report(&engine->log, TS_RULE_STRAY_WRITE, place,
                                 "%u word%s written where no transfer writes", words->words,
                                 words->words == 1 ? " is" : "s are");

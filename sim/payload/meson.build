@@ -1,0 +1,18 @@
+library_sources += files(
+  'dump.c',
+  'image.c',
+  'image_file.c',
+  'payload.c',
+  'ranges.c',
+  'sample_check.c',
+  'samples.c',
+  'samples_file.c',
+  'staging.c',
+  'startup.c',
+)
+public_headers += [
+  'sim/payload/image.h',
+  'sim/payload/payload.h',
+  'sim/payload/samples.h',
+  'sim/payload/staging.h',
+]

@@ -1,0 +1,83 @@
+#include "sim/payload/sample_check.h"
+
+#include "sim/engine/blame.h"
+
+static bool fits_phase(const ts_phase *phase, const ts_samples *samples, ts_error *error) {
+    for (const ts_sample *sample = samples->items; sample < samples->items + samples->count;
+         sample++) {
+        if (sample->tile >= phase->tile_count) {
+            return TS_FAIL(error, "%s: line %u: there is no tile %u in a capture of %u tiles",
+                           samples->name, sample->line, sample->tile, phase->tile_count);
+        }
+        if (sample->iteration >= phase->iterations) {
+            return TS_FAIL(error, "%s: line %u: there is no iteration %u; the phase's last is %u",
+                           samples->name, sample->line, sample->iteration, phase->iterations - 1);
+        }
+    }
+    return true;
+}
+
+// Whose initial value the sample is, if anyone's.
+static ts_origin origin_of_value(const ts_engine *engine, const ts_startup *startup,
+                                 uint32_t value) {
+    ts_origin origin = ts_pattern_origin(engine->machine, engine->phase->tile_count, value);
+    bool holds = origin.tile != TS_NONE &&
+                 ts_image_word(startup->image, origin.tile, origin.address) == value;
+    return holds ? origin : (ts_origin){TS_NONE, TS_NONE};
+}
+
+// Either side may be the wrong one: a golden sample shows up wrong rows, and right rows show up a
+// chip's wrong word. The fault explains the sample if it is not what the capture means.
+static void report_sample_mismatch(ts_engine *engine, const ts_startup *startup,
+                                   const ts_sample *sample, ts_origin replayed_from) {
+    ts_memory_select(&engine->meant, sample->iteration);
+    ts_content meant =
+        ts_memory_word(&engine->meant, sample->tile, sample->address, sample->iteration);
+    uint32_t meant_value = ts_image_word(startup->image, meant.origin.tile, meant.origin.address);
+    uint32_t replayed = ts_startup_word(startup, replayed_from);
+    bool sample_is_right = sample->value == meant_value;
+    const char *wrong = sample_is_right           ? "the replay is"
+                        : replayed == meant_value ? "the sample is"
+                                                  : "both are";
+    ts_fault *fault = ts_report(
+        &engine->log, TS_RULE_SAMPLE_MISMATCH, (ts_place){sample->iteration, sample->tile, TS_NONE},
+        "at 0x%x the sample has 0x%08x and the replay 0x%08x; by the capture, %s wrong",
+        sample->address, sample->value, replayed, wrong);
+    if (!fault) {
+        return;
+    }
+    ts_blame_memory(fault, sample->address, 1);
+    if (meant.write != TS_NONE) {
+        fault->transfer = engine->transfers.writes.items[meant.write].read;
+    }
+    fault->expected = meant.origin;
+    fault->actual =
+        sample_is_right ? replayed_from : origin_of_value(engine, startup, sample->value);
+    if (fault->actual.tile == meant.origin.tile && fault->actual.address == meant.origin.address) {
+        fault->relation = "overwritten by the host handshake";
+    } else {
+        ts_blame_relation(engine, fault);
+    }
+}
+
+bool ts_check_samples(ts_engine *engine, const ts_startup *startup, const ts_samples *samples,
+                      ts_error *error) {
+    if (samples->count == 0) {
+        return true;
+    }
+    if (!fits_phase(engine->phase, samples, error)) {
+        return false;
+    }
+    const ts_keyed *order = ts_samples_by_iteration(engine->arena, samples);
+    for (uint32_t i = 0; i < samples->count; i++) {
+        const ts_sample *sample = &samples->items[order[i].index];
+        ts_memory_select(&engine->actual, sample->iteration);
+        ts_origin origin =
+            ts_memory_word(&engine->actual, sample->tile, sample->address, sample->iteration)
+                .origin;
+        if (ts_startup_word(startup, origin) != sample->value) {
+            report_sample_mismatch(engine, startup, sample, origin);
+        }
+    }
+    return true;
+}
