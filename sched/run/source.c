@@ -30,9 +30,9 @@ bool ts_source_plugin(ts_arena *arena, const char *text, ts_source *source, ts_e
     for (const char *at = text + part_length(text); *at; at += 1 + part_length(at + 1)) {
         *TS_PUSH(arena, &options) = first_part(arena, at + 1);
     }
-    *source = (ts_source){.kind = TS_SOURCE_POLICY};
-    if (!ts_policy_load(arena, first_part(arena, text), options.items, options.count,
-                        &source->policy, error)) {
+    *source = (ts_source){.kind = TS_SOURCE_POLICY, .library = first_part(arena, text)};
+    if (!ts_policy_load(arena, source->library, options.items, options.count, &source->policy,
+                        error)) {
         return false;
     }
     source->name = source->policy.name;

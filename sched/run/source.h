@@ -16,6 +16,7 @@ typedef struct {
     ts_source_kind kind;
     const char *name; // the policy's name, or the file's path
     ts_policy policy;
+    const char *library; // a plugin's path, else NULL
     // For files, as in ts_recipe.
     bool relocate;
     ts_widths widths;

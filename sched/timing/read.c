@@ -142,9 +142,10 @@ static bool find_receivers(resolver *state, const line *entry, ts_piece *piece, 
 }
 
 static ts_width default_width(const resolver *state, ts_piece piece) {
-    bool captured_paired = state->phase->transfers[piece.transfer].width == TS_PAIRED;
+    // A piece may pair where its whole transfer cannot, as when it names only whole pairs.
+    const ts_transfer *transfer = &state->phase->transfers[piece.transfer];
     bool wanted = state->widths == TS_WIDTHS_PAIRED ||
-                  (captured_paired && state->widths != TS_WIDTHS_ORDINARY);
+                  ts_width_under(state->phase, transfer, state->widths) == TS_PAIRED;
     ts_error why_not;
     piece.width = TS_PAIRED;
     return wanted && ts_piece_check(state->phase, &piece, &why_not) ? TS_PAIRED : TS_ORDINARY;

@@ -5,10 +5,9 @@ void ts_timing_write_header(ts_csv_writer *csv) {
 }
 
 static void write_tiles(ts_csv_writer *csv, const ts_phase *phase, const ts_piece *piece) {
-    const ts_destination *destinations = ts_destinations(phase, &phase->transfers[piece->transfer]);
     uint32_t tiles[TS_MAX_TILES];
     for (uint32_t i = 0; i < piece->receiver_count; i++) {
-        tiles[i] = destinations[piece->receivers[i]].tile;
+        tiles[i] = ts_piece_destination(phase, piece, i).tile;
     }
     ts_csv_put_list(csv, tiles, piece->receiver_count);
 }
