@@ -79,6 +79,10 @@ ts_next ts_capture_next(ts_capture_reader *reader, ts_arena *arena, ts_phase *ph
     return ts_phase_file_read(&reader->file, TS_NONE, build_phase, arena, &request, error);
 }
 
+double ts_capture_fraction(const ts_capture_reader *reader) {
+    return ts_phase_file_fraction(&reader->file);
+}
+
 static bool read_all(ts_capture_reader *reader, ts_arena *arena, ts_capture *capture,
                      ts_error *error) {
     TS_VECTOR(ts_phase) phases = {0};

@@ -30,6 +30,9 @@ TS_API uint32_t ts_capture_tile_count(const ts_capture_reader *reader);
 TS_API ts_next ts_capture_next(ts_capture_reader *reader, ts_arena *arena, ts_phase *phase,
                                ts_error *error);
 
+// Roughly the share of the file that was handed over, or a negative number for a pipe.
+TS_API double ts_capture_fraction(const ts_capture_reader *reader);
+
 typedef struct {
     uint32_t tile_count;
     uint32_t phase_count; // at least 1

@@ -195,6 +195,10 @@ bool ts_input_read(ts_input *input, ts_bytes *chunk, ts_error *error) {
     return read_chunk(input, chunk, error) || TS_FAIL_AT(error, "%s", input->name);
 }
 
+double ts_input_fraction(const ts_input *input) {
+    return ts_unpack_fraction(input->unpacker);
+}
+
 static bool drop_suffix(const char *path, size_t *length, const char *suffix) {
     size_t size = strlen(suffix);
     if (*length < size || strncasecmp(path + *length - size, suffix, size) != 0) {

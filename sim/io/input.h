@@ -32,6 +32,9 @@ TS_API bool ts_input_is_json(const ts_input *input);
 // that is damaged or cut short is an error.
 TS_API bool ts_input_read(ts_input *input, ts_bytes *chunk, ts_error *error);
 
+// The share of the file that was read, or a negative number for a pipe.
+TS_API double ts_input_fraction(const ts_input *input);
+
 // Whether a path ends in the extension (".csv"), in any case, before any ".gz" or ".zst".
 TS_API bool ts_path_has_extension(const char *path, const char *extension);
 

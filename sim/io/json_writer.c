@@ -1,5 +1,6 @@
 #include "sim/io/json.h"
 
+#include "sim/base/text.h"
 #include "sim/io/json_stream.h"
 
 #include <assert.h>
@@ -44,33 +45,12 @@ static void must(yajl_gen_status status) {
     (void)status;
 }
 
-// The size of the UTF-8 character at the start of the text, or 0 if there is none.
-static size_t character_size(const unsigned char *text) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (text[0] < 0x80) {
-        return 1;
-    }
-    size_t size = (size_t)__builtin_clz(~((uint32_t)text[0] << 24));
-    if (size < 2 || size > 4) {
-        return 0;
-    }
-    uint32_t code = text[0] & (0x7fU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if ((text[i] & 0xc0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    bool surrogate = code >= 0xd800 && code < 0xe000;
-    return code >= least[size] && code <= 0x10ffff && !surrogate ? size : 0;
-}
-
 static void put_text(ts_json_writer *json, const char *text) {
     static const unsigned char replacement[] = {0xef, 0xbf, 0xbd};
     TS_RESERVE(json->arena, &json->text, sizeof replacement * strlen(text) + 1);
     size_t used = 0;
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        size_t size = character_size(at);
+        size_t size = ts_utf8_size((const char *)at);
         memcpy(json->text.items + used, size ? at : replacement, size ? size : sizeof replacement);
         used += size ? size : sizeof replacement;
         at += size ? size : 1;

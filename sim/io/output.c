@@ -16,6 +16,7 @@
 
 enum {
     BUFFER_BYTES = 1 << 16,
+    FIRST_MEMORY_BYTES = 256,
     GZIP_WINDOW = 16 + MAX_WBITS,
     GZIP_MEMORY_LEVEL = 8,
     MOST_DIGITS = 20,
@@ -29,7 +30,8 @@ struct ts_output {
     bool gzipped;
     z_stream gzip;
     ZSTD_CCtx *zstd;
-    size_t used;
+    ts_arena *memory; // where the buffer grows, for an output with no file
+    size_t used, capacity;
     char *buffer, *packed;
 };
 
@@ -66,6 +68,7 @@ bool ts_output_open(ts_arena *arena, const char *path, ts_output **output, ts_er
     ts_output *opened = *output = TS_NEW(arena, ts_output, 1);
     opened->standard = ts_path_is_stdout(path);
     opened->name = opened->standard ? "standard output" : ts_format(arena, "%s", path);
+    opened->capacity = BUFFER_BYTES;
     opened->buffer = TS_NEW_RAW(arena, char, BUFFER_BYTES);
     opened->packed = TS_NEW_RAW(arena, char, BUFFER_BYTES);
     ts_arena_defer(arena, release, opened);
@@ -74,6 +77,22 @@ bool ts_output_open(ts_arena *arena, const char *path, ts_output **output, ts_er
         opened->failure = start_compressing(opened, path);
     }
     return ts_output_check(opened, error);
+}
+
+ts_output *ts_output_memory(ts_arena *arena) {
+    ts_output *output = TS_NEW(arena, ts_output, 1);
+    *output = (ts_output){.name = "memory", .memory = arena, .capacity = FIRST_MEMORY_BYTES};
+    output->buffer = TS_NEW_RAW(arena, char, output->capacity + 1);
+    return output;
+}
+
+const char *ts_output_bytes(ts_output *output, size_t *size) {
+    assert(output->memory);
+    if (size) {
+        *size = output->used;
+    }
+    output->buffer[output->used] = '\0';
+    return output->buffer;
 }
 
 static int flush_gzip(ts_output *output, bool last) {
@@ -126,13 +145,23 @@ static void flush(ts_output *output, bool last) {
     output->used = 0;
 }
 
+static void make_room(ts_output *output) {
+    if (!output->memory) {
+        flush(output, false);
+        return;
+    }
+    output->buffer =
+        ts_grow(output->memory, output->buffer, output->capacity + 1, 2 * output->capacity + 1, 1);
+    output->capacity *= 2;
+}
+
 void ts_output_write(ts_output *output, const void *bytes, size_t size) {
     assert(!output->finished);
     for (size_t done = 0; done < size;) {
-        if (output->used == BUFFER_BYTES) {
-            flush(output, false);
+        if (output->used == output->capacity) {
+            make_room(output);
         }
-        size_t part = TS_MIN(size - done, BUFFER_BYTES - output->used);
+        size_t part = TS_MIN(size - done, output->capacity - output->used);
         memcpy(output->buffer + output->used, (const char *)bytes + done, part);
         output->used += part;
         done += part;
@@ -182,6 +211,7 @@ bool ts_output_check(const ts_output *output, ts_error *error) {
 }
 
 bool ts_output_finish(ts_output *output, ts_error *error) {
+    assert(!output->memory);
     if (!output->finished) {
         output->finished = true;
         flush(output, true);

@@ -20,6 +20,11 @@ typedef enum {
 // Freeing the arena abandons an output that was not committed. Errors name the file.
 TS_API bool ts_output_open(ts_arena *arena, const char *path, ts_output **output, ts_error *error);
 
+// An output that only collects its bytes in the arena, and needs no commit. They have a zero after
+// them, and last until the next write. `size` may be NULL.
+TS_API ts_output *ts_output_memory(ts_arena *arena);
+TS_API const char *ts_output_bytes(ts_output *output, size_t *size);
+
 // Writes never report: the first failure is kept for ts_output_check and the commit. A cairo write
 // function is ts_output_write followed by `return CAIRO_STATUS_SUCCESS`.
 TS_API void ts_output_write(ts_output *output, const void *bytes, size_t size);

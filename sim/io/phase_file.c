@@ -223,6 +223,12 @@ ts_next ts_phase_file_read(ts_phase_file *file, uint32_t number, ts_draft_builde
     return asked.next;
 }
 
+double ts_phase_file_fraction(const ts_phase_file *file) {
+    uint32_t count = file->shelf->entries.count;
+    return file->ended ? (double)TS_MIN(file->next_entry + 1, count) / TS_MAX(count, 1)
+                       : ts_input_fraction(file->input);
+}
+
 static bool read_rest(void *context, ts_error *error) {
     ts_phase_file *file = context;
     return (file->ended || ts_phase_file_next_json(file, false, error) == TS_NEXT_END) &&

@@ -75,6 +75,8 @@ typedef bool ts_draft_builder(const ts_phase_file *file, ts_arena *arena, void *
 ts_next ts_phase_file_read(ts_phase_file *file, uint32_t number, ts_draft_builder *build,
                            ts_arena *arena, void *result, ts_error *error);
 
+double ts_phase_file_fraction(const ts_phase_file *file);
+
 // Reads to the end, and keeps nothing.
 bool ts_phase_file_finish(ts_phase_file *file, ts_error *error);
 

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #define ZLIB_CONST
 #include <zlib.h>
@@ -17,7 +18,8 @@ enum {
 };
 
 struct ts_unpacker {
-    int descriptor; // negative once there is no more to read
+    int descriptor;        // negative once there is no more to read
+    uint64_t taken, total; // bytes of the file; the total of a pipe is 0
     char *buffer;
     ts_bytes pending;
     bool gzipped;
@@ -36,6 +38,7 @@ static bool fill(ts_unpacker *unpacker, target *out, ts_error *error) {
         ssize_t got = read(unpacker->descriptor, out->bytes + out->size, out->capacity - out->size);
         if (got > 0) {
             out->size += (size_t)got;
+            unpacker->taken += (size_t)got;
         } else if (got == 0) {
             unpacker->descriptor = -1;
         } else if (errno != EINTR) {
@@ -75,6 +78,11 @@ bool ts_unpack_open(ts_arena *arena, int descriptor, ts_bytes memory, ts_unpacke
     ts_unpacker *opened = *unpacker = TS_NEW(arena, ts_unpacker, 1);
     opened->descriptor = descriptor;
     opened->pending = memory;
+    opened->taken = opened->total = memory.size;
+    struct stat file;
+    if (descriptor >= 0 && fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode)) {
+        opened->total = (uint64_t)file.st_size;
+    }
     opened->buffer = TS_NEW_RAW(arena, char, PACKED_BYTES);
     ts_arena_defer(arena, release, opened);
     if (!refill(opened, error)) {
@@ -169,4 +177,9 @@ bool ts_unpack(ts_unpacker *unpacker, char *buffer, size_t capacity, size_t *siz
         (unpacker->gzipped || unpacker->zstd ? decompress : copy)(unpacker, &out, error);
     *size = out.size;
     return unpacked;
+}
+
+double ts_unpack_fraction(const ts_unpacker *unpacker) {
+    uint64_t used = TS_MIN(unpacker->taken - unpacker->pending.size, unpacker->total);
+    return unpacker->total ? (double)used / (double)unpacker->total : -1;
 }

@@ -13,6 +13,8 @@ bool ts_unpack_open(ts_arena *arena, int descriptor, ts_bytes memory, ts_unpacke
 // Fills the buffer, unless the end comes first.
 bool ts_unpack(ts_unpacker *unpacker, char *buffer, size_t capacity, size_t *size, ts_error *error);
 
+double ts_unpack_fraction(const ts_unpacker *unpacker);
+
 static inline bool ts_starts_with(ts_bytes text, const char *start, size_t size) {
     return text.size >= size && __builtin_memcmp(text.bytes, start, size) == 0;
 }
