@@ -1,5 +1,6 @@
 library_sources += files(
   'builder.c',
+  'cut.c',
   'from_csv.c',
   'from_json.c',
   'phase.c',
@@ -9,6 +10,7 @@ library_sources += files(
 )
 public_headers += [
   'sim/capture/builder.h',
+  'sim/capture/cut.h',
   'sim/capture/phase.h',
   'sim/capture/reader.h',
   'sim/capture/writer.h',
