@@ -1,0 +1,149 @@
+#include "tools/payload/options.h"
+
+#include "sim/base/limits.h"
+#include "sim/payload/staging.h"
+#include "tools/cli/paths.h"
+
+#include <string.h>
+
+const cli_option payload_options[] = {
+    {"samples", 0, "FILE", CLI_TEXT(payload_settings, samples),
+     .help = "also hold memory against samples, golden or read back from a chip"},
+    {"image", 0, "FILE", CLI_TEXT(payload_settings, image),
+     .help = "initial data, as CSV of tile, address and hex bytes"},
+    {"dump", 0, "FILE", CLI_TEXT(payload_settings, dump),
+     .help = "write the memory after one phase, in the form of an image"},
+    {"dump-iteration", 0, "N", CLI_U32(payload_settings, dump_iteration, 0, TS_MAX_ITERATIONS - 1),
+     .help = "the Repeat iteration to dump (default the last)"},
+    {"staging", 0, "FILE", CLI_TEXT(payload_settings, staging),
+     .help = "write the plan that gets initial data past the host handshake, as CSV"},
+    {"no-staging", 0, NULL, CLI_FLAG(payload_settings, no_staging),
+     .help = "load initial data in place, and show what the handshake corrupts"},
+    {0},
+};
+
+bool payload_read_image(cli_context *cli, const char *path, const ts_image **image,
+                        ts_error *error) {
+    ts_image *read = path ? TS_NEW(cli->arena, ts_image, 1) : NULL;
+    *image = read;
+    return !path || ts_image_read(cli->arena, &cli->machine, path, read, error);
+}
+
+static bool check_settings(const cli_context *cli, const payload_settings *settings,
+                           ts_error *error) {
+    if (settings->staging && settings->no_staging) {
+        return TS_FAIL(error, "--staging writes the plan that --no-staging leaves out; give one");
+    }
+    if (cli_given(cli, "dump-iteration") && !settings->dump) {
+        return TS_FAIL(error, "--dump-iteration needs --dump FILE");
+    }
+    if (settings->dump && settings->staging && strcmp(settings->dump, settings->staging) == 0) {
+        return TS_FAIL(error, "--dump and --staging both name %s", settings->dump);
+    }
+    return true;
+}
+
+static bool open_output(payload_session *session, const char *path, ts_output **output,
+                        ts_error *error) {
+    if (!path) {
+        return true;
+    }
+    const cli_context *cli = session->cli;
+    const char *inputs[] = {session->settings->samples, session->settings->image, cli->source.rows,
+                            cli->source.schedule};
+    for (size_t i = 0; i < TS_COUNT(inputs); i++) {
+        if (!cli_check_distinct(path, inputs[i], error)) {
+            return false;
+        }
+    }
+    session->uses_stdout |= ts_path_is_stdout(path);
+    return cli_check_output(cli, path, error) && ts_output_open(cli->arena, path, output, error);
+}
+
+bool payload_open(cli_context *cli, const payload_settings *settings, payload_session *session,
+                  ts_error *error) {
+    *session = (payload_session){.settings = settings, .cli = cli};
+    if (!check_settings(cli, settings, error)) {
+        return false;
+    }
+    if (!settings->samples && !settings->image && !settings->dump && !settings->staging &&
+        !settings->no_staging) {
+        return true;
+    }
+    ts_samples *samples = settings->samples ? TS_NEW(cli->arena, ts_samples, 1) : NULL;
+    ts_payload *payload = TS_NEW(cli->arena, ts_payload, 1);
+    *payload = (ts_payload){
+        .samples = samples,
+        .no_staging = settings->no_staging,
+        .dump = settings->dump != NULL,
+        .dump_iteration = cli_given(cli, "dump-iteration") ? settings->dump_iteration : TS_NONE,
+    };
+    session->payload = payload;
+    if ((samples &&
+         !ts_samples_read(cli->arena, &cli->machine, settings->samples, samples, error)) ||
+        !payload_read_image(cli, settings->image, &payload->image, error) ||
+        !open_output(session, settings->dump, &session->dump, error) ||
+        !open_output(session, settings->staging, &session->staging, error)) {
+        return false;
+    }
+    if (session->staging) {
+        ts_staging_write_header(session->staging);
+    }
+    return true;
+}
+
+static bool add_dump(payload_session *session, const ts_phase *phase, const ts_image *dump,
+                     ts_error *error) {
+    uint32_t iteration = session->payload->dump_iteration;
+    if (session->phases > 1) {
+        return TS_FAIL(error, "--dump writes the memory after one phase; choose it with --phase");
+    }
+    if (iteration != TS_NONE && iteration >= phase->iterations) {
+        return TS_FAIL(error, "--dump-iteration %u: the last iteration of phase %u is %u",
+                       iteration, phase->number, phase->iterations - 1);
+    }
+    if (!dump) {
+        return TS_FAIL(error, "phase %u has no rows, so there is no memory to dump", phase->number);
+    }
+    ts_image_write(session->dump, dump);
+    return ts_output_check(session->dump, error);
+}
+
+bool payload_add(payload_session *session, const ts_phase *phase, const ts_payload_result *result,
+                 ts_error *error) {
+    if (!session->payload) {
+        return true;
+    }
+    session->phases++;
+    const ts_samples *samples = session->payload->samples;
+    if (samples && ts_samples_of(samples, phase->number).count) {
+        session->sampled_phases++;
+    } else if (samples && phase->transfer_count && session->unsampled_phases++ == 0) {
+        session->first_unsampled = phase->number;
+    }
+    if (session->staging && result->staging) {
+        ts_staging_write(session->staging, result->staging);
+    }
+    return !session->dump || add_dump(session, phase, result->dump, error);
+}
+
+static bool check_coverage(const payload_session *session, ts_error *error) {
+    const ts_samples *samples = session->payload->samples;
+    if (samples && session->sampled_phases == 0) {
+        return TS_FAIL(error,
+                       "%s has no samples for the selected phases; its first is for phase %u",
+                       samples->name, samples->items[0].phase);
+    }
+    if (samples && session->unsampled_phases) {
+        cli_note("%s has no samples for %u of the selected phases, such as phase %u", samples->name,
+                 session->unsampled_phases, session->first_unsampled);
+    }
+    return true;
+}
+
+bool payload_close(payload_session *session, ts_error *error) {
+    return !session->payload || (check_coverage(session, error) &&
+                                 (!session->staging || ts_output_finish(session->staging, error)) &&
+                                 (!session->dump || ts_output_commit(session->dump, error)) &&
+                                 (!session->staging || ts_output_commit(session->staging, error)));
+}
