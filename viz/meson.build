@@ -17,3 +17,5 @@ viz_dep = declare_dependency(
   ),
   dependencies: [tilesim_dep, cairo],
 )
+
+subdir('window')

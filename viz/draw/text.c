@@ -1,5 +1,7 @@
 #include "viz/draw/text.h"
 
+#include "sim/base/text.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -24,26 +26,17 @@ static bool continues_character(char byte) {
 
 static bool is_printable(uint32_t code) {
     bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
-    bool surrogate = code >= 0xd800 && code < 0xe000;
     bool noncharacter = (code >= 0xfdd0 && code < 0xfdf0) || (code & 0xfffe) == 0xfffe;
-    return !control && !surrogate && !noncharacter && code <= 0x10ffff;
+    return !control && !noncharacter;
 }
 
 size_t ts_printable_length(const char *text) {
-    static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint32_t lead = (unsigned char)text[0];
-    if (continues_character(text[0]) || lead >= 0xf8) {
-        return 0;
-    }
-    size_t length = 1 + (lead >= 0xc0) + (lead >= 0xe0) + (lead >= 0xf0);
-    uint32_t code = length == 1 ? lead : lead & 0x7fU >> length;
+    size_t length = ts_utf8_size(text);
+    uint32_t code = (unsigned char)text[0] & (length == 1 ? 0x7fU : 0x7fU >> length);
     for (size_t i = 1; i < length; i++) {
-        if (!continues_character(text[i])) {
-            return 0;
-        }
         code = code << 6 | ((unsigned char)text[i] & 0x3f);
     }
-    return code >= least_code[length] && is_printable(code) ? length : 0;
+    return is_printable(code) ? length : 0;
 }
 
 static void clean_line(line *clean, const char *text, size_t length) {

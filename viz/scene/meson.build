@@ -1,1 +1,1 @@
-viz_sources += files('axis.c')
+viz_sources += files('axis.c', 'shell.c')

@@ -7,14 +7,14 @@
 #include "viz/draw/shapes.h"
 
 typedef enum {
-    TS_INPUT_MOVE,
-    TS_INPUT_LEAVE, // the pointer has left the window
-    TS_INPUT_PRESS,
-    TS_INPUT_RELEASE,
-    TS_INPUT_WHEEL,
-    TS_INPUT_KEY,
-    TS_INPUT_TICK, // time has passed; see ts_scene_type.tick_ms
-} ts_input_kind;
+    TS_EVENT_MOVE,
+    TS_EVENT_LEAVE, // the pointer has left the window
+    TS_EVENT_PRESS,
+    TS_EVENT_RELEASE,
+    TS_EVENT_WHEEL,
+    TS_EVENT_KEY,
+    TS_EVENT_TICK, // time has passed; see ts_scene_type.tick_ms
+} ts_event_kind;
 
 // A key is the ASCII character that it types, or one of these.
 enum {
@@ -32,14 +32,14 @@ enum {
 };
 
 typedef struct {
-    ts_input_kind kind;
+    ts_event_kind kind;
     ts_point at;    // the pointer, for all but keys and ticks
     bool secondary; // a press or release of the right button
     ts_point wheel; // notches to the right, and away from the user
     int key;
     bool shift, control;
     double seconds; // since the last tick
-} ts_input;
+} ts_event;
 
 // A line of the list that `?` shows. One with no keys is a heading.
 typedef struct {
@@ -54,9 +54,12 @@ typedef struct {
     void (*draw)(void *state, cairo_t *cr);
     // Returns whether it used the input; the scene is then drawn again. The window acts on ?, s
     // and q if the scene does not.
-    bool (*handle)(void *state, const ts_input *input);
+    bool (*handle)(void *state, const ts_event *event);
     // How soon the scene wants a tick, or 0 if it is at rest.
     uint32_t (*tick_ms)(const void *state);
+    // Fails if the scene has turned out to have nothing to show. With `wait`, it first finishes
+    // what it is loading, as a picture needs.
+    bool (*check)(void *state, bool wait, ts_error *error);
     // For the window's title bar.
     void (*title)(const void *state, char *text, size_t size);
     const ts_key_help *keys;
@@ -67,5 +70,9 @@ typedef struct {
     const ts_scene_type *type;
     void *state;
 } ts_scene;
+
+static inline bool ts_scene_check(ts_scene scene, bool wait, ts_error *error) {
+    return !scene.type->check || scene.type->check(scene.state, wait, error);
+}
 
 #endif

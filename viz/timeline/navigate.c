@@ -132,29 +132,54 @@ bool ts_view_go_to_transfer(ts_view *view, ts_arena *arena, uint32_t transfer, t
     return true;
 }
 
+bool ts_view_has_iteration(const ts_view *view, uint32_t iteration, ts_error *error) {
+    const ts_phase *phase = view->sheets[0]->subject.phase;
+    return iteration < phase->iterations ||
+           TS_FAIL(error, "there is no iteration %u: phase %u has %u, counted from 0", iteration,
+                   phase->number, phase->iterations);
+}
+
+bool ts_view_has_cycle(const ts_view *view, uint32_t cycle, ts_error *error) {
+    return cycle <= ts_view_end(view) ||
+           TS_FAIL(error, "there is no cycle %u: phase %u ends in cycle %u", cycle,
+                   view->sheets[0]->subject.phase->number, ts_view_end(view));
+}
+
 bool ts_view_go_to_cycle(ts_view *view, uint32_t cycle, ts_error *error) {
-    if (cycle > ts_view_end(view)) {
-        return TS_FAIL(error, "there is no cycle %u: the phase ends in cycle %u", cycle,
-                       ts_view_end(view));
+    if (!ts_view_has_cycle(view, cycle, error)) {
+        return false;
     }
     view->playing = false;
     ts_view_set_cursor(view, cycle);
     return true;
 }
 
-bool ts_view_go_to_fault(ts_view *view, ts_arena *arena, int step, ts_error *error) {
+static uint32_t count_faults(const ts_view *view) {
+    return view->sheets[0]->fault_count + (view->pane_count > 1 ? view->sheets[1]->fault_count : 0);
+}
+
+uint32_t ts_view_next_fault(const ts_view *view, int step) {
+    uint32_t total = TS_MAX(count_faults(view), 1);
+    const ts_hit *selection = &view->selection;
+    if (selection->fault == TS_NONE) {
+        return step > 0 ? 0 : total - 1;
+    }
+    uint32_t current = selection->fault + (selection->pane > 0 ? view->sheets[0]->fault_count : 0);
+    return (current + (step > 0 ? 1 : total - 1)) % total;
+}
+
+bool ts_view_go_to_fault(ts_view *view, ts_arena *arena, uint32_t number, ts_error *error) {
+    uint32_t phase = view->sheets[0]->subject.phase->number;
     uint32_t in_first = view->sheets[0]->fault_count;
-    uint32_t total = in_first + (view->pane_count > 1 ? view->sheets[1]->fault_count : 0);
-    if (total == 0) {
-        return TS_FAIL(error, "there are no faults");
+    if (count_faults(view) == 0) {
+        return TS_FAIL(error, "phase %u has no faults", phase);
     }
-    uint32_t next = step > 0 ? 0 : total - 1;
-    if (view->selection.fault != TS_NONE) {
-        uint32_t current = view->selection.fault + (view->selection.pane > 0 ? in_first : 0);
-        next = (current + (step > 0 ? 1 : total - 1)) % total;
+    if (number >= count_faults(view)) {
+        return TS_FAIL(error, "there is no fault %u: the last to see in phase %u is %u", number + 1,
+                       phase, count_faults(view));
     }
-    ts_hit hit = next < in_first ? ts_hit_on_fault(view, 0, next)
-                                 : ts_hit_on_fault(view, 1, next - in_first);
+    ts_hit hit = number < in_first ? ts_hit_on_fault(view, 0, number)
+                                   : ts_hit_on_fault(view, 1, number - in_first);
     ts_view_select(view, &hit);
     if (hit.tile != TS_NONE) {
         bring_tile(view, arena, hit.tile, FAULT_TILE);

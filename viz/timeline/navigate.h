@@ -15,8 +15,15 @@ bool ts_view_go_to_tile(ts_view *view, ts_arena *arena, uint32_t tile, ts_error 
 bool ts_view_go_to_transfer(ts_view *view, ts_arena *arena, uint32_t transfer, ts_error *error);
 bool ts_view_go_to_cycle(ts_view *view, uint32_t cycle, ts_error *error);
 
-// The next fault (1) or the previous (-1), through both panes and round again.
-bool ts_view_go_to_fault(ts_view *view, ts_arena *arena, int step, ts_error *error);
+// Faults are numbered from 0, through both panes.
+bool ts_view_go_to_fault(ts_view *view, ts_arena *arena, uint32_t number, ts_error *error);
+
+// The number of the fault after the selected one (1) or before it (-1), going round at the ends.
+uint32_t ts_view_next_fault(const ts_view *view, int step);
+
+// These fail with a message that says what there is.
+bool ts_view_has_iteration(const ts_view *view, uint32_t iteration, ts_error *error);
+bool ts_view_has_cycle(const ts_view *view, uint32_t cycle, ts_error *error);
 
 // Moves the cursor, within the phase, and pans if it has left the view.
 void ts_view_set_cursor(ts_view *view, double cycle);

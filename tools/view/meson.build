@@ -1,0 +1,1 @@
+tool_sources += files('catalogue.c', 'options.c')

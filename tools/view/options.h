@@ -1,0 +1,23 @@
+// The options that `view` and `render` share.
+#ifndef TOOLS_VIEW_OPTIONS_H
+#define TOOLS_VIEW_OPTIONS_H
+
+#include "tools/cli/command.h"
+#include "viz/draw/canvas.h"
+#include "viz/timeline/timeline.h"
+
+typedef struct {
+    const char *against;
+    ts_picture_size size; // zeroes for what was not given
+    ts_timeline_options timeline;
+} view_options;
+
+extern const cli_option view_option_table[];
+
+#define VIEW_DEFAULTS \
+    { .timeline = TS_TIMELINE_DEFAULTS }
+#define VIEW_GROUP(type, field) \
+    { "The timeline", view_option_table, offsetof(type, field) }
+#define VIEW_SHARED_OPTIONS (CLI_CAPTURE | CLI_SOURCE | CLI_THREADS | CLI_STRICT)
+
+#endif
