@@ -1,1 +1,1 @@
-tool_sources += files('against.c', 'faults.c', 'table.c')
+tool_sources += files('against.c', 'faults.c', 'suite.c', 'table.c')

@@ -6,32 +6,36 @@
 
 #include <inttypes.h>
 
-static void print_csv_header(const replay_table *table) {
-    fputs("phase,status,rules,cycles,lower_bound,max_row_bytes,total_row_bytes,iterations,"
-          "words_checked,schedule_ms,replay_ms,max_patch_words",
-          table->file);
-    if (table->source_count > 1) {
-        fputs(",against_status,against_cycles,against_max_row_bytes,against_total_row_bytes",
-              table->file);
+static void print_csv(const replay_table *table) {
+    fprintf(table->file,
+            "phase,status,rules,cycles,lower_bound,max_row_bytes,total_row_bytes,iterations,"
+            "words_checked,schedule_ms,replay_ms,max_patch_words%s\n",
+            table->source_count > 1
+                ? ",against_status,against_cycles,against_max_row_bytes,against_total_row_bytes"
+                : "");
+    for (uint32_t i = 0; i < table->csv_lines.count; i++) {
+        fputs(table->csv_lines.items[i], table->file);
     }
-    fputc('\n', table->file);
 }
 
-static void print_csv_line(const replay_table *table, const ts_phase *phase,
-                           const ts_result *results) {
+static const char *against_fields(ts_arena *arena, const ts_result *result) {
+    return ts_format(arena, ",%s,%u,%u,%" PRIu64, ts_status_name(result->verdict.status),
+                     result->verdict.cycles, result->sizes.max_row_bytes,
+                     result->sizes.total_row_bytes);
+}
+
+static void add_csv_line(replay_table *table, ts_arena *arena, const ts_phase *phase,
+                         const ts_result *results) {
     const ts_verdict *verdict = &results->verdict;
     char rules[TS_RULE_SET_TEXT];
-    fprintf(table->file, "%u,%s,%s,%u,%u,%u,%" PRIu64 ",%u,%" PRIu64 ",%.3f,%.3f,%u", phase->number,
-            ts_status_name(verdict->status), ts_rule_set_text(verdict->rules, rules),
-            verdict->cycles, results->bound.cycles, results->sizes.max_row_bytes,
-            results->sizes.total_row_bytes, verdict->iterations, verdict->words_checked,
-            results->schedule_ms, results->replay_ms, results->sizes.max_patch_words);
-    if (table->source_count > 1) {
-        const ts_result *other = &results[1];
-        fprintf(table->file, ",%s,%u,%u,%" PRIu64, ts_status_name(other->verdict.status),
-                other->verdict.cycles, other->sizes.max_row_bytes, other->sizes.total_row_bytes);
-    }
-    fputc('\n', table->file);
+    const char *line = ts_format(
+        table->cli->arena, "%u,%s,%s,%u,%u,%u,%" PRIu64 ",%u,%" PRIu64 ",%.3f,%.3f,%u%s\n",
+        phase->number, ts_status_name(verdict->status), ts_rule_set_text(verdict->rules, rules),
+        verdict->cycles, results->bound.cycles, results->sizes.max_row_bytes,
+        results->sizes.total_row_bytes, verdict->iterations, verdict->words_checked,
+        results->schedule_ms, results->replay_ms, results->sizes.max_patch_words,
+        table->source_count > 1 ? against_fields(arena, &results[1]) : "");
+    *TS_PUSH(table->cli->arena, &table->csv_lines) = line;
 }
 
 #define COLUMNS "%5s  %-8s %9s %9s %7s %8s %10s %7s"
@@ -50,7 +54,8 @@ static void print_line(const replay_table *table, ts_arena *arena, const ts_phas
     const ts_verdict *verdict = &result->verdict;
     const ts_bound *bound = &result->bound;
     // Wrong rows may be short only because they leave work undone.
-    bool has_gap = verdict->status != TS_FAILED;
+    bool failed = verdict->status == TS_FAILED;
+    bool has_gap = !failed && verdict->cycles >= bound->cycles;
     const char *gap = ts_format(arena, "%.1f%%", gap_percent(verdict->cycles, bound->cycles));
     fprintf(table->file, COLUMNS, ts_format(arena, "%u", phase->number),
             ts_status_name(verdict->status), TS_THOUSANDS(verdict->cycles),
@@ -61,10 +66,13 @@ static void print_line(const replay_table *table, ts_arena *arena, const ts_phas
         fprintf(table->file, "  tile %u, which %s", bound->tile, bound->reason);
     }
     fputc('\n', table->file);
-    if (has_gap && verdict->cycles < bound->cycles) {
-        fprintf(table->file,
-                "%7sthe bound is for %s widths and no forwarding; --widths changes the first\n", "",
-                ts_widths_name(result->widths));
+    if (!failed && !has_gap) {
+        fprintf(table->file, "%7sshorter than %s\n", "",
+                result->widths == TS_WIDTHS_AUTO
+                    ? "the bound, which assumes that each transfer goes from its own source"
+                    : ts_format(arena,
+                                "%s widths allow; --widths auto gives a bound for any widths",
+                                ts_widths_name(result->widths)));
     }
 }
 
@@ -92,10 +100,7 @@ static void print_diagnosis(replay_table *table, ts_arena *arena, const ts_phase
 static void print_result(replay_table *table, ts_arena *arena, const ts_phase *phase,
                          const ts_result *results) {
     if (table->cli->csv) {
-        if (table->phases == 0) {
-            print_csv_header(table);
-        }
-        print_csv_line(table, phase, results);
+        add_csv_line(table, arena, phase, results);
         return;
     }
     if (!table->header_is_near) {
@@ -129,6 +134,7 @@ void replay_table_add(replay_table *table, ts_arena *arena, const ts_phase *phas
     table->by_status[results->verdict.status]++;
     table->words_checked += results->verdict.words_checked;
     table->samples_checked += results->payload.samples_checked;
+    table->beat_bound |= results->verdict.cycles < results->bound.cycles;
     table->bound_cycles += results->bound.cycles;
     fflush(table->file);
 }
@@ -157,6 +163,7 @@ static void print_counts(const replay_table *table) {
 void replay_table_finish(const replay_table *table) {
     cli_progress_clear();
     if (table->cli->csv) {
+        print_csv(table);
         return;
     }
     print_counts(table);
@@ -164,9 +171,13 @@ void replay_table_finish(const replay_table *table) {
         return;
     }
     uint32_t mhz = table->cli->machine.clock_mhz;
-    fprintf(table->file, "%s cycles (%.2f us at %s MHz), %+.1f%% on the lower bound.\n",
-            TS_THOUSANDS(table->cycles[0]), (double)table->cycles[0] / mhz, TS_THOUSANDS(mhz),
-            gap_percent(table->cycles[0], table->bound_cycles));
+    fprintf(table->file, "%s cycles (%.2f us at %s MHz)", TS_THOUSANDS(table->cycles[0]),
+            (double)table->cycles[0] / mhz, TS_THOUSANDS(mhz));
+    if (!table->beat_bound) {
+        fprintf(table->file, ", %.1f%% above the lower bound",
+                gap_percent(table->cycles[0], table->bound_cycles));
+    }
+    fputs(".\n", table->file);
     if (table->source_count > 1) {
         fprintf(table->file, "%s takes %s cycles (%+.1f%%).\n", table->sources[1].name,
                 TS_THOUSANDS(table->cycles[1]), gap_percent(table->cycles[1], table->cycles[0]));

@@ -13,7 +13,9 @@ typedef struct {
     const ts_source *sources; // a second one is --against
     uint32_t source_count;
 
+    cli_texts csv_lines; // held back, so that bad input leaves no CSV that looks whole
     bool header_is_near; // no other text has come since the header
+    bool beat_bound;     // as rows can, at other widths than the bound's
     uint32_t phases, by_status[TS_FAILED + 1];
     uint64_t words_checked, samples_checked, bound_cycles;
     uint64_t cycles[2]; // by source
@@ -25,7 +27,7 @@ void replay_table_add(replay_table *table, ts_arena *arena, const ts_phase *phas
 
 void replay_table_progress(const replay_table *table, double fraction);
 
-// Prints the totals.
+// Prints the totals, or the CSV.
 void replay_table_finish(const replay_table *table);
 
 #endif

@@ -1,0 +1,190 @@
+#include "isa/disasm.h"
+#include "sim/base/text.h"
+#include "sim/io/csv.h"
+#include "sim/rows/reader.h"
+#include "tools/cli/command.h"
+
+#include <stdio.h>
+
+typedef struct {
+    ts_selection tiles;
+    uint32_t iteration;
+} settings;
+
+typedef struct {
+    const cli_context *cli;
+    const settings *options;
+    ts_csv_writer csv;
+    uint32_t rows_listed;
+} session;
+
+// A row as it runs in one iteration.
+typedef struct {
+    uint32_t phase;
+    const ts_row *row;
+    const bool *patched; // by word
+    ts_listing start;
+} row_view;
+
+static uint32_t iterations_of(const ts_row *row) {
+    uint32_t iterations = TS_MAX(row->outgoing_base_count, 1);
+    for (uint32_t i = 0; i < row->patch_count; i++) {
+        iterations = TS_MAX(iterations, row->patches[i].value_count);
+    }
+    return iterations;
+}
+
+static row_view view_of(const session *state, ts_arena *arena, const ts_rows *rows, uint32_t tile) {
+    const ts_row *row = &rows->tiles[tile];
+    uint32_t iteration = state->options->iteration;
+    uint32_t *words = TS_COPY(arena, uint32_t, row->words, row->word_count);
+    bool *patched = TS_NEW(arena, bool, row->word_count);
+    for (const ts_patch *patch = row->patches; patch < row->patches + row->patch_count; patch++) {
+        if (patch->word < row->word_count) {
+            words[patch->word] = ts_patch_value(patch, iteration);
+            patched[patch->word] = true;
+        }
+    }
+    ts_listing start = {
+        .machine = &state->cli->machine,
+        .tile = tile,
+        .words = words,
+        .word_count = row->word_count,
+        .incoming_base = row->incoming_base,
+        .outgoing_base = ts_outgoing_base(row, iteration),
+    };
+    return (row_view){rows->phase, row, patched, start};
+}
+
+static bool is_patched(const row_view *view, const ts_listing *listing) {
+    return view->patched[listing->word] || view->patched[listing->word + listing->size - 1];
+}
+
+static void print_heading(const session *state, const row_view *view) {
+    ts_listing end = view->start;
+    while (ts_listing_next(&end)) {
+    }
+    printf("%sphase %u, tile %u (physical %u): %s cycles, %s bytes", state->rows_listed ? "\n" : "",
+           view->phase, end.tile, end.machine->tiles[end.tile].physical, TS_THOUSANDS(end.cycle),
+           TS_THOUSANDS(ts_row_bytes(view->row)));
+    if (view->row->has_address) {
+        printf(" at 0x%x", view->row->address);
+    }
+    if (iterations_of(view->row) > 1) {
+        printf(", iteration %u of %u", state->options->iteration, iterations_of(view->row));
+    }
+    if (end.incoming_base != 0) {
+        printf(", incoming base 0x%x", end.incoming_base);
+    }
+    if (end.outgoing_base != 0) {
+        printf(", outgoing base 0x%x", end.outgoing_base);
+    }
+    puts("\n" TS_LISTING_HEADER);
+}
+
+static void print_row(const session *state, const row_view *view) {
+    print_heading(state, view);
+    char text[TS_DISASM_TEXT];
+    for (ts_listing listing = view->start; ts_listing_next(&listing);) {
+        printf("%s%s\n", ts_listing_line(&listing, text),
+               is_patched(view, &listing) ? " (patched)" : "");
+    }
+}
+
+static void write_row(ts_csv_writer *csv, const row_view *view) {
+    char text[TS_DISASM_TEXT];
+    for (ts_listing listing = view->start; ts_listing_next(&listing);) {
+        ts_csv_put_number(csv, view->phase);
+        ts_csv_put_number(csv, listing.tile);
+        ts_csv_put_number(csv, listing.word);
+        ts_csv_put_number(csv, listing.cycle);
+        ts_csv_put_hex(csv, listing.words[listing.word]);
+        if (listing.size == 2) {
+            ts_output_printf(csv->output, " 0x%x", listing.words[listing.word + 1]);
+        }
+        ts_csv_put_text(csv, ts_listing_text(&listing, text));
+        ts_csv_put_text(csv, is_patched(view, &listing) ? "True" : "False");
+        ts_csv_end_row(csv);
+    }
+}
+
+static bool list_rows(session *state, ts_arena *arena, const ts_rows *rows, ts_error *error) {
+    for (uint32_t tile = 0; tile < rows->tile_count; tile++) {
+        if (!rows->tiles[tile].listed || !ts_selection_has(&state->options->tiles, tile)) {
+            continue;
+        }
+        uint32_t iterations = iterations_of(&rows->tiles[tile]);
+        if (iterations > 1 && state->options->iteration >= iterations) {
+            return TS_FAIL(error, "--iteration: phase %u has only iterations 0 to %u", rows->phase,
+                           iterations - 1);
+        }
+        row_view view = view_of(state, arena, rows, tile);
+        if (state->cli->csv) {
+            write_row(&state->csv, &view);
+        } else {
+            print_row(state, &view);
+        }
+        state->rows_listed++;
+    }
+    return true;
+}
+
+static bool list_phases(session *state, ts_rows_reader *reader, ts_error *error) {
+    ts_next next = TS_NEXT_ITEM;
+    while (next == TS_NEXT_ITEM) {
+        ts_arena *arena = ts_arena_child(state->cli->arena);
+        ts_rows rows;
+        next = ts_rows_next(reader, arena, &rows, error);
+        if (next == TS_NEXT_ITEM && !list_rows(state, arena, &rows, error)) {
+            return false;
+        }
+        ts_arena_free(arena);
+    }
+    return next == TS_NEXT_END;
+}
+
+static bool run(cli_context *cli, const void *options, ts_error *error) {
+    session state = {.cli = cli, .options = options};
+    ts_rows_reader *reader = NULL;
+    if (!ts_rows_open(cli->arena, &cli->machine, cli->operands.items[0], &cli->read, &reader,
+                      error)) {
+        return false;
+    }
+    if (cli->csv) {
+        if (!ts_output_open(cli->arena, "-", &state.csv.output, error)) {
+            return false;
+        }
+        ts_csv_put_header(&state.csv, "phase,tile,word,cycle,code,instruction,patched");
+    }
+    if (!list_phases(&state, reader, error)) {
+        return false;
+    }
+    if (state.rows_listed == 0) {
+        cli_note("none of the selected tiles has a row: they are idle");
+    }
+    return !cli->csv || ts_output_commit(state.csv.output, error);
+}
+
+static const cli_option options[] = {
+    {"tile", 0, "LIST", CLI_SELECTION(settings, tiles),
+     .help = "only these tiles, as in 0,8-11; repeatable (default all)"},
+    {"iteration", 0, "N", CLI_U32(settings, iteration, 0, UINT32_MAX),
+     .help = "apply this Repeat iteration's bases and patches (default 0)"},
+    {0},
+};
+
+const cli_command cli_disasm = {
+    .name = "disasm",
+    .usage = "ROWS",
+    .summary = "list rows with their cycles",
+    .description = "Lists each row's instructions with the cycle in which they start and the cycle "
+                   "in which their controls act. Tiles are logical numbers, and addresses are in "
+                   "bytes, with the row's bases added.",
+    .examples = "tilesim disasm rows.json --phase 3 --tile 0,12",
+    .least_operands = 1,
+    .most_operands = 1,
+    .shared = CLI_CAPTURE | CLI_CSV,
+    .options = options,
+    .settings_size = sizeof(settings),
+    .run = run,
+};
