@@ -6,6 +6,7 @@
 #define TOOLS_BENCH_BENCH_H
 
 #include "sim/capture/reader.h"
+#include "sim/io/csv.h"
 
 typedef struct {
     ts_arena *arena; // freed after the case
@@ -58,7 +59,11 @@ bench_usage bench_command_median(bench_context *bench, const char *const *argume
 // bench_command(bench, BENCH_TILESIM("replay", path, "--csv"))
 #define BENCH_TILESIM(...) ((const char *[]){"tilesim", __VA_ARGS__, NULL})
 
-// The sum of a column of a CSV file, such as a command's output.
+// Reading a CSV file, such as a command's output: `while (bench_next(csv)) bench_cell(csv, 0)`.
+ts_csv *bench_table(bench_context *bench, const char *path, const ts_csv_column *columns,
+                    size_t column_count);
+bool bench_next(ts_csv *csv);
+double bench_cell(const ts_csv *csv, uint32_t column);
 double bench_column_sum(bench_context *bench, const char *path, const char *column);
 
 // Sorts the values.

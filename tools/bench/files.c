@@ -1,7 +1,5 @@
 #include "tools/bench/harness.h"
 
-#include "sim/io/csv.h"
-
 #include <errno.h>
 #include <ftw.h>
 #include <limits.h>
@@ -55,20 +53,36 @@ void bench_clean_up(void) {
     }
 }
 
-double bench_column_sum(bench_context *bench, const char *path, const char *column) {
-    ts_arena *arena = ts_arena_child(bench->arena);
-    ts_csv_column columns[] = {{column, true}};
+ts_csv *bench_table(bench_context *bench, const char *path, const ts_csv_column *columns,
+                    size_t column_count) {
     ts_csv *csv = NULL;
     ts_error error;
-    BENCH_TRY(ts_csv_open(arena, path, columns, 1, &csv, &error), error);
+    BENCH_TRY(ts_csv_open(bench->arena, path, columns, column_count, &csv, &error), error);
+    return csv;
+}
+
+bool bench_next(ts_csv *csv) {
+    ts_error error;
+    ts_next next = ts_csv_next(csv, &error);
+    BENCH_TRY(next != TS_NEXT_ERROR, error);
+    return next == TS_NEXT_ITEM;
+}
+
+double bench_cell(const ts_csv *csv, uint32_t column) {
+    double value = 0;
+    ts_error error;
+    BENCH_TRY(ts_csv_real(csv, column, &value, &error), error);
+    return value;
+}
+
+double bench_column_sum(bench_context *bench, const char *path, const char *column) {
+    bench_context brief = *bench;
+    brief.arena = ts_arena_child(bench->arena);
+    ts_csv_column columns[] = {{column, true}};
     double sum = 0;
-    ts_next next = TS_NEXT_END;
-    while ((next = ts_csv_next(csv, &error)) == TS_NEXT_ITEM) {
-        double value = 0;
-        BENCH_TRY(ts_csv_real(csv, 0, &value, &error), error);
-        sum += value;
+    for (ts_csv *csv = bench_table(&brief, path, columns, 1); bench_next(csv);) {
+        sum += bench_cell(csv, 0);
     }
-    BENCH_TRY(next == TS_NEXT_END, error);
-    ts_arena_free(arena);
+    ts_arena_free(brief.arena);
     return sum;
 }
