@@ -45,15 +45,7 @@ tools_dep = declare_dependency(
   dependencies: tool_dependencies,
 )
 
-command_links = fs.exists('../sim/io/number.c') and fs.exists('../sched/meson.build')
-tilesim = executable(
-  'tilesim',
-  'main.c',
-  dependencies: tools_dep,
-  install: command_links,
-  build_by_default: command_links,
-)
+tilesim = executable('tilesim', 'main.c', dependencies: tools_dep, install: true)
 
-if fs.exists('bench/meson.build')
-  subdir('bench')
-endif
+subdir('install')
+subdir('bench')
