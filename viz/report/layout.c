@@ -128,6 +128,9 @@ static const char *label_text(ts_arena *arena, const ts_report_phase *phase,
         }
     }
     const char *name = short_name(arena, (*point)->name);
+    if ((*point)->own && *(*point)->settings) {
+        name = ts_format(arena, "%s %s", name, short_name(arena, (*point)->settings));
+    }
     return others > 0 ? ts_format(arena, "%s +%u", name, others) : name;
 }
 
@@ -226,9 +229,6 @@ ts_panel_layout ts_panel_lay_out(ts_arena *arena, cairo_t *cr, const ts_report_p
     ts_panel_layout layout = {.area = area,
                               .bound = ts_least_bound(phase),
                               .steps = ts_frontier_steps(arena, phase, storage)};
-    for (uint32_t i = 0; i < phase->point_count; i++) {
-        layout.failed += phase->points[i].status == TS_FAILED;
-    }
     choose_scales(&layout, phase, storage);
     trace_staircase(arena, &layout, storage);
     mark_dominated(arena, &layout, phase, storage);

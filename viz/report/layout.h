@@ -32,7 +32,7 @@ typedef struct {
     TS_VECTOR(ts_point) staircase;
     TS_VECTOR(ts_mark) marks; // in the order of drawing
     TS_VECTOR(ts_label) labels;
-    uint32_t beyond, failed; // points outside the axes, and those that failed
+    uint32_t beyond; // points outside the axes
 } ts_panel_layout;
 
 #define TS_LABEL_FONT ((ts_font){.size = 10.5, .colour = TS_INK, .max_width = 250})

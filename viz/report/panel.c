@@ -144,7 +144,7 @@ static void draw_heading(ts_arena *arena, cairo_t *cr, const ts_report_phase *ph
     font.max_width = area.width + RIGHT_WIDTH;
     ts_draw_textf(cr, font, area.x, area.y - 13, "%s transfer%s; %u point%s%s%s%s",
                   TS_THOUSANDS(phase->transfers), ts_plural(phase->transfers), phase->point_count,
-                  ts_plural(phase->point_count), counted(arena, layout->failed, "failed"),
+                  ts_plural(phase->point_count), counted(arena, ts_count_failed(phase), "failed"),
                   counted(arena, layout->beyond, "beyond the axes"),
                   counted(arena, unlabelled, "unlabelled"));
 }

@@ -26,6 +26,7 @@ static inline const char *ts_storage_title(ts_storage storage) {
 
 typedef struct {
     const char *name, *family, *widths;
+    const char *settings; // "max-row-bytes=532", or ""
     const char *command; // that reproduces it
     const char *trouble; // the broken rules, or why there are no rows; "" if it passed
     ts_status status;
@@ -58,6 +59,8 @@ typedef struct {
     const char *capture;
     const char *warning; // shown first, unless it is NULL
     uint32_t clock_mhz;
+    uint32_t file_count;
+    const char *const *files; // the data beside the page, which links to them
     uint32_t fact_count;
     const ts_report_fact *facts; // how the sweep was made
     uint32_t phase_count;

@@ -38,6 +38,14 @@ const char *ts_trade_text(ts_arena *arena, const ts_report_point *from, const ts
                      ts_plural(saved));
 }
 
+uint32_t ts_count_failed(const ts_report_phase *phase) {
+    uint32_t failed = 0;
+    for (uint32_t i = 0; i < phase->point_count; i++) {
+        failed += phase->points[i].status == TS_FAILED;
+    }
+    return failed;
+}
+
 uint32_t ts_least_bound(const ts_report_phase *phase) {
     uint32_t least = 0;
     for (uint32_t i = 0; i < phase->point_count; i++) {

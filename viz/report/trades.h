@@ -19,6 +19,8 @@ ts_steps ts_frontier_steps(ts_arena *arena, const ts_report_phase *phase, ts_sto
 const char *ts_trade_text(ts_arena *arena, const ts_report_point *from, const ts_report_point *to,
                           ts_storage storage);
 
+uint32_t ts_count_failed(const ts_report_phase *phase);
+
 // The bound that holds for all the points, whatever their widths; 0 if none has one.
 uint32_t ts_least_bound(const ts_report_phase *phase);
 

@@ -1,0 +1,1 @@
+tool_sources += files('choices.c', 'inputs.c', 'model.c', 'publish.c', 'words.c')

@@ -1,0 +1,11 @@
+// Writes HTML in which users' text stays text.
+#ifndef TS_VIZ_REPORT_HTML_H
+#define TS_VIZ_REPORT_HTML_H
+
+#include "sim/io/output.h"
+
+// Only the markup is trusted. Each %s is escaped, for an element or a quoted attribute. The only
+// other conversion is %u.
+void ts_html(ts_output *page, const char *markup, ...) TS_PRINTF(2, 3);
+
+#endif

@@ -1,0 +1,17 @@
+// The parts of the page that are about one phase.
+#ifndef TS_VIZ_REPORT_SECTION_H
+#define TS_VIZ_REPORT_SECTION_H
+
+#include "sim/io/output.h"
+#include "viz/report/report.h"
+
+// Its line in the table of all phases, and that table's head.
+void ts_put_overview_head(ts_output *page);
+void ts_put_overview_line(ts_arena *arena, ts_output *page, const ts_report_phase *phase);
+
+void ts_put_phase_section(ts_arena *arena, ts_output *page, const ts_report *report,
+                          const ts_report_phase *phase);
+
+void ts_put_facts(ts_output *page, const char *style, const ts_report_fact *facts, uint32_t count);
+
+#endif
