@@ -220,7 +220,8 @@ bool frontier_choose(const cli_context *cli, const frontier_choices *choices, ts
         added = add_plugin(&chooser, choices->plugins.items[i], error);
     }
     for (uint32_t i = 0; added && i < choices->rows.count; i++) {
-        added = add_file(&chooser, TS_SOURCE_ROWS, choices->rows.items[i], choices->relocate, error);
+        added =
+            add_file(&chooser, TS_SOURCE_ROWS, choices->rows.items[i], choices->relocate, error);
     }
     for (uint32_t i = 0; added && i < choices->schedules.count; i++) {
         added = add_file(&chooser, TS_SOURCE_TIMING, choices->schedules.items[i], false, error);

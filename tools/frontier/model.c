@@ -23,8 +23,8 @@ static ts_report_point point_model(ts_arena *arena, const ts_sweep_point *point)
         .timed = !from_file,
         .cycles = (uint32_t)point->cycles,
         .lower_bound = (uint32_t)point->lower_bound,
-        .bytes = {[TS_LARGEST_ROW] = point->maximum_row_bytes,
-                  [TS_ALL_ROWS] = point->total_row_bytes},
+        .bytes =
+            {[TS_LARGEST_ROW] = point->maximum_row_bytes, [TS_ALL_ROWS] = point->total_row_bytes},
         .on_frontier = {[TS_LARGEST_ROW] = point->maximum_row_frontier,
                         [TS_ALL_ROWS] = point->total_row_frontier},
         .schedule_us = point->schedule_us,
@@ -44,11 +44,10 @@ static const char *spread_text(ts_arena *arena, ts_spread spread) {
 }
 
 static void describe_traffic(ts_arena *arena, const ts_traffic *traffic, ts_report_phase *phase) {
-    const char *repeat = traffic->iterations > 1
-                             ? ts_format(arena, "%s times, %s moving",
-                                         TS_THOUSANDS(traffic->iterations),
-                                         TS_THOUSANDS(traffic->moving))
-                             : "none";
+    const char *repeat = traffic->iterations > 1 ? ts_format(arena, "%s times, %s moving",
+                                                             TS_THOUSANDS(traffic->iterations),
+                                                             TS_THOUSANDS(traffic->moving))
+                                                 : "none";
     const ts_report_fact facts[] = {
         {"Transfers", count_text(arena, traffic->transfers)},
         {"Receivers of each", spread_text(arena, traffic->fan_out)},
@@ -103,9 +102,9 @@ static void describe_sweep(ts_arena *arena, const ts_manifest *manifest, ts_repo
     fact_list facts = {0};
     for (uint32_t i = 0; i < manifest->inputs.count; i++) {
         const ts_hashed_file *input = &manifest->inputs.items[i];
-        *TS_PUSH(arena, &facts) = (ts_report_fact){
-            i == 0 ? "Capture" : "Input",
-            ts_format(arena, "%s, SHA-256 %s", input->path, input->sha256)};
+        *TS_PUSH(arena, &facts) =
+            (ts_report_fact){i == 0 ? "Capture" : "Input",
+                             ts_format(arena, "%s, SHA-256 %s", input->path, input->sha256)};
     }
     for (uint32_t i = 0; i < manifest->merged.count; i++) {
         describe_run(arena, &manifest->merged.items[i], &facts);
@@ -143,7 +142,8 @@ bool frontier_model(ts_arena *arena, const char *folder, const ts_manifest *mani
                            point->phase);
         }
         size = ts_results_phase_size(points, first);
-        *TS_PUSH(arena, &phases) = phase_model(arena, folder, &traffic.items[described], point, size);
+        *TS_PUSH(arena, &phases) =
+            phase_model(arena, folder, &traffic.items[described], point, size);
     }
     *report = (ts_report){.phase_count = phases.count, .phases = phases.items};
     describe_sweep(arena, manifest, report);

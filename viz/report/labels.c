@@ -69,7 +69,8 @@ static ts_label moved(ts_label label, uint32_t ring, uint32_t direction) {
 
 static double cost_beside(const ts_label *label, const ts_label *other) {
     double cost = 0;
-    if (!label->has_leader && ts_rect_contains(grown(label->rect, distances[0] + 2), other->anchor)) {
+    if (!label->has_leader &&
+        ts_rect_contains(grown(label->rect, distances[0] + 2), other->anchor)) {
         cost += ambiguity_cost; // it could be taken for the other point's
     }
     if (leader_meets(label, ts_square_around(other->anchor, 5))) {
@@ -78,8 +79,8 @@ static double cost_beside(const ts_label *label, const ts_label *other) {
     if (!other->placed) {
         return cost;
     }
-    if (overlap(grown(label->rect, spacing), other->rect) ||
-        leader_meets(label, other->rect) || leader_meets(other, label->rect)) {
+    if (overlap(grown(label->rect, spacing), other->rect) || leader_meets(label, other->rect) ||
+        leader_meets(other, label->rect)) {
         return INFINITY;
     }
     if (label->has_leader && other->has_leader &&

@@ -7,8 +7,8 @@
 #include <string.h>
 
 enum {
-    GUTTER = 40,      // holds the bound of a broken axis
-    NAME_BYTES = 28,  // of a name in a label
+    GUTTER = 40,     // holds the bound of a broken axis
+    NAME_BYTES = 28, // of a name in a label
     LABEL_HEIGHT = 12,
 };
 

@@ -69,8 +69,9 @@ static double legend_height(const sheet *sheet, double width) {
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
     cairo_t *cr = ts_context_create(surface);
     // Text is a little wider in some formats than in others.
-    double height = ts_draw_marker_legend(cr, sheet->report->phases + sheet->plot->first_phase,
-                                          sheet->plot->phase_count, (ts_rect){.width = width * 0.9});
+    double height =
+        ts_draw_marker_legend(cr, sheet->report->phases + sheet->plot->first_phase,
+                              sheet->plot->phase_count, (ts_rect){.width = width * 0.9});
     cairo_destroy(cr);
     cairo_surface_destroy(surface);
     return height;
@@ -88,7 +89,8 @@ static sheet lay_out_sheet(const ts_report *report, const ts_plot *plot) {
     sheet.legend.height = legend_height(&sheet, sheet.legend.width);
     sheet.legend.y = plot->alone ? panels_height : margin + TITLE_HEIGHT;
     sheet.first_panel = (ts_point){margin, plot->alone ? 0 : ts_rect_bottom(sheet.legend) + MARGIN};
-    double bottom = plot->alone ? ts_rect_bottom(sheet.legend) : sheet.first_panel.y + panels_height;
+    double bottom =
+        plot->alone ? ts_rect_bottom(sheet.legend) : sheet.first_panel.y + panels_height;
     sheet.size = (ts_picture_size){width + 2 * margin, bottom + margin, png_scale};
     return sheet;
 }

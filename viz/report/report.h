@@ -27,8 +27,8 @@ static inline const char *ts_storage_title(ts_storage storage) {
 typedef struct {
     const char *name, *family, *widths;
     const char *settings; // "max-row-bytes=532", or ""
-    const char *command; // that reproduces it
-    const char *trouble; // the broken rules, or why there are no rows; "" if it passed
+    const char *command;  // that reproduces it
+    const char *trouble;  // the broken rules, or why there are no rows; "" if it passed
     ts_status status;
     bool own;   // the user's, and so always labelled
     bool timed; // it was scheduled here, so schedule_us means something

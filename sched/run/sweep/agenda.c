@@ -94,7 +94,8 @@ ts_sweep_point ts_point_copy(ts_arena *arena, const ts_sweep_point *point) {
     for (size_t i = 0; i < TS_COUNT(texts); i++) {
         *texts[i] = ts_format(arena, "%s", *texts[i]);
     }
-    copy.timings.items = TS_COPY(arena, ts_sweep_timing, point->timings.items, point->timings.count);
+    copy.timings.items =
+        TS_COPY(arena, ts_sweep_timing, point->timings.items, point->timings.count);
     copy.timings.capacity = copy.timings.count;
     return copy;
 }

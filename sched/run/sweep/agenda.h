@@ -16,7 +16,8 @@ typedef struct {
     bool *done;
     uint32_t started, finished, resumed; // `started` is a position, and the others are counts
 
-    // The fastest point so far, kept for the timeline. Its rows are NULL if an earlier run found it.
+    // The fastest point so far, kept for the timeline. Its rows are NULL if an earlier run found
+    // it.
     const ts_sweep_point *leader;
     const ts_rows *leader_rows;
     ts_arena *leader_arena;

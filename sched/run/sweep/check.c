@@ -12,7 +12,8 @@ static bool has_hash(ts_arena *arena, const char *path, const char *expected, ts
     const char *actual;
     return ts_file_sha256(arena, path, &actual, error) &&
            (strcmp(actual, expected) == 0 ||
-            TS_FAIL(error, "%s: it has changed: its SHA-256 is %.16s..., and the manifest's %.16s...",
+            TS_FAIL(error,
+                    "%s: it has changed: its SHA-256 is %.16s..., and the manifest's %.16s...",
                     path, actual, expected));
 }
 

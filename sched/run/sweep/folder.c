@@ -101,7 +101,6 @@ bool ts_folder_open_finished(ts_arena *arena, const char *folder, ts_manifest *m
                        folder, TS_MANIFEST_FILE);
     }
     return ts_manifest_load(arena, folder, manifest, error) &&
-           (manifest->complete ||
-            TS_FAIL(error, "%s: the sweep is unfinished; resume it with: %s", folder,
-                    manifest->run.command));
+           (manifest->complete || TS_FAIL(error, "%s: the sweep is unfinished; resume it with: %s",
+                                          folder, manifest->run.command));
 }

@@ -1,3 +1,33 @@
 library_dependencies += dependency('nettle')
-library_sources += files('frontier.c')
-public_headers += ['sched/run/sweep/configurations.h', 'sched/run/sweep/frontier.h']
+library_sources += files(
+  'agenda.c',
+  'check.c',
+  'columns.c',
+  'configurations.c',
+  'digest.c',
+  'folder.c',
+  'frontier.c',
+  'journal.c',
+  'manifest.c',
+  'measure.c',
+  'merge.c',
+  'phase_types.c',
+  'point.c',
+  'results.c',
+  'runner.c',
+  'store.c',
+  'sweep.c',
+)
+public_headers += [
+  'sched/run/sweep/check.h',
+  'sched/run/sweep/configurations.h',
+  'sched/run/sweep/digest.h',
+  'sched/run/sweep/folder.h',
+  'sched/run/sweep/frontier.h',
+  'sched/run/sweep/manifest.h',
+  'sched/run/sweep/merge.h',
+  'sched/run/sweep/phase_types.h',
+  'sched/run/sweep/point.h',
+  'sched/run/sweep/results.h',
+  'sched/run/sweep/sweep.h',
+]
