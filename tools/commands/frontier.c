@@ -22,7 +22,7 @@ typedef struct {
     uint64_t seed;
     frontier_choices choices;
     ts_cost_weights weights;
-} settings;
+} frontier_settings;
 
 static bool draw_timeline(ts_arena *arena, const ts_machine *machine,
                           const ts_sweep_timeline *timeline, ts_error *error) {
@@ -75,7 +75,8 @@ static const char *configurations_text(ts_arena *arena, const ts_sweep *sweep) {
     return text;
 }
 
-static void describe_sweep(const cli_context *cli, const settings *settings, ts_sweep *sweep) {
+static void describe_sweep(const cli_context *cli, const frontier_settings *settings,
+                           ts_sweep *sweep) {
     ts_arena *arena = cli->arena;
     ts_sweep_run *run = &sweep->manifest.run;
     *run = ts_sweep_run_here(arena);
@@ -102,7 +103,7 @@ static void describe_sweep(const cli_context *cli, const settings *settings, ts_
 }
 
 static bool run(cli_context *cli, const void *given, ts_error *error) {
-    const settings *settings = given;
+    const frontier_settings *settings = given;
     if (!*settings->output || strcmp(settings->output, "-") == 0) {
         return TS_FAIL(error, "-o must name a folder; --csv prints the results");
     }
@@ -141,18 +142,18 @@ static bool run(cli_context *cli, const void *given, ts_error *error) {
 }
 
 static const cli_option options[] = {
-    {"output", 'o', "DIR", CLI_TEXT(settings, output), .required = true,
+    {"output", 'o', "DIR", CLI_TEXT(frontier_settings, output), .required = true,
      .help = "the folder for the report: a new one, or this same sweep's to resume it"},
-    {"repeats", 0, "N", CLI_U32(settings, repeats, 1, MOST_REPEATS),
+    {"repeats", 0, "N", CLI_U32(frontier_settings, repeats, 1, MOST_REPEATS),
      .help = "measure each point N times, and report the median time (default 1)"},
-    {"seed", 0, "N", CLI_U64(settings, seed, 0, UINT32_MAX),
+    {"seed", 0, "N", CLI_U64(frontier_settings, seed, 0, UINT32_MAX),
      .help = "for the random order of the measurements (default 1)"},
     {0},
 };
 
 static const cli_group groups[] = {
-    {"What to try", frontier_choice_options, offsetof(settings, choices)},
-    COST_GROUP(settings, weights),
+    {"What to try", frontier_choice_options, offsetof(frontier_settings, choices)},
+    COST_GROUP(frontier_settings, weights),
     {0},
 };
 
@@ -175,7 +176,8 @@ const cli_command cli_frontier = {
         CLI_CAPTURE | CLI_WIDTHS | CLI_EFFORT | CLI_THREADS | CLI_CSV | CLI_STRICT | CLI_CLOCK,
     .options = options,
     .groups = groups,
-    .settings_size = sizeof(settings),
-    .defaults = &(const settings){.repeats = 1, .seed = 1, .weights = {TS_DEFAULT_COST_WEIGHTS}},
+    .settings_size = sizeof(frontier_settings),
+    .defaults =
+        &(const frontier_settings){.repeats = 1, .seed = 1, .weights = {TS_DEFAULT_COST_WEIGHTS}},
     .run = run,
 };

@@ -13,7 +13,7 @@
 typedef struct {
     const char *output;
     bool check;
-} settings;
+} report_settings;
 
 static bool check_folder(cli_context *cli, const char *folder, ts_error *error) {
     ts_arena *arena = cli->arena;
@@ -41,7 +41,7 @@ static bool check_folder(cli_context *cli, const char *folder, ts_error *error) 
     return true;
 }
 
-static bool check_all(cli_context *cli, const settings *settings, ts_error *error) {
+static bool check_all(cli_context *cli, const report_settings *settings, ts_error *error) {
     if (settings->output != NULL || cli->csv) {
         return TS_FAIL(error, "--check changes nothing and prints no table: leave out %s",
                        cli->csv ? "--csv" : "-o");
@@ -83,7 +83,7 @@ static bool prepare(const cli_context *cli, const char *folder, ts_manifest *man
 }
 
 static bool run(cli_context *cli, const void *given, ts_error *error) {
-    const settings *settings = given;
+    const report_settings *settings = given;
     if (settings->check) {
         return check_all(cli, settings, error);
     }
@@ -95,8 +95,9 @@ static bool run(cli_context *cli, const void *given, ts_error *error) {
 }
 
 static const cli_option options[] = {
-    {"output", 'o', "DIR", CLI_TEXT(settings, output), .help = "merge the sweeps into this folder"},
-    {"check", 0, NULL, CLI_FLAG(settings, check),
+    {"output", 'o', "DIR", CLI_TEXT(report_settings, output),
+     .help = "merge the sweeps into this folder"},
+    {"check", 0, NULL, CLI_FLAG(report_settings, check),
      .help = "verify the hashes and work out the frontiers again; exit 1 on a difference"},
     {0},
 };
@@ -116,6 +117,6 @@ const cli_command cli_report = {
     .most_operands = UINT32_MAX,
     .shared = CLI_THREADS | CLI_CSV,
     .options = options,
-    .settings_size = sizeof(settings),
+    .settings_size = sizeof(report_settings),
     .run = run,
 };

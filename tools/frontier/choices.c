@@ -68,14 +68,14 @@ typedef struct {
     ts_arena *arena;
     ts_manifest *manifest;
     TS_VECTOR(ts_sweep_configuration) chosen;
-} chooser;
+} choice_state;
 
 static bool same_name(const ts_sweep_configuration *a, const ts_sweep_configuration *b) {
     return strcmp(a->name, b->name) == 0 && strcmp(a->settings, b->settings) == 0 &&
            a->source.policy.widths == b->source.policy.widths && a->trades == b->trades;
 }
 
-static const ts_sweep_configuration *namesake(const chooser *chooser,
+static const ts_sweep_configuration *namesake(const choice_state *chooser,
                                               const ts_sweep_configuration *configuration) {
     for (uint32_t i = 0; i < chooser->chosen.count; i++) {
         if (same_name(&chooser->chosen.items[i], configuration)) {
@@ -86,7 +86,7 @@ static const ts_sweep_configuration *namesake(const chooser *chooser,
 }
 
 // What is asked for twice is measured once. Two plugins of one name are told apart by their files.
-static void add_at(chooser *chooser, ts_sweep_configuration configuration, ts_widths widths) {
+static void add_at(choice_state *chooser, ts_sweep_configuration configuration, ts_widths widths) {
     ts_source_set_widths(&configuration.source, widths);
     configuration.options =
         ts_format(chooser->arena, "%s --widths %s", configuration.options, ts_widths_name(widths));
@@ -101,11 +101,11 @@ static void add_at(chooser *chooser, ts_sweep_configuration configuration, ts_wi
     }
 }
 
-static ts_widths widths_or(const chooser *chooser, ts_widths usual) {
+static ts_widths widths_or(const choice_state *chooser, ts_widths usual) {
     return cli_given(chooser->cli, "widths") ? (ts_widths)chooser->cli->source.widths : usual;
 }
 
-static void add_at_both_widths(chooser *chooser, ts_sweep_configuration configuration) {
+static void add_at_both_widths(choice_state *chooser, ts_sweep_configuration configuration) {
     add_at(chooser, configuration, widths_or(chooser, TS_WIDTHS_ORDINARY));
     if (!cli_given(chooser->cli, "widths")) {
         configuration.needs_pairable = true;
@@ -113,7 +113,7 @@ static void add_at_both_widths(chooser *chooser, ts_sweep_configuration configur
     }
 }
 
-static bool add_policy(chooser *chooser, const char *name, bool trades, ts_error *error) {
+static bool add_policy(choice_state *chooser, const char *name, bool trades, ts_error *error) {
     ts_sweep_configuration added = {.settings = "", .trades = trades};
     ts_policy *policy = &added.source.policy;
     if (!ts_source_policy(chooser->arena, name, &added.source, error)) {
@@ -134,7 +134,7 @@ static bool add_policy(chooser *chooser, const char *name, bool trades, ts_error
     return true;
 }
 
-static bool add_standard(chooser *chooser, bool with_waves, ts_error *error) {
+static bool add_standard(choice_state *chooser, bool with_waves, ts_error *error) {
     for (uint32_t i = 0; i < TS_STANDARD_POLICIES; i++) {
         ts_policy policy;
         if (!ts_policy_find(chooser->arena, ts_standard_policy(i), &policy, error) ||
@@ -146,7 +146,7 @@ static bool add_standard(chooser *chooser, bool with_waves, ts_error *error) {
     return true;
 }
 
-static bool add_policies(chooser *chooser, const frontier_choices *choices, ts_error *error) {
+static bool add_policies(choice_state *chooser, const frontier_choices *choices, ts_error *error) {
     bool added =
         choices->policies.count > 0 || add_standard(chooser, choices->words.count == 0, error);
     for (uint32_t i = 0; added && i < choices->policies.count; i++) {
@@ -160,7 +160,7 @@ static bool add_policies(chooser *chooser, const frontier_choices *choices, ts_e
     return added && (!choices->best || add_policy(chooser, "best", true, error));
 }
 
-static bool add_plugin(chooser *chooser, const char *text, ts_error *error) {
+static bool add_plugin(choice_state *chooser, const char *text, ts_error *error) {
     ts_arena *arena = chooser->arena;
     ts_sweep_configuration added = {.settings = ""};
     const char *readable;
@@ -179,7 +179,7 @@ static bool add_plugin(chooser *chooser, const char *text, ts_error *error) {
     return true;
 }
 
-static bool add_file(chooser *chooser, ts_source_kind kind, const char *path, bool relocate,
+static bool add_file(choice_state *chooser, ts_source_kind kind, const char *path, bool relocate,
                      ts_error *error) {
     ts_arena *arena = chooser->arena;
     bool rows = kind == TS_SOURCE_ROWS;
@@ -198,7 +198,7 @@ static bool add_file(chooser *chooser, ts_source_kind kind, const char *path, bo
     return true;
 }
 
-static bool check_options(const chooser *chooser, const frontier_choices *choices,
+static bool check_options(const choice_state *chooser, const frontier_choices *choices,
                           ts_error *error) {
     bool searches = false;
     for (uint32_t i = 0; i < chooser->chosen.count; i++) {
@@ -214,7 +214,7 @@ static bool check_options(const chooser *chooser, const frontier_choices *choice
 
 bool frontier_choose(const cli_context *cli, const frontier_choices *choices, ts_sweep *sweep,
                      ts_error *error) {
-    chooser chooser = {.cli = cli, .arena = cli->arena, .manifest = &sweep->manifest};
+    choice_state chooser = {.cli = cli, .arena = cli->arena, .manifest = &sweep->manifest};
     bool added = add_policies(&chooser, choices, error);
     for (uint32_t i = 0; added && i < choices->plugins.count; i++) {
         added = add_plugin(&chooser, choices->plugins.items[i], error);

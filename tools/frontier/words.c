@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-typedef TS_VECTOR(char) buffer;
+typedef TS_VECTOR(char) text_buffer;
 
-static void append(ts_arena *arena, buffer *buffer, const char *bytes, size_t size) {
+static void append(ts_arena *arena, text_buffer *buffer, const char *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) {
         *TS_PUSH(arena, buffer) = bytes[i];
     }
@@ -14,7 +14,7 @@ static void append(ts_arena *arena, buffer *buffer, const char *bytes, size_t si
 
 // Puts a backslash before each of `escaped`, and writes the bytes that are not printable as \xNN.
 static const char *spelled_out(ts_arena *arena, const char *text, const char *escaped) {
-    buffer spelled = {0};
+    text_buffer spelled = {0};
     while (*text) {
         size_t length = ts_printable_length(text);
         if (length == 0) {
@@ -45,7 +45,7 @@ const char *frontier_quote(ts_arena *arena, const char *text) {
     if (strcmp(spelled_out(arena, text, ""), text) != 0) {
         return ts_format(arena, "$'%s'", spelled_out(arena, text, "'\\"));
     }
-    buffer quoted = {0};
+    text_buffer quoted = {0};
     for (; *text; text++) {
         append(arena, &quoted, *text == '\'' ? "'\\''" : text, *text == '\'' ? 4 : 1);
     }
@@ -54,7 +54,7 @@ const char *frontier_quote(ts_arena *arena, const char *text) {
 }
 
 const char *frontier_command_line(const cli_context *cli) {
-    buffer line = {0};
+    text_buffer line = {0};
     append(cli->arena, &line, "tilesim", strlen("tilesim"));
     for (int i = 1; i < cli->argc; i++) {
         const char *word = frontier_quote(cli->arena, cli->argv[i]);

@@ -20,7 +20,7 @@ typedef struct {
     ts_rect area;
     const ts_obstacle *obstacles;
     uint32_t obstacle_count;
-} scene;
+} label_scene;
 
 static bool overlap(ts_rect a, ts_rect b) {
     return a.x < ts_rect_right(b) && b.x < ts_rect_right(a) && a.y < ts_rect_bottom(b) &&
@@ -90,7 +90,7 @@ static double cost_beside(const ts_label *label, const ts_label *other) {
     return cost;
 }
 
-static double cost_in(const scene *scene, const ts_label *label, uint32_t index) {
+static double cost_in(const label_scene *scene, const ts_label *label, uint32_t index) {
     if (!ts_rect_contains(scene->area, (ts_point){label->rect.x, label->rect.y}) ||
         !ts_rect_contains(scene->area, far_corner(label->rect))) {
         return INFINITY;
@@ -109,7 +109,7 @@ static double cost_in(const scene *scene, const ts_label *label, uint32_t index)
     return cost;
 }
 
-static ts_label cheapest_place(const scene *scene, uint32_t index) {
+static ts_label cheapest_place(const label_scene *scene, uint32_t index) {
     ts_label best = scene->labels[index];
     double least = INFINITY;
     for (uint32_t ring = 0; ring < TS_COUNT(distances) && distances[ring] < least; ring++) {
@@ -128,7 +128,7 @@ static ts_label cheapest_place(const scene *scene, uint32_t index) {
 
 void ts_labels_place(ts_label *labels, uint32_t count, ts_rect area, const ts_obstacle *obstacles,
                      uint32_t obstacle_count) {
-    scene scene = {labels, count, area, obstacles, obstacle_count};
+    label_scene scene = {labels, count, area, obstacles, obstacle_count};
     for (uint32_t i = 0; i < count; i++) {
         labels[i].placed = false;
     }

@@ -17,15 +17,15 @@ static const double lone_share = 0.04;   // of a value with no range around it
 
 typedef struct {
     double low, high;
-} range;
+} value_range;
 
-static range widened(range range, double value) {
+static value_range widened(value_range range, double value) {
     range.low = fmin(range.low, value);
     range.high = fmax(range.high, value);
     return range;
 }
 
-static ts_scale scale_around(range range, double least_margin, double from, double to) {
+static ts_scale scale_around(value_range range, double least_margin, double from, double to) {
     double margin =
         range.high > range.low ? (range.high - range.low) * margin_share : range.high * lone_share;
     margin = fmax(margin, least_margin);
@@ -39,8 +39,8 @@ static bool has_rows(const ts_report_point *point) {
 // The axes follow the frontier or, if all points failed, those.
 static void choose_scales(ts_panel_layout *layout, const ts_report_phase *phase,
                           ts_storage storage) {
-    range cycles = {INFINITY, 0};
-    range bytes = {INFINITY, 0};
+    value_range cycles = {INFINITY, 0};
+    value_range bytes = {INFINITY, 0};
     for (uint32_t i = 0; i < phase->point_count; i++) {
         const ts_report_point *point = &phase->points[i];
         if (layout->steps.count > 0 ? point->on_frontier[storage] : has_rows(point)) {

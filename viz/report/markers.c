@@ -12,10 +12,10 @@ typedef struct {
     double turn;      // of the first corner from the top, in turns
     double reach;     // to a corner, so that all shapes look as large
     bool star;
-} family;
+} family_style;
 
 // The last also stands for any family that is not listed.
-static const family families[] = {
+static const family_style families[] = {
     {"priority", TS_BLUE, 0, 0, 4.4, false},  {"stream", TS_ORANGE, 4, 0.125, 5.6, false},
     {"balanced", TS_GREEN, 3, 0, 5.8, false}, {"best", TS_PURPLE, 10, 0, 7, true},
     {"plugin", TS_INK, 4, 0, 5.6, false},     {"file", TS_INK, 3, 0.5, 5.8, false},
@@ -25,7 +25,7 @@ typedef enum {
     OPEN,
     FILLED,
     HALF_FILLED,
-} filling;
+} marker_filling;
 
 static const char *const filling_names[] = {
     [OPEN] = "ordinary", [FILLED] = "paired", [HALF_FILLED] = "mixed widths"};
@@ -41,14 +41,14 @@ static uint32_t family_of(const ts_report_point *point) {
     return index;
 }
 
-static filling filling_of(const ts_report_point *point) {
+static marker_filling filling_of(const ts_report_point *point) {
     if (strcmp(point->widths, filling_names[OPEN]) == 0) {
         return OPEN;
     }
     return strcmp(point->widths, filling_names[FILLED]) == 0 ? FILLED : HALF_FILLED;
 }
 
-static void trace_shape(cairo_t *cr, const family *family, ts_point centre, double scale) {
+static void trace_shape(cairo_t *cr, const family_style *family, ts_point centre, double scale) {
     cairo_new_path(cr);
     if (family->corners == 0) {
         cairo_arc(cr, centre.x, centre.y, family->reach * scale, 0, 2 * M_PI);
@@ -61,7 +61,7 @@ static void trace_shape(cairo_t *cr, const family *family, ts_point centre, doub
     cairo_close_path(cr);
 }
 
-static void draw_shape(cairo_t *cr, family family, filling filling, ts_point centre,
+static void draw_shape(cairo_t *cr, family_style family, marker_filling filling, ts_point centre,
                        bool prominent) {
     double scale = prominent ? 1 : small_scale;
     ts_colour colour = ts_mix_colours(family.colour, TS_PAPER, prominent ? 0 : paleness);
@@ -149,10 +149,10 @@ typedef struct {
     cairo_t *cr;
     ts_rect box;
     ts_point pen; // from the box's corner
-} legend;
+} legend_writer;
 
 // Writes an entry's name, and gives the centre of its key.
-static ts_point add_entry(legend *legend, const char *name) {
+static ts_point add_entry(legend_writer *legend, const char *name) {
     const ts_font font = {.size = 11, .colour = TS_INK};
     double width = KEY_WIDTH + ts_text_width(legend->cr, font, name);
     if (legend->pen.x > 0 && legend->pen.x + width > legend->box.width) {
@@ -172,8 +172,8 @@ static void trace_key_line(cairo_t *cr, ts_point centre) {
 double ts_draw_marker_legend(cairo_t *cr, const ts_report_phase *phases, uint32_t phase_count,
                              ts_rect box) {
     contents found = contents_of(phases, phase_count);
-    legend legend = {.cr = cr, .box = box};
-    family grey = families[0];
+    legend_writer legend = {.cr = cr, .box = box};
+    family_style grey = families[0];
     grey.colour = TS_MUTED;
     ts_begin_clip(cr, box);
     for (uint32_t i = 0; i < TS_COUNT(families); i++) {
@@ -181,7 +181,7 @@ double ts_draw_marker_legend(cairo_t *cr, const ts_report_phase *phases, uint32_
             draw_shape(cr, families[i], FILLED, add_entry(&legend, families[i].name), true);
         }
     }
-    for (filling i = OPEN; i < TS_COUNT(filling_names); i++) {
+    for (marker_filling i = OPEN; i < TS_COUNT(filling_names); i++) {
         if (found.fillings >> i & 1) {
             draw_shape(cr, grey, i, add_entry(&legend, filling_names[i]), true);
         }

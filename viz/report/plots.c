@@ -63,9 +63,9 @@ typedef struct {
     ts_rect legend;
     ts_point first_panel;
     ts_picture_size size;
-} sheet;
+} sheet_layout;
 
-static double legend_height(const sheet *sheet, double width) {
+static double legend_height(const sheet_layout *sheet, double width) {
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
     cairo_t *cr = ts_context_create(surface);
     // Text is a little wider in some formats than in others.
@@ -77,8 +77,8 @@ static double legend_height(const sheet *sheet, double width) {
     return height;
 }
 
-static sheet lay_out_sheet(const ts_report *report, const ts_plot *plot) {
-    sheet sheet = {.report = report, .plot = plot};
+static sheet_layout lay_out_sheet(const ts_report *report, const ts_plot *plot) {
+    sheet_layout sheet = {.report = report, .plot = plot};
     sheet.panels = plot->alone ? 1 : panels_to_a_sheet(report);
     sheet.columns = sheet.panels == 4 ? 2 : TS_MIN(sheet.panels, (uint32_t)SHEET_COLUMNS);
     uint32_t rows = (TS_MIN(sheet.panels, plot->phase_count) + sheet.columns - 1) / sheet.columns;
@@ -95,7 +95,7 @@ static sheet lay_out_sheet(const ts_report *report, const ts_plot *plot) {
     return sheet;
 }
 
-static void draw_title(cairo_t *cr, const sheet *sheet, uint32_t first) {
+static void draw_title(cairo_t *cr, const sheet_layout *sheet, uint32_t first) {
     const ts_report *report = sheet->report;
     double y = MARGIN + TITLE_HEIGHT / 2.0;
     ts_font font = {.size = 17, .colour = TS_INK, .bold = true, .max_width = sheet->legend.width};
@@ -109,7 +109,7 @@ static void draw_title(cairo_t *cr, const sheet *sheet, uint32_t first) {
                   ts_storage_title(sheet->plot->storage), report->capture);
 }
 
-static void draw_page(ts_arena *arena, cairo_t *cr, const sheet *sheet, uint32_t first) {
+static void draw_page(ts_arena *arena, cairo_t *cr, const sheet_layout *sheet, uint32_t first) {
     const ts_plot *plot = sheet->plot;
     const ts_report_phase *phases = sheet->report->phases;
     if (!plot->alone) {
@@ -130,12 +130,12 @@ typedef struct {
     const char *folder;
     ts_plots plots;
     uint32_t started;
-} drawing;
+} plot_queue;
 
 static ts_next next_plot(void *context, ts_arena *arena, void **job, ts_error *error) {
     (void)arena;
     (void)error;
-    drawing *drawing = context;
+    plot_queue *drawing = context;
     if (drawing->started == drawing->plots.count) {
         return TS_NEXT_END;
     }
@@ -144,9 +144,9 @@ static ts_next next_plot(void *context, ts_arena *arena, void **job, ts_error *e
 }
 
 static bool write_plot(void *context, ts_arena *arena, void *job, ts_error *error) {
-    const drawing *drawing = context;
+    const plot_queue *drawing = context;
     const ts_plot *plot = job;
-    sheet sheet = lay_out_sheet(drawing->report, plot);
+    sheet_layout sheet = lay_out_sheet(drawing->report, plot);
     ts_canvas *canvas;
     if (!ts_canvas_open(arena, ts_format(arena, "%s/%s", drawing->folder, plot->name), sheet.size,
                         &canvas, error)) {
@@ -163,7 +163,7 @@ static bool write_plot(void *context, ts_arena *arena, void *job, ts_error *erro
 
 bool ts_plots_write(ts_arena *arena, const ts_report *report, const char *folder, uint32_t threads,
                     ts_error *error) {
-    drawing drawing = {report, folder, ts_report_plots(arena, report), 0};
+    plot_queue drawing = {report, folder, ts_report_plots(arena, report), 0};
     ts_pipeline pipeline = {
         .threads = threads, .context = &drawing, .produce = next_plot, .work = write_plot};
     return ts_pipeline_run(arena, &pipeline, error);

@@ -13,7 +13,7 @@ typedef struct {
     const ts_report_phase *phase;
     const ts_report_point *base; // against which paybacks are counted; may be NULL
     uint32_t clock_mhz;
-} section;
+} phase_section;
 
 static void put_number(ts_output *page, uint64_t number) {
     ts_html(page, "<td class=n>%s</td>", TS_THOUSANDS(number));
@@ -83,7 +83,7 @@ void ts_put_facts(ts_output *page, const char *style, const ts_report_fact *fact
     ts_html(page, "</dl>\n");
 }
 
-static const char *payback_text(const section *section, const ts_report_point *point) {
+static const char *payback_text(const phase_section *section, const ts_report_point *point) {
     if (!point->timed || point->status == TS_FAILED || point == section->base) {
         return "–";
     }
@@ -93,13 +93,13 @@ static const char *payback_text(const section *section, const ts_report_point *p
                : ts_format(section->arena, "%s run%s", TS_THOUSANDS(runs), ts_plural(runs));
 }
 
-static void put_time_and_payback(const section *section, const ts_report_point *point) {
+static void put_time_and_payback(const phase_section *section, const ts_report_point *point) {
     ts_html(section->page, "<td class=n>%s</td><td class=n>%s</td>",
             point->timed ? milliseconds(section->arena, point->schedule_us) : "–",
             payback_text(section, point));
 }
 
-static void put_plots(const section *section) {
+static void put_plots(const phase_section *section) {
     ts_html(section->page, "<div class=plots>\n");
     for (ts_storage storage = 0; storage <= TS_ALL_ROWS; storage++) {
         ts_html(section->page, "<img src=\"%s\" alt=\"%s against cycles in phase %u\">\n",
@@ -109,7 +109,7 @@ static void put_plots(const section *section) {
     ts_html(section->page, "</div>\n");
 }
 
-static void put_trades(const section *section, ts_storage storage) {
+static void put_trades(const phase_section *section, ts_storage storage) {
     ts_output *page = section->page;
     ts_steps steps = ts_frontier_steps(section->arena, section->phase, storage);
     ts_html(page,
@@ -139,7 +139,7 @@ static void put_trades(const section *section, ts_storage storage) {
     ts_html(page, "</tbody></table></div>\n");
 }
 
-static void put_payback(const section *section) {
+static void put_payback(const phase_section *section) {
     const ts_report_point *base = section->base;
     const ts_report_point *fastest = section->phase->fastest;
     if (base == NULL) {
@@ -162,7 +162,7 @@ static void put_payback(const section *section) {
     ts_html(section->page, "</p>\n");
 }
 
-static void put_fastest(const section *section) {
+static void put_fastest(const phase_section *section) {
     const ts_report_phase *phase = section->phase;
     ts_html(section->page, "<h3>The fastest point: ");
     put_name_and_widths(section->page, phase->fastest);
@@ -182,7 +182,7 @@ static const char *frontier_text(const ts_report_point *point) {
     return point->on_frontier[TS_ALL_ROWS] ? "all rows" : "";
 }
 
-static void put_point(const section *section, const ts_report_point *point) {
+static void put_point(const phase_section *section, const ts_report_point *point) {
     ts_output *page = section->page;
     const char *status = ts_status_name(point->status);
     ts_html(page, "<tbody><tr><td>");
@@ -203,7 +203,7 @@ static void put_point(const section *section, const ts_report_point *point) {
     ts_html(page, "</tr><tr><td colspan=9><code>%s</code></td></tr></tbody>\n", point->command);
 }
 
-static void put_all_points(const section *section) {
+static void put_all_points(const phase_section *section) {
     const ts_report_phase *phase = section->phase;
     ts_html(section->page,
             "<details><summary>%u point%s, each with the command that reproduces it</summary>\n"
@@ -218,7 +218,7 @@ static void put_all_points(const section *section) {
     ts_html(section->page, "</table></div></details>\n");
 }
 
-static void put_troubles(const section *section) {
+static void put_troubles(const phase_section *section) {
     for (uint32_t i = 0; i < section->phase->point_count; i++) {
         const ts_report_point *point = &section->phase->points[i];
         if (point->status != TS_PASS) {
@@ -233,7 +233,7 @@ static void put_troubles(const section *section) {
 
 void ts_put_phase_section(ts_arena *arena, ts_output *page, const ts_report *report,
                           const ts_report_phase *phase) {
-    section section = {arena, page, phase, ts_quickest_to_compute(phase), report->clock_mhz};
+    phase_section section = {arena, page, phase, ts_quickest_to_compute(phase), report->clock_mhz};
     ts_html(page,
             "<section id=\"phase-%u\">\n<h2>Phase %u: %s <a class=up href=\"#phases\">all "
             "phases</a></h2>\n",

@@ -1,6 +1,5 @@
 #include "sched/run/sweep/agenda.h"
 
-#include "sched/run/sweep/configurations.h"
 #include "sim/base/random.h"
 
 // The bound takes time, and depends on the widths alone.
@@ -31,7 +30,7 @@ bool ts_agenda_prepare(ts_agenda *agenda, const ts_sweep *sweep, ts_source_reade
                        ts_error *error) {
     ts_arena *arena = agenda->arena;
     const ts_phase *phase = &agenda->phase;
-    bool pairable = ts_phase_has_pairable(phase);
+    bool pairable = ts_anything_pairs(phase);
     ts_host_movement host = ts_host_movement_of(arena, sweep->machine, phase);
     for (uint32_t i = 0; i < sweep->configuration_count; i++) {
         const ts_sweep_configuration *configuration = &sweep->configurations[i];

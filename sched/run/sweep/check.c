@@ -54,10 +54,10 @@ typedef struct {
     const char *folder;
     ts_sweep_check found;
     ts_error error;
-} checker;
+} check_state;
 
 // Notes the checker's error unless all is well.
-static bool expect(checker *checker, bool well) {
+static bool expect(check_state *checker, bool well) {
     if (!well) {
         *TS_PUSH(checker->arena, &checker->found.differences) =
             ts_format(checker->arena, "%s", checker->error.message);
@@ -65,18 +65,18 @@ static bool expect(checker *checker, bool well) {
     return well;
 }
 
-static void point_differs(checker *checker, const char *path, const ts_sweep_point *point,
+static void point_differs(check_state *checker, const char *path, const ts_sweep_point *point,
                           const char *how) {
     *TS_PUSH(checker->arena, &checker->found.differences) =
         ts_format(checker->arena, "%s: %s: %s", path, ts_point_name(checker->arena, point), how);
 }
 
-static void check_hash(checker *checker, const char *path, const ts_hashed_file *file) {
+static void check_hash(check_state *checker, const char *path, const ts_hashed_file *file) {
     checker->found.files++;
     expect(checker, has_hash(checker->arena, path, file->sha256, &checker->error));
 }
 
-static void check_input(checker *checker, const ts_hashed_file *input) {
+static void check_input(check_state *checker, const ts_hashed_file *input) {
     bool was_file = *input->absolute_path != '\0';
     const char *path = ts_path_exists(input->path) ? input->path : input->absolute_path;
     if (was_file && ts_path_exists(path)) {
@@ -87,7 +87,7 @@ static void check_input(checker *checker, const ts_hashed_file *input) {
 }
 
 // Both lists are sorted.
-static void compare_tables(checker *checker, const char *path, const ts_sweep_points *saved,
+static void compare_tables(check_state *checker, const char *path, const ts_sweep_points *saved,
                            const ts_sweep_points *expected) {
     for (uint32_t s = 0, e = 0; s < saved->count || e < expected->count;) {
         int order = s == saved->count      ? 1
@@ -108,7 +108,7 @@ static void compare_tables(checker *checker, const char *path, const ts_sweep_po
     }
 }
 
-static void check_frontiers(checker *checker, const char *path, const ts_sweep_points *saved) {
+static void check_frontiers(check_state *checker, const char *path, const ts_sweep_points *saved) {
     ts_arena *arena = checker->arena;
     ts_sweep_points expected = *saved;
     expected.items = TS_COPY(arena, ts_sweep_point, saved->items, saved->count);
@@ -123,7 +123,7 @@ static void check_frontiers(checker *checker, const char *path, const ts_sweep_p
     }
 }
 
-static void check_medians(checker *checker, const char *path, ts_sweep_points *points) {
+static void check_medians(check_state *checker, const char *path, ts_sweep_points *points) {
     const char *timings = ts_path_in(checker->arena, checker->folder, TS_TIMINGS_FILE);
     if (!expect(checker,
                 ts_results_load_timings(checker->arena, timings, points, &checker->error))) {
@@ -139,7 +139,7 @@ static void check_medians(checker *checker, const char *path, ts_sweep_points *p
 }
 
 ts_sweep_check ts_sweep_recheck(ts_arena *arena, const char *folder, const ts_manifest *manifest) {
-    checker checker = {.arena = arena, .folder = folder};
+    check_state checker = {.arena = arena, .folder = folder};
     for (uint32_t i = 0; i < manifest->inputs.count; i++) {
         check_input(&checker, &manifest->inputs.items[i]);
     }

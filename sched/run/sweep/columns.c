@@ -26,7 +26,7 @@ typedef enum {
 typedef struct {
     ts_sweep_point point;
     ts_sweep_timing timing;
-} line;
+} table_line;
 
 typedef struct {
     const char *name;
@@ -35,17 +35,17 @@ typedef struct {
     size_t offset; // in a line
     uint64_t most;
     bool may_be_empty;
-} column;
+} column_spec;
 
-#define POINT(field) .offset = offsetof(line, point.field)
-#define TIME(field) .offset = offsetof(line, timing.field)
+#define POINT(field) .offset = offsetof(table_line, point.field)
+#define TIME(field) .offset = offsetof(table_line, timing.field)
 
 // A year. Times the fastest clock, it still fits in 64 bits.
 #define MOST_MILLISECONDS UINT64_C(32000000000)
 #define MOST_BYTES (UINT64_C(1) << 48)
 
 // Outside scripts rely on the order of the first sixteen.
-static const column columns[] = {
+static const column_spec columns[] = {
     {"phase", WHOLE, NAME, POINT(phase), .most = UINT32_MAX},
     {"configuration", TEXT, NAME, POINT(configuration)},
     {"family", TEXT, NAME, POINT(family)},
@@ -74,7 +74,7 @@ static const column columns[] = {
     {"replay_ms", MILLISECONDS, TIMING, TIME(replay_us)},
 };
 
-static bool table_has(ts_point_table table, const column *column) {
+static bool table_has(ts_point_table table, const column_spec *column) {
     switch (table) {
     case TS_TABLE_RESULTS:
         return column->role != TIMING;
@@ -88,7 +88,7 @@ static bool table_has(ts_point_table table, const column *column) {
 
 #define FIELD(type, line, column) (*(type *)((char *)(line) + (column)->offset))
 
-static bool cells_equal(const column *column, const line *a, const line *b) {
+static bool cells_equal(const column_spec *column, const table_line *a, const table_line *b) {
     switch (column->type) {
     case TEXT:
         return strcmp(FIELD(const char *, a, column), FIELD(const char *, b, column)) == 0;
@@ -108,8 +108,8 @@ static bool cells_equal(const column *column, const line *a, const line *b) {
 }
 
 const char *ts_point_difference(const ts_sweep_point *a, const ts_sweep_point *b, bool all) {
-    line lines[] = {{.point = *a}, {.point = *b}};
-    for (const column *column = columns; column < columns + TS_COUNT(columns); column++) {
+    table_line lines[] = {{.point = *a}, {.point = *b}};
+    for (const column_spec *column = columns; column < columns + TS_COUNT(columns); column++) {
         bool counts = column->role == MEASURED || (all && column->role != TIMING);
         if (counts && !cells_equal(column, &lines[0], &lines[1])) {
             return column->name;
@@ -119,7 +119,7 @@ const char *ts_point_difference(const ts_sweep_point *a, const ts_sweep_point *b
 }
 
 void ts_points_put_header(ts_csv_writer *csv, ts_point_table table) {
-    for (const column *column = columns; column < columns + TS_COUNT(columns); column++) {
+    for (const column_spec *column = columns; column < columns + TS_COUNT(columns); column++) {
         if (table_has(table, column)) {
             ts_csv_put_text(csv, column->name);
         }
@@ -127,7 +127,7 @@ void ts_points_put_header(ts_csv_writer *csv, ts_point_table table) {
     ts_csv_end_row(csv);
 }
 
-static void put_cell(ts_csv_writer *csv, const column *column, const line *line) {
+static void put_cell(ts_csv_writer *csv, const column_spec *column, const table_line *line) {
     switch (column->type) {
     case TEXT:
         ts_csv_put_text(csv, FIELD(const char *, line, column));
@@ -155,8 +155,8 @@ static void put_cell(ts_csv_writer *csv, const column *column, const line *line)
     }
 }
 
-static void put_line(ts_csv_writer *csv, ts_point_table table, line line) {
-    for (const column *column = columns; column < columns + TS_COUNT(columns); column++) {
+static void put_line(ts_csv_writer *csv, ts_point_table table, table_line line) {
+    for (const column_spec *column = columns; column < columns + TS_COUNT(columns); column++) {
         if (table_has(table, column)) {
             put_cell(csv, column, &line);
         }
@@ -166,11 +166,11 @@ static void put_line(ts_csv_writer *csv, ts_point_table table, line line) {
 
 void ts_point_put(ts_csv_writer *csv, ts_point_table table, const ts_sweep_point *point) {
     if (table == TS_TABLE_RESULTS) {
-        put_line(csv, table, (line){.point = *point});
+        put_line(csv, table, (table_line){.point = *point});
         return;
     }
     for (uint32_t i = 0; i < point->timings.count; i++) {
-        put_line(csv, table, (line){*point, point->timings.items[i]});
+        put_line(csv, table, (table_line){*point, point->timings.items[i]});
     }
 }
 
@@ -196,8 +196,8 @@ static bool read_status(const ts_csv *csv, uint32_t index, ts_status *status, ts
     return known;
 }
 
-static bool read_cell(ts_arena *arena, const ts_csv *csv, uint32_t index, const column *column,
-                      line *line, ts_error *error) {
+static bool read_cell(ts_arena *arena, const ts_csv *csv, uint32_t index, const column_spec *column,
+                      table_line *line, ts_error *error) {
     switch (column->type) {
     case TEXT:
         FIELD(const char *, line, column) = "";
@@ -219,10 +219,10 @@ static bool read_cell(ts_arena *arena, const ts_csv *csv, uint32_t index, const 
 
 bool ts_points_read(ts_arena *arena, const char *path, ts_point_table table,
                     ts_sweep_points *points, ts_error *error) {
-    const column *used[TS_COUNT(columns)];
+    const column_spec *used[TS_COUNT(columns)];
     ts_csv_column wanted[TS_COUNT(columns)];
     uint32_t count = 0;
-    for (const column *column = columns; column < columns + TS_COUNT(columns); column++) {
+    for (const column_spec *column = columns; column < columns + TS_COUNT(columns); column++) {
         if (table_has(table, column)) {
             used[count] = column;
             wanted[count++] = (ts_csv_column){column->name, !column->may_be_empty};
@@ -233,7 +233,7 @@ bool ts_points_read(ts_arena *arena, const char *path, ts_point_table table,
     ts_next next = TS_NEXT_ERROR;
     bool good = ts_csv_open(reading, path, wanted, count, &csv, error);
     while (good && (next = ts_csv_next(csv, error)) == TS_NEXT_ITEM) {
-        line line = {0};
+        table_line line = {0};
         for (uint32_t i = 0; good && i < count; i++) {
             good = read_cell(arena, csv, i, used[i], &line, error);
         }

@@ -2,15 +2,6 @@
 
 #include <assert.h>
 
-bool ts_phase_has_pairable(const ts_phase *phase) {
-    for (uint32_t i = 0; i < phase->transfer_count; i++) {
-        if (ts_transfer_can_pair(phase, &phase->transfers[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void add_standard(ts_arena *arena, ts_policies *policies, ts_widths widths) {
     for (uint32_t i = 0; i < TS_STANDARD_POLICIES; i++) {
         ts_policy *policy = TS_PUSH(arena, policies);
@@ -25,7 +16,7 @@ static void add_standard(ts_arena *arena, ts_policies *policies, ts_widths width
 ts_policies ts_standard_configurations(ts_arena *arena, const ts_phase *phase) {
     ts_policies policies = {0};
     add_standard(arena, &policies, TS_WIDTHS_ORDINARY);
-    if (ts_phase_has_pairable(phase)) {
+    if (ts_anything_pairs(phase)) {
         add_standard(arena, &policies, TS_WIDTHS_PAIRED);
     }
     return policies;

@@ -8,9 +8,6 @@
 
 typedef TS_VECTOR(ts_policy) ts_policies;
 
-// Whether paired widths differ from ordinary ones in this phase.
-TS_API bool ts_phase_has_pairable(const ts_phase *phase);
-
 // The standard policies at ordinary widths and then, if the phase has anything to pair, at paired
 // widths.
 TS_API ts_policies ts_standard_configurations(ts_arena *arena, const ts_phase *phase);

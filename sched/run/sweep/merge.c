@@ -16,9 +16,10 @@ typedef struct {
     const char *folder;
     ts_manifest manifest;
     ts_sweep_points points;
-} part;
+} sweep_part;
 
-static bool load_part(ts_arena *arena, part *part, ts_traffic_list *traffic, ts_error *error) {
+static bool load_part(ts_arena *arena, sweep_part *part, ts_traffic_list *traffic,
+                      ts_error *error) {
     const char *folder = part->folder;
     return ts_folder_open_finished(arena, folder, &part->manifest, error) &&
            ts_sweep_is_intact(arena, folder, &part->manifest, error) &&
@@ -30,7 +31,7 @@ static bool load_part(ts_arena *arena, part *part, ts_traffic_list *traffic, ts_
                                error);
 }
 
-static bool check_alike(const part *first, const part *other, ts_error *error) {
+static bool check_alike(const sweep_part *first, const sweep_part *other, ts_error *error) {
     const ts_hashed_file *a = &first->manifest.inputs.items[0];
     const ts_hashed_file *b = &other->manifest.inputs.items[0];
     if (strcmp(a->sha256, b->sha256) != 0) {
@@ -72,7 +73,7 @@ static void add_input(ts_arena *arena, ts_manifest *merged, const ts_hashed_file
     *TS_PUSH(arena, &merged->inputs) = *input;
 }
 
-static ts_manifest merged_manifest(ts_arena *arena, const part *parts, uint32_t count,
+static ts_manifest merged_manifest(ts_arena *arena, const sweep_part *parts, uint32_t count,
                                    const char *command) {
     const ts_manifest *first = &parts[0].manifest;
     ts_manifest merged = {.run = ts_sweep_run_here(arena)};
@@ -85,7 +86,7 @@ static ts_manifest merged_manifest(ts_arena *arena, const part *parts, uint32_t 
         *TS_PUSH(arena, &merged.settings) =
             (ts_sweep_setting){shared_settings[i], ts_manifest_setting(first, shared_settings[i])};
     }
-    for (const part *part = parts; part < parts + count; part++) {
+    for (const sweep_part *part = parts; part < parts + count; part++) {
         const ts_manifest *manifest = &part->manifest;
         for (uint32_t i = 0; i < manifest->merged.count; i++) {
             add_run(arena, &merged, manifest->merged.items[i]);
@@ -144,10 +145,10 @@ static bool copy_file(ts_arena *arena, const char *from, const char *to, ts_erro
 }
 
 // The fastest point of all is the fastest in the sweep that it came from, so that has its timeline.
-static bool copy_timeline(ts_arena *arena, const part *parts, uint32_t count,
+static bool copy_timeline(ts_arena *arena, const sweep_part *parts, uint32_t count,
                           const ts_sweep_point *fastest, const char *folder, ts_error *error) {
     const char *name = ts_timeline_name(arena, fastest->phase);
-    for (const part *part = parts; part < parts + count; part++) {
+    for (const sweep_part *part = parts; part < parts + count; part++) {
         if (ts_results_find(&part->points, fastest) != NULL &&
             ts_hashed_find(&part->manifest.results, name) != NULL) {
             return copy_file(arena, ts_path_in(arena, part->folder, name),
@@ -157,7 +158,7 @@ static bool copy_timeline(ts_arena *arena, const part *parts, uint32_t count,
     return true;
 }
 
-static bool copy_timelines(ts_arena *arena, const part *parts, uint32_t count,
+static bool copy_timelines(ts_arena *arena, const sweep_part *parts, uint32_t count,
                            const ts_sweep_points *points, const char *folder, ts_error *error) {
     bool copied = ts_folder_create(arena, ts_path_in(arena, folder, TS_TIMELINE_FOLDER), error);
     for (uint32_t first = 0, size; copied && first < points->count; first += size) {
@@ -173,7 +174,7 @@ static bool copy_timelines(ts_arena *arena, const part *parts, uint32_t count,
 bool ts_sweeps_merge(ts_arena *arena, const char *const *sweeps, uint32_t sweep_count,
                      const char *folder, const char *command, ts_manifest *manifest,
                      ts_error *error) {
-    part *parts = TS_NEW(arena, part, sweep_count);
+    sweep_part *parts = TS_NEW(arena, sweep_part, sweep_count);
     ts_sweep_points points = {0};
     ts_traffic_list traffic = {0};
     for (uint32_t i = 0; i < sweep_count; i++) {

@@ -14,11 +14,11 @@ typedef struct {
     const char *key;
     field_type type;
     size_t offset;
-} field;
+} field_spec;
 
 #define AT(member) offsetof(ts_traffic, member)
 
-static const field fields[] = {
+static const field_spec fields[] = {
     {"phase", COUNT, AT(phase)},
     {"label", TEXT, AT(label)},
     {"tile_count", COUNT, AT(tile_count)},
@@ -49,7 +49,7 @@ static void put_spread(ts_json_writer *json, const char *key, const ts_spread *s
     ts_json_end_object(json);
 }
 
-static void put_field(ts_json_writer *json, const field *field, const void *value) {
+static void put_field(ts_json_writer *json, const field_spec *field, const void *value) {
     switch (field->type) {
     case COUNT:
         ts_json_put_number(json, field->key, *(const uint32_t *)value);
@@ -86,7 +86,7 @@ bool ts_phase_types_write(ts_arena *arena, const char *path, const ts_traffic_li
             continue;
         }
         ts_json_begin_object(json, NULL);
-        for (const field *field = fields; field < fields + TS_COUNT(fields); field++) {
+        for (const field_spec *field = fields; field < fields + TS_COUNT(fields); field++) {
             put_field(json, field, (const char *)&phases->items[order[i].index] + field->offset);
         }
         ts_json_end_object(json);
@@ -112,7 +112,8 @@ static bool get_spread(const ts_json *object, const char *key, ts_spread *spread
            get_count(member, "max", &spread->max, error);
 }
 
-static bool get_field(const ts_json *object, const field *field, void *value, ts_error *error) {
+static bool get_field(const ts_json *object, const field_spec *field, void *value,
+                      ts_error *error) {
     switch (field->type) {
     case COUNT:
         return get_count(object, field->key, value, error);
@@ -136,7 +137,7 @@ bool ts_phase_types_load(ts_arena *arena, const char *path, ts_traffic_list *pha
     }
     for (uint32_t i = 0; i < list->count; i++) {
         ts_traffic traffic = {0};
-        for (const field *field = fields; field < fields + TS_COUNT(fields); field++) {
+        for (const field_spec *field = fields; field < fields + TS_COUNT(fields); field++) {
             if (!get_field(&list->items[i], field, (char *)&traffic + field->offset, error)) {
                 return false;
             }

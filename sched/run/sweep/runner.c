@@ -27,15 +27,15 @@ typedef enum {
     DESCRIBE,
     MEASURE,
     DRAW,
-} task;
+} job_task;
 
 typedef struct {
-    task task;
+    job_task task;
     ts_agenda *agenda;
     uint32_t position;
     ts_measurement measurement;
     ts_traffic traffic;
-} job;
+} sweep_job;
 
 bool ts_runner_open(ts_arena *arena, const ts_sweep *sweep, ts_runner **runner, ts_error *error) {
     ts_runner *run = *runner = TS_NEW(arena, ts_runner, 1);
@@ -90,19 +90,19 @@ static ts_next read_phase(ts_runner *run, ts_error *error) {
 
 static ts_next start_job(void *context, ts_arena *arena, void **started, ts_error *error) {
     ts_runner *run = context;
-    job *next = *started = TS_NEW(arena, job, 1);
+    sweep_job *next = *started = TS_NEW(arena, sweep_job, 1);
     if (run->to_draw.count > 0) {
-        *next = (job){DRAW, .agenda = run->to_draw.items[--run->to_draw.count]};
+        *next = (sweep_job){DRAW, .agenda = run->to_draw.items[--run->to_draw.count]};
         return TS_NEXT_ITEM;
     }
     uint32_t position = run->current != NULL ? ts_agenda_start(run->current) : TS_NONE;
     if (position != TS_NONE) {
-        *next = (job){MEASURE, run->current, .position = position};
+        *next = (sweep_job){MEASURE, run->current, .position = position};
         return TS_NEXT_ITEM;
     }
     run->current = NULL;
     ts_next read = run->read_all ? TS_NEXT_END : read_phase(run, error);
-    *next = (job){DESCRIBE, .agenda = run->current};
+    *next = (sweep_job){DESCRIBE, .agenda = run->current};
     return read;
 }
 
@@ -119,7 +119,7 @@ static bool draw_leader(const ts_sweep *sweep, ts_arena *arena, const ts_agenda 
 
 static bool do_job(void *context, ts_arena *arena, void *started, ts_error *error) {
     const ts_runner *run = context;
-    job *job = started;
+    sweep_job *job = started;
     switch (job->task) {
     case DESCRIBE:
         job->traffic = ts_traffic_describe(arena, run->sweep->machine, &job->agenda->phase);
@@ -154,7 +154,7 @@ static bool end_job(void *context, ts_arena *arena, void *started, ts_error *err
     (void)arena;
     (void)error;
     ts_runner *run = context;
-    job *job = started;
+    sweep_job *job = started;
     ts_agenda *agenda = job->agenda;
     switch (job->task) {
     case DESCRIBE:
