@@ -1,16 +1,11 @@
 #include "tools/cli/paths.h"
 
+#include "sim/base/path.h"
 #include "sim/io/output.h"
 
-#include <sys/stat.h>
-
 bool cli_check_distinct(const char *output, const char *input, ts_error *error) {
-    struct stat written;
-    struct stat read;
-    bool same = output && input && stat(output, &written) == 0 && stat(input, &read) == 0 &&
-                S_ISREG(read.st_mode) && written.st_dev == read.st_dev &&
-                written.st_ino == read.st_ino;
-    return !same || TS_FAIL(error, "%s: this is also an input; choose another name", output);
+    return !ts_same_file(output, input) ||
+           TS_FAIL(error, "%s: this is also an input; choose another name", output);
 }
 
 bool cli_check_output(const cli_context *cli, const char *output, ts_error *error) {

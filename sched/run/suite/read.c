@@ -1,5 +1,7 @@
 #include "sched/run/suite/suite.h"
 
+#include "sim/base/text.h"
+
 #include <string.h>
 
 enum {
@@ -187,6 +189,26 @@ static const char *lines_above(ts_arena *arena, ts_bytes text, uint64_t line) {
     return ts_format(arena, "%.*s", (int)length, text.bytes);
 }
 
+// Other columns are the user's own, but a misspelt one would drop a check without a word.
+static bool check_headings(const reader *state, const ts_suite *suite, ts_error *error) {
+    for (uint32_t position = 0; position < suite->column_count; position++) {
+        ts_nearest nearest = {.typed = suite->headings[position]};
+        bool known = false;
+        for (uint32_t column = 0; column < TS_COUNT(columns); column++) {
+            known |= ts_csv_position(state->csv, column) == position;
+            if (column != NAME && !ts_csv_has_column(state->csv, column)) {
+                ts_nearest_offer(&nearest, columns[column].name);
+            }
+        }
+        if (!known && nearest.best && nearest.distance == 1) {
+            return TS_CSV_FAIL(state->csv, TS_NONE, error,
+                               "the column \"%s\" is unknown; did you mean \"%s\"?", nearest.typed,
+                               nearest.best);
+        }
+    }
+    return true;
+}
+
 static bool read_header(reader *state, ts_suite *suite, ts_error *error) {
     ts_input *input = NULL;
     if (!ts_input_open(state->arena, suite->path, &input, error)) {
@@ -203,7 +225,7 @@ static bool read_header(reader *state, ts_suite *suite, ts_error *error) {
     for (uint32_t i = 0; i < TS_CEILINGS; i++) {
         suite->ceiling_columns[i] = ts_csv_position(state->csv, MAX_CYCLES + i);
     }
-    return true;
+    return check_headings(state, suite, error);
 }
 
 bool ts_suite_read(ts_arena *arena, const char *path, ts_suite *suite, ts_error *error) {

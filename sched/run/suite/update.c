@@ -1,5 +1,6 @@
 #include "sched/run/suite/suite.h"
 
+#include "sim/base/path.h"
 #include "sim/payload/samples.h"
 
 #include <inttypes.h>
@@ -63,6 +64,17 @@ static bool find_goldens(ts_arena *arena, const ts_suite *suite, goldens *files,
     return true;
 }
 
+// A slip in the samples column must not cost the user a capture or a schedule.
+static bool check_is_no_input(const ts_suite *suite, const char *path, ts_error *error) {
+    bool is_input = ts_same_file(path, suite->path);
+    for (const ts_case *entry = suite->cases; entry < suite->cases + suite->case_count; entry++) {
+        is_input =
+            is_input || ts_same_file(path, entry->capture) || ts_same_file(path, entry->image) ||
+            (entry->source.kind != TS_SOURCE_POLICY && ts_same_file(path, entry->source.name));
+    }
+    return !is_input || TS_FAIL(error, "%s is also an input, so it cannot hold samples", path);
+}
+
 static bool write_golden(ts_arena *arena, const ts_machine *machine, const golden *file,
                          ts_error *error) {
     const ts_case *entry = file->first;
@@ -97,7 +109,8 @@ bool ts_suite_update_samples(ts_arena *arena, const ts_machine *machine, const t
     for (uint32_t i = 0; written && i < files.count; i++) {
         golden *file = &files.items[i];
         ts_arena *inputs = ts_arena_child(outputs);
-        written = (ts_output_open(outputs, file->first->samples, &file->output, error) &&
+        written = (check_is_no_input(suite, file->first->samples, error) &&
+                   ts_output_open(outputs, file->first->samples, &file->output, error) &&
                    write_golden(inputs, machine, file, error)) ||
                   TS_FAIL_AT(error, "%s: line %" PRIu64, suite->path, file->first->line);
         ts_arena_free(inputs);

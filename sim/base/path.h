@@ -1,0 +1,10 @@
+#ifndef TS_SIM_BASE_PATH_H
+#define TS_SIM_BASE_PATH_H
+
+#include "isa/api.h"
+
+// Whether two paths lead to one existing file or folder. Devices and pipes do not count, since
+// writing to them replaces nothing. Either path may be NULL.
+TS_API bool ts_same_file(const char *a, const char *b);
+
+#endif
