@@ -6,7 +6,15 @@ cli_test_plugin = shared_module(
 )
 test_suites += {
   'cli': {
-    'sources': files('cases.c', 'disasm.c', 'replay.c', 'schedule.c', 'timing.c', 'usage.c'),
+    'sources': files(
+      'cases.c',
+      'disasm.c',
+      'replay.c',
+      'schedule.c',
+      'suite.c',
+      'timing.c',
+      'usage.c',
+    ),
     'c_args': ['-DTEST_PLUGIN="@0@"'.format(cli_test_plugin.full_path())],
     'dependencies': [tools_dep],
     'command': true,
