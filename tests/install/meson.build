@@ -1,0 +1,11 @@
+# A sanitized library cannot be linked into a plain outside program. from-source.sh takes two whole
+# builds, so only .ci/run calls it.
+if get_option('b_sanitize') == 'none'
+  test(
+    'install',
+    find_program('check.sh'),
+    args: meson.project_build_root(),
+    depends: installed_targets,
+    timeout: 300,
+  )
+endif
