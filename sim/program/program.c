@@ -1,0 +1,92 @@
+#include "sim/program/program.h"
+
+#include "sim/base/vector.h"
+
+const char *ts_activity_name(ts_activity activity) {
+    static const char *const names[] = {
+#define X(name, text) text,
+        TS_ACTIVITIES(X)
+#undef X
+    };
+    return names[activity];
+}
+
+static uint64_t patching_of(const ts_program *program, const ts_program_phase *phase,
+                            uint32_t tile) {
+    return (uint64_t)phase->patch_words[tile] * program->machine->patch_cycles;
+}
+
+static void hold_barrier(const ts_program *program, ts_program_phase *phase) {
+    uint64_t first_arrival = UINT64_MAX;
+    phase->last_arrival = 0;
+    phase->most_patch_words = 0;
+    phase->exchange_cycles = 0;
+    for (uint32_t tile = 0; tile < program->tile_count; tile++) {
+        uint64_t arrival = phase->compute_cycles[tile] + patching_of(program, phase, tile);
+        first_arrival = TS_MIN(first_arrival, arrival);
+        if (arrival > phase->last_arrival) {
+            phase->last_arrival = arrival;
+            phase->straggler = tile;
+        }
+        phase->most_patch_words = TS_MAX(phase->most_patch_words, phase->patch_words[tile]);
+        phase->exchange_cycles = TS_MAX(phase->exchange_cycles, phase->row_cycles[tile]);
+    }
+    if (first_arrival == phase->last_arrival) {
+        phase->straggler = TS_NONE;
+    }
+    phase->run_cycles =
+        phase->last_arrival + program->machine->sync_cycles + phase->exchange_cycles;
+}
+
+ts_time_split ts_program_tile_time(const ts_program *program, const ts_program_phase *phase,
+                                   uint32_t tile) {
+    uint64_t compute = phase->compute_cycles[tile];
+    uint64_t patching = patching_of(program, phase, tile);
+    return (ts_time_split){
+        .cycles = {[TS_ACTIVITY_COMPUTE] = compute,
+                   [TS_ACTIVITY_PATCHING] = patching,
+                   [TS_ACTIVITY_WAITING] = phase->last_arrival - compute - patching,
+                   [TS_ACTIVITY_SYNC] = program->machine->sync_cycles,
+                   [TS_ACTIVITY_EXCHANGE] = phase->exchange_cycles},
+        .total = phase->run_cycles,
+    };
+}
+
+// The means are rounded down, and waiting takes what is left over.
+static ts_time_split mean_time(const ts_program *program, const ts_program_phase *phase) {
+    uint64_t sums[TS_ACTIVITY_COUNT] = {0};
+    for (uint32_t tile = 0; tile < program->tile_count; tile++) {
+        ts_time_split own = ts_program_tile_time(program, phase, tile);
+        for (uint32_t i = 0; i < TS_ACTIVITY_COUNT; i++) {
+            sums[i] += own.cycles[i];
+        }
+    }
+    ts_time_split mean = {.total = phase->run_cycles * phase->runs};
+    uint64_t left = mean.total;
+    for (uint32_t i = 0; i < TS_ACTIVITY_COUNT; i++) {
+        mean.cycles[i] = sums[i] / program->tile_count * phase->runs +
+                         sums[i] % program->tile_count * phase->runs / program->tile_count;
+        left -= mean.cycles[i];
+    }
+    mean.cycles[TS_ACTIVITY_WAITING] += left;
+    return mean;
+}
+
+bool ts_program_time(ts_program *program, ts_error *error) {
+    program->time = (ts_time_split){0};
+    for (uint32_t p = 0; p < program->phase_count; p++) {
+        ts_program_phase *phase = &program->phases[p];
+        hold_barrier(program, phase);
+        phase->start = program->time.total;
+        if (phase->runs && phase->run_cycles > (UINT64_MAX - phase->start) / phase->runs) {
+            return TS_FAIL(error, "phase %u: the program lasts more than 2^64 cycles",
+                           phase->number);
+        }
+        phase->time = mean_time(program, phase);
+        program->time.total += phase->time.total;
+        for (uint32_t i = 0; i < TS_ACTIVITY_COUNT; i++) {
+            program->time.cycles[i] += phase->time.cycles[i];
+        }
+    }
+    return true;
+}
