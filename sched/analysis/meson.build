@@ -1,7 +1,4 @@
-library_sources += files('host.c', 'movement.c', 'sites.c', 'walk.c')
-if fs.exists('../dependencies.c')
-  library_sources += files('traffic.c')
-endif
+library_sources += files('host.c', 'movement.c', 'sites.c', 'traffic.c', 'walk.c')
 public_headers += [
   'sched/analysis/movement.h',
   'sched/analysis/sites.h',

@@ -65,6 +65,10 @@ TS_API ts_sites ts_sites_find(ts_arena *arena, const ts_phase *phase, const ts_r
 TS_API const char *ts_address_class_name(ts_address_class address_class);
 TS_API const char *ts_site_kind_name(ts_site_kind kind);
 
+static inline bool ts_is_static(ts_address_class address_class) {
+    return address_class == TS_ADDRESS_CONSTANT || address_class == TS_ADDRESS_STRIDED;
+}
+
 // The share of sites that are constant or strided; 1 if there are none.
 TS_API double ts_static_fraction(const ts_site_counts *counts);
 
