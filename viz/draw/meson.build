@@ -1,1 +1,1 @@
-viz_sources += files('canvas.c', 'palette.c', 'shapes.c', 'text.c', 'ticks.c')
+viz_sources += files('canvas.c', 'palette.c', 'pixels.c', 'shapes.c', 'text.c', 'ticks.c')

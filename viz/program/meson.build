@@ -1,0 +1,1 @@
+viz_sources += files('bands.c', 'scene.c', 'view.c')

@@ -1,0 +1,178 @@
+#include "viz/traffic/picture.h"
+
+#include "sim/base/text.h"
+#include "sim/base/vector.h"
+#include "viz/draw/pixels.h"
+#include "viz/draw/text.h"
+#include "viz/draw/ticks.h"
+
+#include <math.h>
+
+enum {
+    MATRIX_SIDE = 736,
+    MOST_CELLS = 368, // along a side, so that a lone cell can be seen
+    // The die as it is drawn: its spine runs down the middle, and a group of four is a square.
+    DIE_COLUMNS = 92,
+    DIE_ROWS = 16,
+    CELL_WIDTH = 7,
+    CELL_HEIGHT = 17,
+    SPINE_WIDTH = 8,
+};
+
+static const ts_font caption = {.size = 13, .colour = TS_INK, .bold = true};
+static const ts_font small = {.size = 11, .colour = TS_MUTED};
+static const ts_font small_centred = {.size = 11, .colour = TS_MUTED, .align = TS_ALIGN_CENTRE};
+static const ts_font small_right = {.size = 11, .colour = TS_MUTED, .align = TS_ALIGN_RIGHT};
+
+// The amounts that are not zero.
+typedef struct {
+    uint64_t least, most;
+    size_t busiest;
+    bool logarithmic;
+} scale;
+
+static scale scale_of(const uint64_t *amounts, size_t count) {
+    scale s = {.least = UINT64_MAX};
+    for (size_t i = 0; i < count; i++) {
+        s.least = amounts[i] ? TS_MIN(s.least, amounts[i]) : s.least;
+        if (amounts[i] > s.most) {
+            s.most = amounts[i];
+            s.busiest = i;
+        }
+    }
+    s.logarithmic = s.most / 32 >= s.least;
+    return s;
+}
+
+// The lightest end of the colours is left out, since a thin line of it would look like nothing.
+static ts_colour shade(double amount) {
+    return ts_heat_colour(0.15 + 0.85 * amount);
+}
+
+static ts_colour colour_of(scale s, uint64_t amount) {
+    if (amount == 0) {
+        return TS_PAPER;
+    }
+    if (s.logarithmic) {
+        return shade(log((double)amount / (double)s.least) / log((double)s.most / (double)s.least));
+    }
+    return shade((double)amount / (double)s.most);
+}
+
+// Ends at `right`.
+static void draw_scale(cairo_t *cr, scale s, double right, double y) {
+    enum {
+        STEPS = 60,
+        STEP_WIDTH = 2,
+    };
+    if (s.most == 0) {
+        ts_draw_text(cr, small_right, right, y, "no words");
+        return;
+    }
+    double left = right - STEPS * STEP_WIDTH - 6 -
+                  ts_draw_textf(cr, small_right, right, y, "%s%s", TS_THOUSANDS(s.most),
+                                s.logarithmic ? ", log scale" : "");
+    uint32_t pixels[STEPS];
+    for (uint32_t i = 0; i < STEPS; i++) {
+        pixels[i] = shade(i / (STEPS - 1.0));
+    }
+    ts_draw_pixels(cr, (ts_rect){floor(left), y - 5, STEPS * STEP_WIDTH, 10}, pixels, STEPS, 1);
+    ts_draw_text(cr, small_right, left - 6, y, s.logarithmic ? TS_THOUSANDS(s.least) : "1");
+}
+
+static void draw_matrix_rulers(cairo_t *cr, ts_rect box, uint32_t tile_count, double tile_size) {
+    ts_ticks ticks = ts_ticks_between(0, tile_count - 1, box.width, 48);
+    for (uint32_t i = 0; i < ticks.count; i++) {
+        uint64_t tile = (uint64_t)(ticks.first + i * ticks.step);
+        double along = ((double)tile + 0.5) * tile_size;
+        double bottom = ts_rect_bottom(box);
+        ts_draw_down(cr, box.x + along, bottom, bottom + 4, TS_MUTED);
+        ts_draw_text(cr, small_centred, box.x + along, bottom + 13, TS_THOUSANDS(tile));
+        ts_draw_across(cr, box.x - 4, box.x, box.y + along, TS_MUTED);
+        ts_draw_text(cr, small_right, box.x - 7, box.y + along, TS_THOUSANDS(tile));
+    }
+    ts_draw_text(cr, small_centred, box.x + box.width / 2, ts_rect_bottom(box) + 32, "receiver");
+    cairo_save(cr);
+    cairo_translate(cr, box.x - 50, box.y + box.height / 2);
+    cairo_rotate(cr, -M_PI / 2);
+    ts_draw_text(cr, small_centred, 0, 0, "sender");
+    cairo_restore(cr);
+}
+
+static void draw_matrix(ts_arena *arena, cairo_t *cr, const ts_traffic_picture *traffic,
+                        ts_rect box) {
+    uint32_t tiles = traffic->tile_count;
+    uint32_t block = (tiles + MOST_CELLS - 1) / MOST_CELLS;
+    uint32_t side = (tiles + block - 1) / block;
+    size_t count = (size_t)side * side;
+    uint64_t *cells = TS_NEW(arena, uint64_t, count);
+    for (uint32_t sender = 0; sender < tiles; sender++) {
+        for (uint32_t receiver = 0; receiver < tiles; receiver++) {
+            cells[sender / block * side + receiver / block] +=
+                traffic->matrix[sender * tiles + receiver];
+        }
+    }
+    scale s = scale_of(cells, count);
+    uint32_t *pixels = TS_NEW(arena, uint32_t, count);
+    for (size_t i = 0; i < count; i++) {
+        pixels[i] = colour_of(s, cells[i]);
+    }
+    ts_draw_pixels(cr, box, pixels, side, side);
+    ts_outline_rect(cr, ts_rect_inset(box, -1, -1), TS_BORDER, 1);
+    draw_matrix_rulers(cr, box, tiles, box.width / (side * block));
+    double x = box.x + ts_draw_text(cr, caption, box.x, box.y - 16, "Words delivered");
+    if (block > 1) {
+        ts_draw_textf(cr, small, x + 8, box.y - 16, "summed in blocks of %u × %u tiles", block,
+                      block);
+    }
+    draw_scale(cr, s, ts_rect_right(box), box.y - 16);
+}
+
+static ts_rect die_cell(ts_point origin, const ts_tile *tile) {
+    uint32_t from_spine = 2U * tile->y + tile->v;
+    uint32_t column = tile->half ? DIE_COLUMNS / 2 + from_spine : DIE_COLUMNS / 2 - 1 - from_spine;
+    return (ts_rect){origin.x + column * CELL_WIDTH + (tile->half ? SPINE_WIDTH : 0),
+                     origin.y + (2 * tile->x + tile->u) * CELL_HEIGHT, CELL_WIDTH - 1,
+                     CELL_HEIGHT - 1};
+}
+
+static void draw_die(cairo_t *cr, const ts_traffic_picture *traffic, const uint64_t *load,
+                     const char *name, ts_point origin) {
+    ts_rect box = {origin.x, origin.y, DIE_COLUMNS * CELL_WIDTH + SPINE_WIDTH - 1,
+                   DIE_ROWS * CELL_HEIGHT - 1};
+    scale s = scale_of(load, traffic->tile_count);
+    ts_fill_rect(cr, ts_rect_inset(box, -3, -3), TS_GRID);
+    for (uint32_t tile = 0; tile < traffic->tile_count; tile++) {
+        ts_fill_rect(cr, die_cell(origin, &traffic->machine->tiles[tile]),
+                     colour_of(s, load[tile]));
+    }
+    double middle = box.x + box.width / 2;
+    ts_draw_down(cr, middle, box.y - 3, ts_rect_bottom(box) + 8, TS_MUTED);
+    ts_draw_text(cr, small_centred, middle, ts_rect_bottom(box) + 17, "spine");
+    ts_draw_text(cr, caption, box.x - 3, box.y - 19, name);
+    draw_scale(cr, s, ts_rect_right(box) + 3, box.y - 19);
+    if (s.most) {
+        ts_rect cell = die_cell(origin, &traffic->machine->tiles[s.busiest]);
+        ts_outline_rect(cr, ts_rect_inset(cell, -2, -2), TS_ORANGE, 2);
+        double y = ts_rect_bottom(box) + 17;
+        ts_outline_rect(cr, (ts_rect){box.x - 3, y - 6, 10, 12}, TS_ORANGE, 2);
+        ts_draw_textf(cr, small, box.x + 13, y, "busiest: tile %zu", s.busiest);
+    }
+    ts_draw_text(cr, small_right, ts_rect_right(box) + 3, ts_rect_bottom(box) + 17,
+                 traffic->tile_count < traffic->machine->tile_count
+                     ? "white: none; grey: not in the capture"
+                     : "white: none");
+}
+
+void ts_draw_traffic(ts_arena *arena, cairo_t *cr, const ts_traffic_picture *traffic) {
+    double width = TS_TRAFFIC_PICTURE_SIZE.width - 40;
+    ts_draw_text(cr, (ts_font){.size = 18, .colour = TS_INK, .bold = true, .max_width = width}, 20,
+                 28, traffic->title);
+    ts_draw_text(cr, (ts_font){.size = 12, .colour = TS_MUTED, .max_width = width}, 20, 52,
+                 traffic->note);
+    ts_arena *scratch = ts_arena_child(arena);
+    draw_matrix(scratch, cr, traffic, (ts_rect){70, 108, MATRIX_SIDE, MATRIX_SIDE});
+    ts_arena_free(scratch);
+    draw_die(cr, traffic, traffic->sent, "Words sent, on the die", (ts_point){832, 111});
+    draw_die(cr, traffic, traffic->received, "Words received, on the die", (ts_point){832, 490});
+}
