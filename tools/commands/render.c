@@ -1,5 +1,6 @@
 #include "sim/base/text.h"
 #include "tools/cli/paths.h"
+#include "tools/plan/timeline.h"
 #include "tools/view/catalogue.h"
 #include "viz/timeline/perfetto.h"
 
@@ -8,6 +9,7 @@
 typedef struct {
     const char *output;
     view_options view;
+    planning_settings planning;
 } settings;
 
 static const cli_option options[] = {
@@ -87,13 +89,35 @@ static bool add_phases(cli_context *cli, const view_options *view, target *out, 
     return good;
 }
 
+static bool draw_program(cli_context *cli, const settings *s, target *out, ts_error *error) {
+    if (out->trace) {
+        return TS_FAIL(error, "%s: the program timeline is a .png, .svg or .pdf", s->output);
+    }
+    ts_scene scene;
+    if (!program_timeline_open(cli, &s->planning, &s->view, &scene, error)) {
+        return false;
+    }
+    if (!scene.type) {
+        return true;
+    }
+    scene.type->resize(scene.state, out->size.width, out->size.height);
+    draw_page(out, scene);
+    return ts_canvas_commit(out->canvas, error);
+}
+
 static bool run(cli_context *cli, const void *given, ts_error *error) {
     const settings *s = given;
     target out;
     if (!cli_check_output(cli, s->output, error) ||
         !cli_check_distinct(s->output, cli->source.rows, error) ||
         !cli_check_distinct(s->output, s->view.against, error) ||
-        !open_target(cli, s, &out, error) || !add_phases(cli, &s->view, &out, error)) {
+        !open_target(cli, s, &out, error)) {
+        return false;
+    }
+    if (program_timeline_wanted(cli)) {
+        return draw_program(cli, s, &out, error);
+    }
+    if (!add_phases(cli, &s->view, &out, error)) {
         return false;
     }
     if (out.skipped > 0) {
@@ -118,12 +142,16 @@ const cli_command cli_render = {
                 "# The 40 busiest tiles, and what sets the length\n"
                 "tilesim render capture.json --sort load --top 40 --chain -o busiest.svg\n"
                 "# A part of the phase, for Perfetto\n"
-                "tilesim render capture.json --phase 3 --tile 0-63 --cycles 0-5000 -o trace.json",
+                "tilesim render capture.json --phase 3 --tile 0-63 --cycles 0-5000 -o trace.json\n"
+                "# The whole program, as it was planned\n"
+                "tilesim render capture.json --program --rows rows.json -o program.png",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = VIEW_SHARED_OPTIONS,
+    .shared = VIEW_SHARED_OPTIONS | PLANNING_SHARED,
     .options = options,
-    .groups = (const cli_group[]){VIEW_GROUP(settings, view), {0}},
+    .groups = (const cli_group[]){VIEW_GROUP(settings, view),
+                                  PROGRAM_TIMELINE_GROUPS(settings, planning),
+                                  {0}},
     .settings_size = sizeof(settings),
     .defaults = &(const settings){.view = VIEW_DEFAULTS},
     .run = run,

@@ -1,4 +1,5 @@
 #include "tools/cli/run.h"
+#include "tools/plan/timeline.h"
 #include "tools/view/catalogue.h"
 #include "viz/window/window.h"
 
@@ -7,6 +8,7 @@
 typedef struct {
     const char *screenshot;
     view_options view;
+    planning_settings planning;
 } settings;
 
 static const cli_option options[] = {
@@ -46,6 +48,11 @@ static bool run(cli_context *cli, const void *given, ts_error *error) {
     if (s->screenshot && !ts_picture_format_of(s->screenshot, &format, error)) {
         return false;
     }
+    if (program_timeline_wanted(cli)) {
+        ts_scene scene;
+        return program_timeline_open(cli, &s->planning, &s->view, &scene, error) &&
+               (!scene.type || ts_window_show(cli->arena, scene, &window, error));
+    }
     return show_timeline(cli, &s->view, &window, error);
 }
 
@@ -62,12 +69,16 @@ const cli_command cli_view = {
                 "# Where do my compiler's rows go wrong?\n"
                 "tilesim view capture.json --phase 3 --rows rows.json --fault 1\n"
                 "# Two policies on one time axis\n"
-                "tilesim view capture.json --policy best --against stream-1024",
+                "tilesim view capture.json --policy best --against stream-1024\n"
+                "# The whole program, with its barriers\n"
+                "tilesim view capture.json --program --arrivals arrivals.csv",
     .least_operands = 1,
     .most_operands = 1,
-    .shared = VIEW_SHARED_OPTIONS,
+    .shared = VIEW_SHARED_OPTIONS | PLANNING_SHARED,
     .options = options,
-    .groups = (const cli_group[]){VIEW_GROUP(settings, view), {0}},
+    .groups = (const cli_group[]){VIEW_GROUP(settings, view),
+                                  PROGRAM_TIMELINE_GROUPS(settings, planning),
+                                  {0}},
     .settings_size = sizeof(settings),
     .defaults = &(const settings){.view = VIEW_DEFAULTS},
     .run = run,

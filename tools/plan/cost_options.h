@@ -3,7 +3,11 @@
 #define TOOLS_PLAN_COST_OPTIONS_H
 
 #include "sched/analysis/movement.h"
+#include "sim/base/text.h"
 #include "tools/cli/options.h"
+
+// With separators, or in exponent form where that would be too long.
+ts_digits cost_text(double cost);
 
 extern const cli_option cost_options[];
 

@@ -1,0 +1,97 @@
+#include "tests/support/command.h"
+
+#include <stdlib.h>
+
+TestSuite(inspect, .timeout = 120);
+
+// Transfer 0 is fixed, 1 strided, and 2 breaks its stride in the last iteration.
+static const char *three_sources(void) {
+    return test_write("three.csv", "source,source_address,words,tile,address\n"
+                                   "0,0x60000,4,2,0x70000\n"
+                                   "1,0x60000 0x60100 0x60200,8,2,0x70100\n"
+                                   "3,0x60000 0x60100 0x60400,6,2,0x70200\n");
+}
+
+Test(inspect, describes_a_phase_as_text_and_as_csv) {
+    test_run run = ASSERT_EXIT(0, TILESIM("inspect", three_sources()));
+    ASSERT_CONTAINS(run.out, "phase 0: fine-grained unicast, 3 iterations");
+    ASSERT_CONTAINS(run.out, "busiest: tile 1 (8), 3 (6), 0 (4)");
+    ASSERT_CONTAINS(run.out, "66.6% static: 1 constant, 1 strided, 1 table");
+    ASSERT_CONTAINS(run.out, "need a table  sites 2, ");
+
+    const char *csv = ASSERT_EXIT(0, TILESIM("inspect", three_sources(), "--csv")).out;
+    cr_assert_eq(test_csv_lines(csv), 1);
+    cr_assert_eq(test_csv_number(csv, 0, "max_words_received"), 18);
+    cr_assert_eq(test_csv_number(csv, 0, "endpoint_bound"), 18);
+    cr_assert_eq(test_csv_number(csv, 0, "host_words_in"), 54);
+    cr_assert_eq(test_csv_number(csv, 0, "table_sites"), 1);
+    const char *replayed = ASSERT_EXIT(0, TILESIM("replay", three_sources(), "--csv")).out;
+    cr_assert_eq(test_csv_number(csv, 0, "lower_bound"),
+                 test_csv_number(replayed, 0, "lower_bound"));
+}
+
+static double real_field(const char *csv, uint32_t line, const char *column) {
+    return strtod(test_csv_field(csv, line, column), NULL);
+}
+
+Test(inspect, the_weights_scale_their_own_terms) {
+    const char *csv = ASSERT_EXIT(0, TILESIM("inspect", three_sources(), "--csv", "--no-rows",
+                                             "--e-in", "100", "--e-out", "2.5", "--e-route", "0"))
+                          .out;
+    cr_assert_eq(real_field(csv, 0, "movement_cost"), real_field(csv, 0, "read_cost") +
+                                                          real_field(csv, 0, "host_read_cost") +
+                                                          54 * 102.5);
+    cr_assert_str_eq(test_csv_field(csv, 0, "static_site_fraction"), "");
+    ASSERT_REFUSED(TILESIM("inspect", three_sources(), "--e-in", "-1"), "--e-in");
+}
+
+Test(inspect, explains_a_site_and_lists_them_all) {
+    test_run run =
+        ASSERT_EXIT(0, TILESIM("inspect", three_sources(), "--explain", "2", "--sites", "s.csv"));
+    ASSERT_CONTAINS(run.out, "the source of transfer 2, on tile 3");
+    ASSERT_CONTAINS(run.out, "+256 bytes up to iteration 1, but by +768 to iteration 2");
+    const char *sites = test_read("s.csv");
+    cr_assert_str_eq(test_csv_field(sites, 1, "class"), "strided");
+    cr_assert_eq(test_csv_number(sites, 1, "stride"), 256);
+    ASSERT_CONTAINS(ASSERT_EXIT(0, TILESIM("inspect", three_sources(), "--explain", "3")).out,
+                    "send 4, 0x60000");
+    ASSERT_REFUSED(TILESIM("inspect", three_sources(), "--explain", "99"), "no site 99");
+}
+
+Test(inspect, draws_each_format_and_refuses_others) {
+    const char *const formats[][2] = {{"t.png", "PNG"}, {"t.svg", "<svg"}, {"t.pdf", "%PDF"}};
+    for (size_t i = 0; i < 3; i++) {
+        ASSERT_EXIT(0, TILESIM("inspect", test_fixture("gemm-16.json"), "-o", formats[i][0]));
+        ASSERT_CONTAINS(test_read(formats[i][0]), formats[i][1]);
+    }
+    ASSERT_REFUSED(TILESIM("inspect", test_fixture("gemm-16.json"), "-o", "t.gif"), ".png");
+}
+
+Test(inspect, takes_an_empty_phase) {
+    const char *capture = test_write(
+        "empty.json",
+        "{\"schema_version\":4,\"tile_count\":1,\"phases\":[{\"phase\":3,\"transfers\":[]}]}");
+    ASSERT_CONTAINS(ASSERT_EXIT(0, TILESIM("inspect", capture, "-o", "t.png")).out,
+                    "phase 3: empty");
+    ASSERT_CONTAINS(ASSERT_EXIT(0, TILESIM("inspect", capture, "--csv")).out, "\n3,empty,1,0,");
+}
+
+// These may rise. One that falls means that less is proven, or that rows need more tables.
+Test(inspect, the_fixtures_stay_as_static_as_they_are) {
+    static const struct {
+        const char *name;
+        double sources, instructions; // of its least static phase
+    } floors[] = {
+        {"broadcast-16.json", 1, 1}, {"gemm-16.json", 1, 1},        {"relay-16.json", 1, 1},
+        {"ring-8.csv", 1, 1},        {"transformer-16.json", 1, 1},
+    };
+    for (size_t i = 0; i < sizeof floors / sizeof *floors; i++) {
+        const char *csv =
+            ASSERT_EXIT(0, TILESIM("inspect", test_fixture(floors[i].name), "--csv")).out;
+        cr_assert_gt(test_csv_lines(csv), 0);
+        for (uint32_t line = 0; line < test_csv_lines(csv); line++) {
+            cr_assert_geq(real_field(csv, line, "static_fraction"), floors[i].sources);
+            cr_assert_geq(real_field(csv, line, "static_site_fraction"), floors[i].instructions);
+        }
+    }
+}
