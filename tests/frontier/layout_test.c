@@ -84,10 +84,11 @@ Test(layout, axes_follow_the_frontier_and_keep_the_bound_and_own_points_in_view,
     points[3].name = "mine";
     ts_panel_layout layout = lay_out(points, 4);
     cr_assert(layout.cycles.low > 4900 && layout.cycles.high < 5200 && layout.bytes.high < 100);
-    cr_assert(layout.broken && layout.bound == 900);
-    cr_assert(layout.bound_x > area.x && layout.bound_x < layout.cycles.from);
+    cr_assert(layout.broken && layout.bounds.count == 1);
+    cr_assert(layout.bounds.items[0].x > area.x && layout.bounds.items[0].x < layout.cycles.from);
+    cr_assert_str_eq(layout.bounds.items[0].text, "lower bound 900");
     cr_assert_eq(layout.beyond, 1);
-    cr_assert_str_eq(layout.labels.items[0].text, "mine at (70,000; 4,000)");
+    cr_assert_str_eq(layout.labels.items[0].detail, "70,000 cycles, 4,000 bytes");
     cr_assert(ts_rect_contains(area, layout.labels.items[0].anchor));
 
     points[0].cycles = 950;

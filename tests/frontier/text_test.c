@@ -19,8 +19,8 @@ static void sweep_with_odd_names(void) {
 Test(text, names_are_no_markup, .timeout = 120) {
     sweep_with_odd_names();
     const char *page = test_read("out/index.html");
-    ASSERT_CONTAINS(page, "&#60;script&#62;alert(1)&#60;b&#62; &#38;amp; %s%n.csv");
-    ASSERT_CONTAINS(page, "@&#60;img src=x");
+    ASSERT_CONTAINS(page, "&lt;script&gt;alert(1)&lt;b&gt; &amp;amp; %s%n.csv");
+    ASSERT_CONTAINS(page, "@&lt;img src=x");
     ASSERT_LACKS(page, "<script");
     ASSERT_LACKS(page, "<img src=x");
     ASSERT_LACKS(page, "\xff");

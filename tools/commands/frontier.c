@@ -46,8 +46,8 @@ static void show_progress(void *context, const ts_sweep_progress *progress) {
     }
     *latest = *progress;
     uint64_t all = progress->made + progress->resumed;
-    cli_progress((double)progress->done / progress->total, "phase %u: %u of %u; %s in all",
-                 progress->phase, progress->done, progress->total, TS_THOUSANDS(all));
+    cli_progress(progress->fraction, "phase %u: %u of %u; %s in all", progress->phase,
+                 progress->done, progress->total, TS_THOUSANDS(all));
     if (progress->done == progress->total && !isatty(STDERR_FILENO)) {
         cli_note("phase %u: %u measurement%s done", progress->phase, progress->total,
                  ts_plural(progress->total));

@@ -4,8 +4,13 @@
 
 #include "sim/io/output.h"
 
+typedef struct {
+    ts_arena *arena;
+    ts_output *output;
+} ts_html_page;
+
 // Only the markup is trusted. Each %s is escaped, for an element or a quoted attribute. The only
 // other conversion is %u.
-void ts_html(ts_output *page, const char *markup, ...) TS_PRINTF(2, 3);
+void ts_html(const ts_html_page *page, const char *markup, ...) TS_PRINTF(2, 3);
 
 #endif

@@ -9,7 +9,7 @@ enum {
 };
 
 // From a point to the nearest edge of its label. Only the first needs no leader.
-static const double distances[] = {9, 20, 32, 46, 62, 82, 106};
+static const double distances[] = {9, 20, 32, 46, 62, 82, 106, 140};
 static const double spacing = 1.5;      // between labels
 static const double crossing_cost = 40; // in the units of distance
 static const double ambiguity_cost = 30;
@@ -109,14 +109,19 @@ static double cost_in(const label_scene *scene, const ts_label *label, uint32_t 
     return cost;
 }
 
+// The eight compass points look tidiest, but a level or upright leader looks like the frontier.
+static double direction_cost(uint32_t ring, uint32_t direction) {
+    return ring > 0 && direction % (DIRECTIONS / 4) == 0 ? ambiguity_cost : direction % 2;
+}
+
 static ts_label cheapest_place(const label_scene *scene, uint32_t index) {
     ts_label best = scene->labels[index];
     double least = INFINITY;
     for (uint32_t ring = 0; ring < TS_COUNT(distances) && distances[ring] < least; ring++) {
         for (uint32_t direction = 0; direction < DIRECTIONS; direction++) {
             ts_label trial = moved(scene->labels[index], ring, direction);
-            // Of equal places, the compass points look tidiest.
-            double cost = distances[ring] + direction % 2 + cost_in(scene, &trial, index);
+            double cost =
+                distances[ring] + direction_cost(ring, direction) + cost_in(scene, &trial, index);
             if (cost < least) {
                 least = cost;
                 best = trial;

@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct {
     const char *text;
+    const char *detail; // a second line, or NULL
     ts_point anchor;
     ts_rect rect; // its size is given, and its place is found
     bool placed;

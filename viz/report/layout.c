@@ -8,12 +8,16 @@
 
 enum {
     GUTTER = 40,     // holds the bound of a broken axis
-    NAME_BYTES = 28, // of a name in a label
-    LABEL_HEIGHT = 12,
+    BOUND_TEXT = 15, // the width that a bound's text needs
+    NAME_BYTES = 30, // of a name in a label
 };
 
-static const double margin_share = 0.16; // of a range, on each side
-static const double lone_share = 0.04;   // of a value with no range around it
+// Margins, as shares of an axis's range. The dominated points lie on the high side.
+static const double low_margin = 0.14;
+static const double high_margin = 0.28;
+// The least ranges, as shares of their values, so that a trifle does not look like a gulf.
+static const double least_cycle_range = 0.02;
+static const double least_byte_range = 0.1;
 
 typedef struct {
     double low, high;
@@ -25,41 +29,101 @@ static value_range widened(value_range range, double value) {
     return range;
 }
 
-static ts_scale scale_around(value_range range, double least_margin, double from, double to) {
-    double margin =
-        range.high > range.low ? (range.high - range.low) * margin_share : range.high * lone_share;
-    margin = fmax(margin, least_margin);
-    return (ts_scale){range.low - margin, range.high + margin, from, to};
+static ts_scale scale_around(value_range range, double least, double from, double to) {
+    double span = fmax(range.high - range.low, least);
+    return (ts_scale){range.low - span * low_margin, range.low + span * (1 + high_margin), from,
+                      to};
 }
 
 static bool has_rows(const ts_report_point *point) {
     return point->bytes[TS_LARGEST_ROW] > 0;
 }
 
-// The axes follow the frontier or, if all points failed, those.
-static void choose_scales(ts_panel_layout *layout, const ts_report_phase *phase,
-                          ts_storage storage) {
+// The axes follow the frontier. One of a single point leaves room for the user's own points too.
+static bool sets_axes(const ts_panel_layout *layout, const ts_report_point *point,
+                      ts_storage storage) {
+    if (layout->steps.count == 0) {
+        return has_rows(point);
+    }
+    return point->on_frontier[storage] ||
+           (layout->steps.count == 1 && point->own && point->status != TS_FAILED);
+}
+
+static void choose_scales(ts_panel_layout *layout, const ts_report_phase *phase, ts_storage storage,
+                          uint32_t bound) {
     value_range cycles = {INFINITY, 0};
     value_range bytes = {INFINITY, 0};
     for (uint32_t i = 0; i < phase->point_count; i++) {
         const ts_report_point *point = &phase->points[i];
-        if (layout->steps.count > 0 ? point->on_frontier[storage] : has_rows(point)) {
+        if (sets_axes(layout, point, storage)) {
             cycles = widened(cycles, point->cycles);
             bytes = widened(bytes, (double)point->bytes[storage]);
         }
     }
     if (bytes.low == INFINITY) {
-        cycles = widened(cycles, layout->bound);
+        cycles = widened(cycles, bound);
         bytes = widened(bytes, 0);
     }
-    double span = cycles.high - cycles.low;
-    layout->broken = span > 0 && cycles.low - layout->bound > span + 8;
+    // The steps of a frontier must be told apart, however small they are.
+    bool lone = layout->steps.count <= 1;
+    double least_cycles = fmax(lone ? cycles.low * least_cycle_range : 0, 8);
+    double least_bytes = fmax(lone ? bytes.low * least_byte_range : 0, 16);
+    layout->broken = !lone && cycles.low - bound > fmax(cycles.high - cycles.low, least_cycles);
     ts_rect area = layout->area;
-    layout->cycles = scale_around(layout->broken ? cycles : widened(cycles, layout->bound), 2,
+    layout->cycles = scale_around(layout->broken ? cycles : widened(cycles, bound), least_cycles,
                                   area.x + (layout->broken ? GUTTER : 0), ts_rect_right(area));
-    layout->bytes = scale_around(bytes, 4, ts_rect_bottom(area), area.y);
-    layout->bound_x = layout->broken ? area.x + TS_BOUND_TEXT_WIDTH + 5
-                                     : ts_scale_place(layout->cycles, layout->bound);
+    layout->bytes = scale_around(bytes, least_bytes, ts_rect_bottom(area), area.y);
+}
+
+static void add_bound(ts_arena *arena, cairo_t *cr, ts_panel_layout *layout,
+                      const ts_report_point *point, double x, bool with_widths) {
+    const char *text = ts_format(arena, "lower bound %s%s%s", TS_THOUSANDS(point->lower_bound),
+                                 with_widths ? ", " : "", with_widths ? point->widths : "");
+    double length = ts_text_width(cr, TS_NOTE_FONT, text);
+    *TS_PUSH(arena, &layout->bounds) = (ts_bound_line){
+        point->lower_bound, x, text, {x - BOUND_TEXT, layout->area.y + 7, TS_LABEL_LINE, length}};
+}
+
+// A bound holds for schedules of the same widths only, so each that differs says which.
+static void place_bounds(ts_arena *arena, cairo_t *cr, ts_panel_layout *layout,
+                         const ts_report_phase *phase, const ts_report_point *lead) {
+    bool differ = false;
+    for (uint32_t i = 0; i < phase->point_count; i++) {
+        differ = differ || phase->points[i].lower_bound != lead->lower_bound;
+    }
+    add_bound(arena, cr, layout, lead,
+              layout->broken ? layout->area.x + BOUND_TEXT + 5
+                             : ts_scale_place(layout->cycles, lead->lower_bound),
+              differ);
+    for (uint32_t i = 0; i < layout->steps.count; i++) {
+        const ts_report_point *point = layout->steps.items[i].point;
+        double x = ts_scale_place(layout->cycles, point->lower_bound);
+        bool has_room = x > layout->cycles.from + BOUND_TEXT;
+        for (uint32_t other = 0; other < layout->bounds.count; other++) {
+            has_room = has_room && fabs(x - layout->bounds.items[other].x) > BOUND_TEXT + 4;
+        }
+        if (has_room) {
+            add_bound(arena, cr, layout, point, x, true);
+        }
+    }
+}
+
+// Each text goes to the top or the bottom of its line, whichever has fewer markers.
+static void place_bound_texts(ts_panel_layout *layout) {
+    for (uint32_t i = 0; i < layout->bounds.count; i++) {
+        ts_rect *top = &layout->bounds.items[i].text_rect;
+        ts_rect bottom = *top;
+        bottom.y = ts_rect_bottom(layout->area) - 7 - bottom.height;
+        int64_t more_at_top = 0;
+        for (uint32_t m = 0; m < layout->marks.count; m++) {
+            const ts_mark *mark = &layout->marks.items[m];
+            const double reach = -TS_MARKER_RADIUS;
+            more_at_top += (mark->prominent ? 100 : 1) *
+                           (ts_rect_contains(ts_rect_inset(*top, reach, reach), mark->centre) -
+                            ts_rect_contains(ts_rect_inset(bottom, reach, reach), mark->centre));
+        }
+        *top = more_at_top >= 0 ? bottom : *top;
+    }
 }
 
 static ts_point place_of(const ts_panel_layout *layout, const ts_report_point *point,
@@ -68,9 +132,15 @@ static ts_point place_of(const ts_panel_layout *layout, const ts_report_point *p
                       ts_scale_place(layout->bytes, (double)point->bytes[storage])};
 }
 
-// The nearest place at which a whole marker is inside the axes.
+static bool in_view(const ts_panel_layout *layout, ts_point place) {
+    ts_rect view = layout->area;
+    ts_cut_left(&view, layout->cycles.from - view.x);
+    return ts_rect_contains(ts_rect_inset(view, 4, 4), place);
+}
+
+// The nearest place at which a marker and its arrow are inside the axes.
 static ts_point pinned(const ts_panel_layout *layout, ts_point place) {
-    const double edge = TS_MARKER_RADIUS + 1;
+    const double edge = TS_ARROW_REACH + 1;
     return (ts_point){fmin(fmax(place.x, layout->cycles.from + edge), layout->cycles.to - edge),
                       fmin(fmax(place.y, layout->bytes.to + edge), layout->bytes.from - edge)};
 }
@@ -89,8 +159,10 @@ static void trace_staircase(ts_arena *arena, ts_panel_layout *layout, ts_storage
     }
 }
 
-// The end of a long name says most, as that of a path does.
+// The end of a long name says most, and of a path the file's own name is enough.
 static const char *short_name(ts_arena *arena, const char *name) {
+    const char *slash = strrchr(name, '/');
+    name = slash != NULL && slash[1] != '\0' ? slash + 1 : name;
     size_t length = strlen(name);
     if (length <= NAME_BYTES) {
         return name;
@@ -100,10 +172,6 @@ static const char *short_name(ts_arena *arena, const char *name) {
         end++;
     }
     return ts_format(arena, "…%s", end);
-}
-
-static void add_label(ts_arena *arena, ts_panel_layout *layout, ts_point anchor, const char *text) {
-    *TS_PUSH(arena, &layout->labels) = (ts_label){.text = text, .anchor = anchor};
 }
 
 static bool same_place(const ts_report_point *a, const ts_report_point *b, ts_storage storage) {
@@ -140,8 +208,9 @@ static void mark_frontier(ts_arena *arena, ts_panel_layout *layout, const ts_rep
     for (uint32_t i = 0, count = layout->steps.count; i < count; i++) {
         const ts_report_point *point = layout->steps.items[i % 2 ? i / 2 : count - 1 - i / 2].point;
         ts_point place = place_of(layout, point, storage);
-        add_label(arena, layout, place, label_text(arena, phase, &point, storage));
-        *TS_PUSH(arena, &layout->marks) = (ts_mark){point, place, true};
+        *TS_PUSH(arena, &layout->labels) =
+            (ts_label){label_text(arena, phase, &point, storage), .anchor = place};
+        *TS_PUSH(arena, &layout->marks) = (ts_mark){point, place, .prominent = true};
     }
 }
 
@@ -165,14 +234,17 @@ static void mark_notable(ts_arena *arena, ts_panel_layout *layout, const ts_repo
             continue;
         }
         ts_point place = place_of(layout, point, storage);
-        ts_point shown = pinned(layout, place);
-        const char *text = label_text(arena, phase, &point, storage);
-        if (shown.x != place.x || shown.y != place.y) {
-            text = ts_format(arena, "%s at (%s; %s)", text, TS_THOUSANDS(point->cycles),
-                             TS_THOUSANDS(point->bytes[storage]));
+        ts_label label = {label_text(arena, phase, &point, storage), .anchor = place};
+        ts_mark mark = {point, place, .prominent = true};
+        if (!in_view(layout, place)) {
+            mark.centre = label.anchor = pinned(layout, place);
+            ts_point way = {place.x - mark.centre.x, place.y - mark.centre.y};
+            mark.towards = (ts_point){way.x / hypot(way.x, way.y), way.y / hypot(way.x, way.y)};
+            label.detail = ts_format(arena, "%s cycles, %s bytes", TS_THOUSANDS(point->cycles),
+                                     TS_THOUSANDS(point->bytes[storage]));
         }
-        add_label(arena, layout, shown, text);
-        *TS_PUSH(arena, &layout->marks) = (ts_mark){point, shown, true};
+        *TS_PUSH(arena, &layout->labels) = label;
+        *TS_PUSH(arena, &layout->marks) = mark;
     }
 }
 
@@ -184,8 +256,8 @@ static void mark_dominated(ts_arena *arena, ts_panel_layout *layout, const ts_re
             continue;
         }
         ts_point place = place_of(layout, point, storage);
-        if (ts_rect_contains(ts_rect_inset(layout->area, 3, 3), place)) {
-            *TS_PUSH(arena, &layout->marks) = (ts_mark){point, place, false};
+        if (in_view(layout, place)) {
+            *TS_PUSH(arena, &layout->marks) = (ts_mark){point, place, .prominent = false};
         } else {
             layout->beyond++;
         }
@@ -206,19 +278,31 @@ static void place_labels(ts_arena *arena, cairo_t *cr, ts_panel_layout *layout) 
         *TS_PUSH(arena, &obstacles) =
             (ts_obstacle){ts_square_around(mark->centre, TS_MARKER_RADIUS - !mark->prominent),
                           mark->prominent ? INFINITY : pale_marker_cost};
+        if (mark->towards.x != 0 || mark->towards.y != 0) {
+            ts_point tip = {mark->centre.x + mark->towards.x * (TS_ARROW_REACH - 3),
+                            mark->centre.y + mark->towards.y * (TS_ARROW_REACH - 3)};
+            *TS_PUSH(arena, &obstacles) = (ts_obstacle){ts_square_around(tip, 4), INFINITY};
+        }
     }
     for (uint32_t i = 1; i < layout->staircase.count; i++) {
         const ts_point *corner = &layout->staircase.items[i];
         *TS_PUSH(arena, &obstacles) = (ts_obstacle){rect_between(corner[-1], *corner), line_cost};
     }
     ts_rect area = layout->area;
-    *TS_PUSH(arena, &obstacles) = (ts_obstacle){
-        {layout->bound_x - TS_BOUND_TEXT_WIDTH, area.y, TS_BOUND_TEXT_WIDTH + 2, area.height},
-        INFINITY};
+    for (uint32_t i = 0; i < layout->bounds.count; i++) {
+        const ts_bound_line *bound = &layout->bounds.items[i];
+        *TS_PUSH(arena, &obstacles) =
+            (ts_obstacle){ts_rect_inset(bound->text_rect, -2, -2), INFINITY};
+        *TS_PUSH(arena, &obstacles) =
+            (ts_obstacle){{bound->x - 2, area.y, 4, area.height}, line_cost};
+    }
+    ts_cut_left(&area, layout->cycles.from - area.x);
     for (uint32_t i = 0; i < layout->labels.count; i++) {
         ts_label *label = &layout->labels.items[i];
-        label->rect.width = ts_text_width(cr, TS_LABEL_FONT, label->text);
-        label->rect.height = LABEL_HEIGHT;
+        label->rect.width =
+            fmax(ts_text_width(cr, TS_LABEL_FONT, label->text),
+                 label->detail ? ts_text_width(cr, TS_NOTE_FONT, label->detail) : 0);
+        label->rect.height = label->detail ? 2 * TS_LABEL_LINE : TS_LABEL_LINE;
     }
     ts_labels_place(layout->labels.items, layout->labels.count, ts_rect_inset(area, 3, 2),
                     obstacles.items, obstacles.count);
@@ -227,13 +311,16 @@ static void place_labels(ts_arena *arena, cairo_t *cr, ts_panel_layout *layout) 
 ts_panel_layout ts_panel_lay_out(ts_arena *arena, cairo_t *cr, const ts_report_phase *phase,
                                  ts_storage storage, ts_rect area) {
     ts_panel_layout layout = {.area = area,
-                              .bound = ts_least_bound(phase),
+
                               .steps = ts_frontier_steps(arena, phase, storage)};
-    choose_scales(&layout, phase, storage);
+    const ts_report_point *lead = phase->fastest != NULL ? phase->fastest : &phase->points[0];
+    choose_scales(&layout, phase, storage, lead->lower_bound);
+    place_bounds(arena, cr, &layout, phase, lead);
     trace_staircase(arena, &layout, storage);
     mark_dominated(arena, &layout, phase, storage);
     mark_notable(arena, &layout, phase, storage);
     mark_frontier(arena, &layout, phase, storage);
+    place_bound_texts(&layout);
     place_labels(arena, cr, &layout);
     return layout;
 }

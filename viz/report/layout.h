@@ -19,13 +19,22 @@ typedef struct {
     const ts_report_point *point;
     ts_point centre;
     bool prominent;
+    ts_point towards; // for a point beyond the axes: the way to it, with a length of 1
 } ts_mark;
+
+typedef struct {
+    uint32_t cycles;
+    double x;
+    const char *text;
+    ts_rect text_rect; // it runs up the left of the line
+} ts_bound_line;
 
 typedef struct {
     ts_rect area;
     ts_scale cycles, bytes;
-    uint32_t bound; // the lowest of the points', or 0 if none has one
-    double bound_x;
+    // The first is at the fastest point's widths. Those at other widths follow, if they are in
+    // view.
+    TS_VECTOR(ts_bound_line) bounds;
     // A bound far from the frontier would squeeze it, so the axis is then cut between the two.
     bool broken;
     ts_steps steps;
@@ -36,9 +45,11 @@ typedef struct {
 } ts_panel_layout;
 
 #define TS_LABEL_FONT ((ts_font){.size = 10.5, .colour = TS_INK, .max_width = 250})
+#define TS_NOTE_FONT ((ts_font){.size = 10.5, .colour = TS_MUTED})
 
 enum {
-    TS_BOUND_TEXT_WIDTH = 15 // it runs up the left of its line
+    TS_LABEL_LINE = 12,
+    TS_ARROW_REACH = 15, // from a marker's centre
 };
 
 // `cr` only measures text.

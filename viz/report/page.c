@@ -9,7 +9,7 @@
 static const char style[] =
     ":root { color-scheme: only light; }\n"
     "body { max-width: 1100px; margin: 0 auto; padding: 24px 20px 60px; color: #1b1f24;\n"
-    "  background: #fff; font: 15px/1.5 system-ui, 'Segoe UI', 'Liberation Sans', sans-serif; }\n"
+    "  background: #fff; font: 15px/1.5 'Segoe UI', 'Liberation Sans', Helvetica, sans-serif; }\n"
     "h1 { font-size: 26px; line-height: 1.25; margin: 0 0 8px; }\n"
     "h2 { font-size: 20px; margin: 44px 0 10px; padding-top: 14px; border-top: 2px solid; }\n"
     "h3 { font-size: 16px; margin: 22px 0 8px; }\n"
@@ -25,8 +25,10 @@ static const char style[] =
     "td a, .n { white-space: nowrap; }\n"
     ".n { text-align: right; font-variant-numeric: tabular-nums; }\n"
     ".trades { table-layout: fixed; }\n"
-    ".trades th:nth-child(-n+2) { width: 30%; }\n"
-    ".trades th:nth-child(3), .trades th:nth-child(4) { width: 7%; }\n"
+    ".trades th { box-sizing: border-box; width: 140px; }\n"
+    ".trades th:nth-child(-n+4) { width: 90px; }\n"
+    ".trades th:nth-child(-n+2) { width: auto; }\n"
+    ".trades th:first-child { width: 290px; }\n"
     ".points td { border: 0; padding-bottom: 0; }\n"
     ".points tr + tr td { border-bottom: 1px solid #e3e6ea; padding: 0 10px 4px; color: #5c6570; "
     "}\n"
@@ -50,7 +52,7 @@ static const char style[] =
     "@media print { section { break-before: page; } .up { display: none; }\n"
     "  table { min-width: 0; font-size: 10px; } .plots { grid-template-columns: 1fr 1fr; } }\n";
 
-static void put_head(ts_output *page, const ts_report *report) {
+static void put_head(const ts_html_page *page, const ts_report *report) {
     ts_html(page,
             "<!DOCTYPE html>\n<html lang=en>\n<head>\n<meta charset=utf-8>\n"
             "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
@@ -58,11 +60,11 @@ static void put_head(ts_output *page, const ts_report *report) {
             "img-src 'self' file:; style-src 'unsafe-inline'\">\n"
             "<title>Frontier of %s</title>\n<style>\n",
             report->capture);
-    ts_output_text(page, style);
+    ts_output_text(page->output, style);
     ts_html(page, "</style>\n</head>\n<body>\n");
 }
 
-static void put_introduction(ts_output *page, const ts_report *report) {
+static void put_introduction(const ts_html_page *page, const ts_report *report) {
     uint64_t points = 0;
     uint64_t failed = 0;
     for (uint32_t i = 0; i < report->phase_count; i++) {
@@ -82,8 +84,8 @@ static void put_introduction(ts_output *page, const ts_report *report) {
             ts_plural(report->phase_count), failed > 0 ? TS_THOUSANDS(failed) : "none");
 }
 
-static void put_links(ts_arena *arena, ts_output *page, const ts_report *report) {
-    ts_plots plots = ts_report_plots(arena, report);
+static void put_links(const ts_html_page *page, const ts_report *report) {
+    ts_plots plots = ts_report_plots(page->arena, report);
     ts_html(page, "<dl class=record>\n");
     for (ts_storage storage = 0; storage <= TS_ALL_ROWS; storage++) {
         ts_html(page, "<div><dt>%s</dt><dd>", ts_storage_title(storage));
@@ -104,7 +106,7 @@ static void put_links(ts_arena *arena, ts_output *page, const ts_report *report)
     ts_html(page, "</dd></div>\n</dl>\n");
 }
 
-static void put_method(ts_arena *arena, ts_output *page, const ts_report *report) {
+static void put_method(const ts_html_page *page, const ts_report *report) {
     ts_html(page,
             "<h2 id=evidence>Evidence</h2>\n"
             "<p>“Repaid after” compares a point with the one that was quickest to compute. With "
@@ -117,12 +119,12 @@ static void put_method(ts_arena *arena, ts_output *page, const ts_report *report
             "frontiers out again.</p>\n",
             TS_THOUSANDS(report->clock_mhz));
     ts_put_facts(page, "record", report->facts, report->fact_count);
-    put_links(arena, page, report);
+    put_links(page, report);
 }
 
 bool ts_page_write(ts_arena *arena, const ts_report *report, const char *path, ts_error *error) {
-    ts_output *page;
-    if (!ts_output_open(arena, path, &page, error)) {
+    ts_html_page *page = &(ts_html_page){.arena = arena};
+    if (!ts_output_open(arena, path, &page->output, error)) {
         return false;
     }
     put_head(page, report);
@@ -131,14 +133,14 @@ bool ts_page_write(ts_arena *arena, const ts_report *report, const char *path, t
     ts_put_overview_head(page);
     ts_html(page, "</thead><tbody>\n");
     for (uint32_t i = 0; i < report->phase_count; i++) {
-        ts_put_overview_line(arena, page, &report->phases[i]);
+        ts_put_overview_line(page, &report->phases[i]);
     }
     ts_html(page, "</tbody></table></div>\n<p><a href=\"#evidence\">How this was measured, the "
                   "data, and the plots as PDF, PNG and SVG</a></p>\n");
     for (uint32_t i = 0; i < report->phase_count; i++) {
-        ts_put_phase_section(arena, page, report, &report->phases[i]);
+        ts_put_phase_section(page, report, &report->phases[i]);
     }
-    put_method(arena, page, report);
+    put_method(page, report);
     ts_html(page, "</body>\n</html>\n");
-    return ts_output_commit(page, error);
+    return ts_output_commit(page->output, error);
 }

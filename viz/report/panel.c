@@ -14,7 +14,6 @@ enum {
     RIGHT_WIDTH = 22,
 };
 
-static const ts_font small_font = {.size = 10.5, .colour = TS_MUTED};
 static const ts_font axis_font = {.size = 11.5, .colour = TS_INK, .align = TS_ALIGN_CENTRE};
 
 static void draw_upwards(cairo_t *cr, ts_font font, double x, double y, const char *text) {
@@ -27,7 +26,7 @@ static void draw_upwards(cairo_t *cr, ts_font font, double x, double y, const ch
 
 static void draw_cycle_axis(cairo_t *cr, const ts_panel_layout *layout) {
     ts_scale scale = layout->cycles;
-    ts_font font = small_font;
+    ts_font font = TS_NOTE_FONT;
     font.align = TS_ALIGN_CENTRE;
     double bottom = ts_rect_bottom(layout->area);
     double spacing = ts_text_width(cr, font, TS_THOUSANDS((uint64_t)scale.high)) + 14;
@@ -46,7 +45,7 @@ static void draw_byte_axis(ts_arena *arena, cairo_t *cr, const ts_panel_layout *
                            ts_storage storage) {
     ts_scale scale = layout->bytes;
     ts_rect area = layout->area;
-    ts_font font = small_font;
+    ts_font font = TS_NOTE_FONT;
     font.align = TS_ALIGN_RIGHT;
     double widest = 0;
     ts_ticks ticks = ts_ticks_between(scale.low, scale.high, area.height, 32);
@@ -79,16 +78,28 @@ static void draw_break(cairo_t *cr, const ts_panel_layout *layout) {
     cairo_stroke(cr);
 }
 
-static void draw_bound(ts_arena *arena, cairo_t *cr, const ts_panel_layout *layout) {
-    double x = floor(layout->bound_x) + 0.5;
-    cairo_move_to(cr, x, layout->area.y);
-    cairo_rel_line_to(cr, 0, layout->area.height);
+static void draw_bound(cairo_t *cr, ts_rect area, const ts_bound_line *bound) {
+    cairo_move_to(cr, floor(bound->x) + 0.5, area.y);
+    cairo_rel_line_to(cr, 0, area.height);
     ts_stroke_bound(cr);
-    const char *text = ts_format(arena, "lower bound %s", TS_THOUSANDS(layout->bound));
-    double length = ts_text_width(cr, small_font, text);
-    double start = ts_rect_bottom(layout->area) - 6;
-    ts_fill_rect(cr, (ts_rect){x - TS_BOUND_TEXT_WIDTH + 1, start - length, 12, length}, TS_PAPER);
-    draw_upwards(cr, small_font, x - TS_BOUND_TEXT_WIDTH / 2.0 - 1, start, text);
+    ts_rect rect = bound->text_rect;
+    ts_tint_rect(cr, rect, TS_PAPER, 0.8);
+    draw_upwards(cr, TS_NOTE_FONT, rect.x + rect.width / 2, ts_rect_bottom(rect), bound->text);
+}
+
+static void draw_arrow(cairo_t *cr, const ts_mark *mark) {
+    cairo_save(cr);
+    cairo_translate(cr, mark->centre.x, mark->centre.y);
+    cairo_rotate(cr, atan2(mark->towards.y, mark->towards.x));
+    cairo_move_to(cr, 0, 0);
+    cairo_line_to(cr, TS_ARROW_REACH, 0);
+    cairo_rel_move_to(cr, -4, -3);
+    cairo_rel_line_to(cr, 4, 3);
+    cairo_rel_line_to(cr, -4, 3);
+    ts_use_colour(cr, TS_MUTED);
+    cairo_set_line_width(cr, 1);
+    cairo_stroke(cr);
+    cairo_restore(cr);
 }
 
 static void trace_staircase(cairo_t *cr, const ts_panel_layout *layout) {
@@ -122,9 +133,12 @@ static uint32_t draw_labels(cairo_t *cr, const ts_panel_layout *layout) {
     uint32_t unplaced = 0;
     for (uint32_t i = 0; i < layout->labels.count; i++) {
         const ts_label *label = &layout->labels.items[i];
+        double y = label->rect.y + TS_LABEL_LINE / 2.0;
         if (label->placed) {
-            ts_draw_text(cr, TS_LABEL_FONT, label->rect.x, label->rect.y + label->rect.height / 2,
-                         label->text);
+            ts_draw_text(cr, TS_LABEL_FONT, label->rect.x, y, label->text);
+        }
+        if (label->placed && label->detail != NULL) {
+            ts_draw_text(cr, TS_NOTE_FONT, label->rect.x, y + TS_LABEL_LINE, label->detail);
         }
         unplaced += !label->placed;
     }
@@ -140,7 +154,7 @@ static void draw_heading(ts_arena *arena, cairo_t *cr, const ts_report_phase *ph
     ts_rect area = layout->area;
     ts_font font = {.size = 13, .colour = TS_INK, .bold = true, .max_width = area.width};
     ts_draw_textf(cr, font, area.x, area.y - 30, "Phase %u: %s", phase->number, phase->label);
-    font = small_font;
+    font = TS_NOTE_FONT;
     font.max_width = area.width + RIGHT_WIDTH;
     ts_draw_textf(cr, font, area.x, area.y - 13, "%s transfer%s; %u point%s%s%s%s",
                   TS_THOUSANDS(phase->transfers), ts_plural(phase->transfers), phase->point_count,
@@ -162,14 +176,17 @@ void ts_draw_frontier_panel(ts_arena *arena, cairo_t *cr, const ts_report_phase 
     if (layout.broken) {
         draw_break(cr, &layout);
     }
-    if (layout.bound > 0) {
-        draw_bound(arena, cr, &layout);
-    }
     trace_staircase(cr, &layout);
     ts_stroke_frontier(cr);
+    for (uint32_t i = 0; i < layout.bounds.count; i++) {
+        draw_bound(cr, area, &layout.bounds.items[i]);
+    }
     draw_leaders(cr, &layout);
     for (uint32_t i = 0; i < layout.marks.count; i++) {
         const ts_mark *mark = &layout.marks.items[i];
+        if (mark->towards.x != 0 || mark->towards.y != 0) {
+            draw_arrow(cr, mark);
+        }
         ts_draw_marker(cr, mark->point, mark->centre, mark->prominent);
     }
     draw_heading(arena, cr, phase, &layout, draw_labels(cr, &layout));

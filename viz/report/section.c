@@ -9,24 +9,24 @@
 
 typedef struct {
     ts_arena *arena;
-    ts_output *page;
+    const ts_html_page *page;
     const ts_report_phase *phase;
     const ts_report_point *base; // against which paybacks are counted; may be NULL
     uint32_t clock_mhz;
 } phase_section;
 
-static void put_number(ts_output *page, uint64_t number) {
+static void put_number(const ts_html_page *page, uint64_t number) {
     ts_html(page, "<td class=n>%s</td>", TS_THOUSANDS(number));
 }
 
-static void put_name(ts_output *page, const ts_report_point *point) {
+static void put_name(const ts_html_page *page, const ts_report_point *point) {
     ts_html(page, "<span class=name>%s</span>", point->name);
     if (*point->settings) {
         ts_html(page, " <span class=aside>%s</span>", point->settings);
     }
 }
 
-static void put_name_and_widths(ts_output *page, const ts_report_point *point) {
+static void put_name_and_widths(const ts_html_page *page, const ts_report_point *point) {
     put_name(page, point);
     ts_html(page, " <span class=aside>(%s)</span>", point->widths);
 }
@@ -37,18 +37,19 @@ static const char *milliseconds(ts_arena *arena, uint64_t microseconds) {
 }
 
 static const char *above_bound(ts_arena *arena, const ts_report_phase *phase) {
-    uint32_t bound = ts_least_bound(phase);
+    uint32_t bound = phase->fastest->lower_bound;
     return bound == 0 ? ""
                       : ts_format(arena, "%.1f%%", 100.0 * phase->fastest->cycles / bound - 100);
 }
 
-void ts_put_overview_head(ts_output *page) {
+void ts_put_overview_head(const ts_html_page *page) {
     ts_html(page, "<tr><th>Phase</th><th>Traffic</th><th class=n>Transfers</th>"
                   "<th>Fastest point</th><th class=n>Cycles</th><th class=n>Above bound</th>"
                   "<th class=n>Largest row</th><th>Against the smallest rows</th></tr>");
 }
 
-void ts_put_overview_line(ts_arena *arena, ts_output *page, const ts_report_phase *phase) {
+void ts_put_overview_line(const ts_html_page *page, const ts_report_phase *phase) {
+    ts_arena *arena = page->arena;
     ts_html(page, "<tr><td><a href=\"#phase-%u\">Phase %u</a></td><td>%s", phase->number,
             phase->number, phase->label);
     if (ts_count_failed(phase) > 0) {
@@ -71,11 +72,12 @@ void ts_put_overview_line(ts_arena *arena, ts_output *page, const ts_report_phas
         ts_html(page, "<td>%s</td></tr>\n",
                 ts_trade_text(arena, steps.items[0].point, phase->fastest, TS_LARGEST_ROW));
     } else {
-        ts_html(page, "<td class=aside>it has them too</td></tr>\n");
+        ts_html(page, "<td class=aside>no trade: its rows are smallest</td></tr>\n");
     }
 }
 
-void ts_put_facts(ts_output *page, const char *style, const ts_report_fact *facts, uint32_t count) {
+void ts_put_facts(const ts_html_page *page, const char *style, const ts_report_fact *facts,
+                  uint32_t count) {
     ts_html(page, "<dl class=\"%s\">\n", style);
     for (uint32_t i = 0; i < count; i++) {
         ts_html(page, "<div><dt>%s</dt><dd>%s</dd></div>\n", facts[i].name, facts[i].value);
@@ -110,7 +112,7 @@ static void put_plots(const phase_section *section) {
 }
 
 static void put_trades(const phase_section *section, ts_storage storage) {
-    ts_output *page = section->page;
+    const ts_html_page *page = section->page;
     ts_steps steps = ts_frontier_steps(section->arena, section->phase, storage);
     ts_html(page,
             "<div class=scroll><table class=trades><thead><tr><th>Trades in %s</th><th>Point</th>"
@@ -183,7 +185,7 @@ static const char *frontier_text(const ts_report_point *point) {
 }
 
 static void put_point(const phase_section *section, const ts_report_point *point) {
-    ts_output *page = section->page;
+    const ts_html_page *page = section->page;
     const char *status = ts_status_name(point->status);
     ts_html(page, "<tbody><tr><td>");
     put_name_and_widths(page, point);
@@ -231,9 +233,10 @@ static void put_troubles(const phase_section *section) {
     }
 }
 
-void ts_put_phase_section(ts_arena *arena, ts_output *page, const ts_report *report,
+void ts_put_phase_section(const ts_html_page *page, const ts_report *report,
                           const ts_report_phase *phase) {
-    phase_section section = {arena, page, phase, ts_quickest_to_compute(phase), report->clock_mhz};
+    phase_section section = {page->arena, page, phase, ts_quickest_to_compute(phase),
+                             report->clock_mhz};
     ts_html(page,
             "<section id=\"phase-%u\">\n<h2>Phase %u: %s <a class=up href=\"#phases\">all "
             "phases</a></h2>\n",

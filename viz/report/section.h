@@ -2,16 +2,17 @@
 #ifndef TS_VIZ_REPORT_SECTION_H
 #define TS_VIZ_REPORT_SECTION_H
 
-#include "sim/io/output.h"
+#include "viz/report/html.h"
 #include "viz/report/report.h"
 
 // Its line in the table of all phases, and that table's head.
-void ts_put_overview_head(ts_output *page);
-void ts_put_overview_line(ts_arena *arena, ts_output *page, const ts_report_phase *phase);
+void ts_put_overview_head(const ts_html_page *page);
+void ts_put_overview_line(const ts_html_page *page, const ts_report_phase *phase);
 
-void ts_put_phase_section(ts_arena *arena, ts_output *page, const ts_report *report,
+void ts_put_phase_section(const ts_html_page *page, const ts_report *report,
                           const ts_report_phase *phase);
 
-void ts_put_facts(ts_output *page, const char *style, const ts_report_fact *facts, uint32_t count);
+void ts_put_facts(const ts_html_page *page, const char *style, const ts_report_fact *facts,
+                  uint32_t count);
 
 #endif

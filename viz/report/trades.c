@@ -46,15 +46,6 @@ uint32_t ts_count_failed(const ts_report_phase *phase) {
     return failed;
 }
 
-uint32_t ts_least_bound(const ts_report_phase *phase) {
-    uint32_t least = 0;
-    for (uint32_t i = 0; i < phase->point_count; i++) {
-        uint32_t bound = phase->points[i].lower_bound;
-        least = least == 0 || (bound != 0 && bound < least) ? bound : least;
-    }
-    return least;
-}
-
 const ts_report_point *ts_quickest_to_compute(const ts_report_phase *phase) {
     const ts_report_point *quickest = NULL;
     for (uint32_t i = 0; i < phase->point_count; i++) {

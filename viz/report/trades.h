@@ -21,9 +21,6 @@ const char *ts_trade_text(ts_arena *arena, const ts_report_point *from, const ts
 
 uint32_t ts_count_failed(const ts_report_phase *phase);
 
-// The bound that holds for all the points, whatever their widths; 0 if none has one.
-uint32_t ts_least_bound(const ts_report_phase *phase);
-
 // The schedule that took least time to compute, of those that did not fail. May be NULL.
 const ts_report_point *ts_quickest_to_compute(const ts_report_phase *phase);
 

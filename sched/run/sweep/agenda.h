@@ -8,6 +8,7 @@ typedef struct {
     ts_arena *arena; // holds the agenda and all that it points to
     ts_phase phase;
     bool described; // its traffic is known
+    double share;   // of the capture's file
     TS_VECTOR(ts_trial) trials;
 
     // By position. Each trial comes once for each repeat, in a seeded random order.

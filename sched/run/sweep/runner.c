@@ -15,6 +15,7 @@ struct ts_runner {
     ts_sweep_points earlier; // from the journal, sorted
 
     ts_agenda *current; // the one whose jobs are being started
+    double read_fraction;
     bool read_all;
     TS_VECTOR(ts_agenda *) to_draw; // those with nothing left but the timeline
 
@@ -70,6 +71,7 @@ static bool resume(ts_runner *run, ts_agenda *agenda, ts_error *error) {
         return TS_FAIL_AT(error, "%s", ts_path_in(run->arena, run->sweep->folder, TS_JOURNAL_FILE));
     }
     run->progress.resumed += agenda->resumed;
+    run->progress.fraction += agenda->share * agenda->resumed / agenda->count;
     return true;
 }
 
@@ -83,6 +85,9 @@ static ts_next read_phase(ts_runner *run, ts_error *error) {
         return next;
     }
     run->current = agenda;
+    double fraction = TS_MAX(ts_capture_fraction(run->capture), run->read_fraction);
+    agenda->share = fraction - run->read_fraction;
+    run->read_fraction = fraction;
     return ts_agenda_prepare(agenda, run->sweep, run->sources, error) && resume(run, agenda, error)
                ? TS_NEXT_ITEM
                : TS_NEXT_ERROR;
@@ -145,6 +150,7 @@ static void keep_measurement(ts_runner *run, ts_agenda *agenda, const ts_measure
     run->progress.done = agenda->finished;
     run->progress.total = agenda->count;
     run->progress.made++;
+    run->progress.fraction += agenda->share / agenda->count;
     if (run->sweep->progress != NULL) {
         run->sweep->progress(run->sweep->context, &run->progress);
     }

@@ -29,6 +29,7 @@ typedef struct {
     uint32_t phase;
     uint32_t done, total;   // measurements of that phase
     uint64_t made, resumed; // measurements so far: of this run, and found from earlier ones
+    double fraction;        // of the whole sweep, roughly
 } ts_sweep_progress;
 
 typedef struct {
