@@ -85,7 +85,7 @@ static bool check_phases(const ts_phase_file *file, ts_error *error) {
         return TS_FAIL(error, "the file has no phases");
     }
     for (uint32_t i = 0; i < file->selection.ranges.count; i++) {
-        ts_selected range = file->selection.ranges.items[i];
+        ts_range range = file->selection.ranges.items[i];
         for (uint64_t number = range.first; number <= range.last; number++) {
             if (!ts_shelf_find(file->shelf, (uint32_t)number)) {
                 return fail_for_phase(file, (uint32_t)number, error);

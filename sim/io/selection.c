@@ -30,8 +30,8 @@ void ts_selection_add(ts_arena *arena, ts_selection *selection, uint32_t first, 
     assert(first <= last);
     uint32_t count = selection->ranges.count;
     TS_RESERVE(arena, &selection->ranges, count + 1);
-    ts_selected *ranges = selection->ranges.items;
-    ts_selected joined = {first, last};
+    ts_range *ranges = selection->ranges.items;
+    ts_range joined = {first, last};
     uint32_t at = find_range(selection, first ? first - 1 : 0);
     uint32_t end = at;
     for (; end < count && ranges[end].first <= (uint64_t)last + 1; end++) {
@@ -94,7 +94,7 @@ const char *ts_selection_text(ts_arena *arena, const ts_selection *selection) {
     char *text = TS_NEW(arena, char, capacity);
     size_t used = 0;
     for (uint32_t i = 0; i < selection->ranges.count; i++) {
-        ts_selected range = selection->ranges.items[i];
+        ts_range range = selection->ranges.items[i];
         used += (size_t)snprintf(text + used, capacity - used, "%s%u", i ? "," : "", range.first);
         if (range.last > range.first) {
             used += (size_t)snprintf(text + used, capacity - used, "-%u", range.last);

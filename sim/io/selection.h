@@ -6,10 +6,10 @@
 
 typedef struct {
     uint32_t first, last;
-} ts_selected;
+} ts_range;
 
 typedef struct {
-    TS_VECTOR(ts_selected) ranges; // rising, and apart from each other
+    TS_VECTOR(ts_range) ranges; // rising, and apart from each other
 } ts_selection;
 
 // Adds a list such as "3,7,9-12". The error gives the cause; the caller names the option.
