@@ -18,13 +18,15 @@ enum {
 };
 
 // X(NAME, what it is, its word in the legend, colour). Sends are cool and receives are warm.
-#define TS_BAR_KINDS(X)                                                   \
-    X(SEND, "send", "unicast", TS_SKY)                                    \
-    X(MULTICAST_SEND, "multicast send", "multicast", TS_BLUE)             \
-    X(PAIRED_SEND, "paired send", "paired", TS_GREEN)                     \
-    X(LEND, "borrowed lane", "borrowed lane", 0xb2e2d5)                   \
-    X(RECEIVE, "receive", "unicast", 0xf2b63c)                            \
-    X(MULTICAST_RECEIVE, "multicast receive", "multicast", TS_VERMILLION) \
+// Those that are not in the palette were chosen to stay as far apart as it does for the colour
+// blind.
+#define TS_BAR_KINDS(X)                                              \
+    X(SEND, "send", "unicast", TS_SKY)                               \
+    X(MULTICAST_SEND, "multicast send", "multicast", TS_BLUE)        \
+    X(PAIRED_SEND, "paired send", "paired", TS_GREEN)                \
+    X(LEND, "borrowed lane", "borrowed lane", 0xb4dcb4)              \
+    X(RECEIVE, "receive", "unicast", 0xf7cb5c)                       \
+    X(MULTICAST_RECEIVE, "multicast receive", "multicast", 0xe07b2e) \
     X(PAIRED_RECEIVE, "paired receive", "paired", TS_PURPLE)
 
 typedef enum {
@@ -37,7 +39,7 @@ enum {
 #define X(...) +1 // NOLINT(bugprone-macro-parentheses): a term of a sum
     TS_BAR_KIND_COUNT = 0 TS_BAR_KINDS(X),
 #undef X
-    TS_BOTH_COLOUR = 0x474f63,  // sending and receiving at once, where they share a pixel
+    TS_BOTH_COLOUR = 0x4b5368,  // sending and receiving at once, where they share a pixel
     TS_ENDED_COLOUR = 0xe4e7eb, // after the row's return
     TS_FAULT_COLOUR = 0xb0002a,
 };

@@ -9,9 +9,11 @@ enum {
 
 typedef struct {
     const ts_machine *machine;
+    const ts_phase *phase;
     const ts_bars *bars;
     const ts_trace *trace;
-    bool *on_chain; // by send
+    bool *on_chain;          // by send
+    uint32_t *read_elements; // by send, or 0 until it is needed
 
     ts_link link; // with the tightest wait so far
     ts_bar_id blocker;
@@ -39,9 +41,27 @@ static access access_of(const ts_trace *trace, ts_bar_id id) {
     return (access){send->address, send->items * ts_item_bytes(send->width)};
 }
 
-static uint32_t elements_of(const ts_machine *machine, access span) {
+static uint32_t elements_under(const ts_machine *machine, access span) {
     bool valid = span.bytes > 0 && ts_in_memory(machine, span.address, span.bytes);
     return valid ? ts_element_set(machine, span.address, span.bytes) : 0;
+}
+
+// All iterations share one timing, so a send keeps clear of every element that its source visits.
+static uint32_t elements_of(search *s, ts_bar_id id) {
+    access span = access_of(s->trace, id);
+    if (id.track == TS_TRACK_WRITES || s->trace->sends[id.index].transfer == TS_NONE) {
+        return elements_under(s->machine, span);
+    }
+    uint32_t *elements = &s->read_elements[id.index];
+    if (*elements == 0) {
+        const ts_transfer *transfer = &s->phase->transfers[s->trace->sends[id.index].transfer];
+        uint32_t offset = span.address - ts_source_address(s->phase, transfer, s->trace->iteration);
+        for (uint32_t i = 0; i < transfer->address_count; i++) {
+            span.address = ts_source_address(s->phase, transfer, i) + offset;
+            *elements |= elements_under(s->machine, span);
+        }
+    }
+    return *elements;
 }
 
 // Takes a wait if it is the tightest so far. Ties go to the one that stays on the same bar, which
@@ -81,7 +101,7 @@ static void offer_memory(search *s, ts_bar_id held, uint32_t tile) {
     for (uint32_t back = 1; back <= LOOK_BACK && back <= before.end - before.first; back++) {
         ts_bar_id blocker = {track, before.end - back};
         access other = access_of(s->trace, blocker);
-        if (elements_of(s->machine, own) & elements_of(s->machine, other)) {
+        if (elements_of(s, held) & elements_of(s, blocker)) {
             bool forwards = reading && own.address < other.address + other.bytes &&
                             other.address < own.address + own.bytes;
             offer(s, held, blocker, forwards ? TS_WAIT_DATA : TS_WAIT_ELEMENT,
@@ -136,9 +156,11 @@ static ts_bar_id last_to_end(const ts_bars *bars) {
     return last;
 }
 
-ts_chain ts_chain_find(ts_arena *arena, const ts_machine *machine, const ts_bars *bars) {
+ts_chain ts_chain_find(ts_arena *arena, const ts_subject *subject, const ts_bars *bars) {
     search s = {
-        .machine = machine,
+        .machine = subject->machine,
+        .phase = subject->phase,
+        .read_elements = TS_NEW(arena, uint32_t, bars->trace->send_count),
         .bars = bars,
         .trace = bars->trace,
         .on_chain = TS_NEW(arena, bool, bars->trace->send_count),

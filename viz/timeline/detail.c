@@ -82,9 +82,15 @@ static void label_items(const ts_frame *frame, const ts_sheet *sheet, ts_bar_id 
     }
 }
 
-// Returns how many labels it takes, and draws them only if asked to.
+typedef enum {
+    COUNT_ONLY,
+    DRAW,
+    DRAW_ON_VEIL, // where even the darkest bars are pale
+} label_pass;
+
+// Returns how many labels it takes.
 static uint32_t label_track(const ts_frame *frame, uint32_t pane, ts_track track, uint32_t tile,
-                            bool draw) {
+                            label_pass pass) {
     const ts_view *view = frame->view;
     const ts_sheet *sheet = view->sheets[pane];
     ts_band band = ts_view_bands(view).tracks[track];
@@ -101,32 +107,34 @@ static uint32_t label_track(const ts_frame *frame, uint32_t pane, ts_track track
         ts_rect rect =
             ts_view_band_rect(view, pane, tile, band, fmax(bar->start, view->cycles.start),
                               fmin(bar->end, ts_axis_end(&view->cycles)));
-        ts_font font = {.size = 10, .colour = ts_ink_on(ts_bar_styles[bar->kind].colour)};
+        ts_font font = {.size = 10,
+                        .colour =
+                            pass == DRAW ? ts_ink_on(ts_bar_styles[bar->kind].colour) : TS_INK};
         bool by_item = size >= LEAST_ADDRESS_CYCLE && band.height >= 2 * LEAST_LABEL_HEIGHT &&
                        ts_item_address(sheet, id, bar->start) != TS_NONE;
         count += 1 + (by_item ? (uint32_t)(rect.width / size) : 0);
-        if (draw) {
+        if (pass != COUNT_ONLY) {
             (by_item ? label_items : label_bar)(frame, sheet, id, rect, font);
         }
     }
     return count;
 }
 
-static uint32_t label_plot(const ts_frame *frame, uint32_t pane, bool draw) {
+static uint32_t label_plot(const ts_frame *frame, uint32_t pane, label_pass pass) {
     ts_stretch places = ts_view_places(frame->view);
     uint32_t count = 0;
     for (uint32_t place = places.first; place < places.end; place++) {
         for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES; track++) {
-            count += label_track(frame, pane, track, frame->view->tile_at[place], draw);
+            count += label_track(frame, pane, track, frame->view->tile_at[place], pass);
         }
     }
     return count;
 }
 
-void ts_paint_labels(const ts_frame *frame, uint32_t pane) {
+void ts_paint_labels(const ts_frame *frame, uint32_t pane, bool veiled) {
     if (ts_axis_size(&frame->view->places) >= LEAST_LABEL_HEIGHT &&
-        label_plot(frame, pane, false) * frame->view->pane_count <= MOST_LABELS) {
-        label_plot(frame, pane, true);
+        label_plot(frame, pane, COUNT_ONLY) * frame->view->pane_count <= MOST_LABELS) {
+        label_plot(frame, pane, veiled ? DRAW_ON_VEIL : DRAW);
     }
 }
 

@@ -20,7 +20,7 @@ typedef struct {
     const ts_machine *machine;
     uint32_t tile_count;
     site first;
-    ts_point origin, pitch;
+    ts_point pitch;
     ts_rect bounds;
 } map;
 
@@ -47,14 +47,13 @@ static map map_of(const ts_view *view) {
         (ts_point){fmin(floor(room.width / columns), 64), fmin(floor(room.height / lines), 40)};
     m.bounds = (ts_rect){0, room.y, m.pitch.x * columns, m.pitch.y * lines};
     m.bounds.x = room.x + floor((room.width - m.bounds.width) / 2);
-    m.origin = (ts_point){m.bounds.x, m.bounds.y};
     return m;
 }
 
 static ts_rect cell_of(const map *m, uint32_t tile) {
     site at = site_of(m->machine, tile);
-    return (ts_rect){m->origin.x + (at.column - m->first.column) * m->pitch.x,
-                     m->origin.y + (at.line - m->first.line) * m->pitch.y, m->pitch.x, m->pitch.y};
+    return (ts_rect){m->bounds.x + (at.column - m->first.column) * m->pitch.x,
+                     m->bounds.y + (at.line - m->first.line) * m->pitch.y, m->pitch.x, m->pitch.y};
 }
 
 static ts_point centre_of(const map *m, uint32_t tile) {
@@ -93,9 +92,20 @@ ts_wires ts_wires_in_cycle(ts_arena *arena, const ts_sheet *sheet, uint32_t cycl
     return wires;
 }
 
+static void paint_borders(const ts_frame *frame, const map *m) {
+    ts_use_colour(frame->cr, 0xd5d9df);
+    for (uint32_t tile = 0; tile < m->tile_count; tile++) {
+        ts_rect cell = cell_of(m, tile);
+        cell = ts_snap(frame, (ts_rect){cell.x - 1, cell.y - 1, cell.width + 1, cell.height + 1});
+        cairo_rectangle(frame->cr, cell.x, cell.y, cell.width, cell.height);
+    }
+    cairo_fill(frame->cr);
+}
+
 // A tile that does both is split: sending on the left, receiving on the right.
 static void paint_cell(const ts_frame *frame, const ts_sheet *sheet, ts_rect cell, uint32_t tile,
                        uint32_t cycle) {
+    bool numbered = cell.width >= 40 && cell.height >= 12;
     ts_colour colours[2];
     uint32_t count = 0;
     for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES && count < 2; track++) {
@@ -107,6 +117,10 @@ static void paint_cell(const ts_frame *frame, const ts_sheet *sheet, ts_rect cel
     if (count == 0) {
         colours[count++] = cycle < ts_sheet_row_cycles(sheet, tile) ? TS_PAPER : TS_ENDED_COLOUR;
     }
+    // Paler than the bars, so that the wires stand out.
+    for (uint32_t i = 0; i < count; i++) {
+        colours[i] = ts_mix_colours(colours[i], TS_PAPER, cell.width < 16 ? 0.35 : 0.2);
+    }
     cell.width--;
     cell.height--;
     if (count == 2) {
@@ -114,6 +128,10 @@ static void paint_cell(const ts_frame *frame, const ts_sheet *sheet, ts_rect cel
                      colours[1]);
     }
     ts_fill_rect(frame->cr, ts_snap(frame, cell), colours[0]);
+    if (numbered) {
+        ts_draw_textf(frame->cr, (ts_font){.size = 9, .colour = TS_INK}, cell.x + 2, cell.y + 6,
+                      "%u", tile);
+    }
 }
 
 static void stroke_arrow(cairo_t *cr, ts_point from, ts_point to) {
@@ -152,20 +170,20 @@ static void paint_haze(const ts_frame *frame, const map *m, const ts_wires *wire
     int height = (int)(m->bounds.height * scale) + 2;
     int stride = cairo_format_stride_for_width(CAIRO_FORMAT_A8, width);
     uint8_t *mask = TS_NEW(frame->arena, uint8_t, (size_t)stride * height);
-    uint32_t strength = (uint32_t)fmin(fmax(1800 * scale / sqrt(wires->count), 24), 255);
+    uint32_t strength = (uint32_t)fmin(fmax(3200 * scale / sqrt(wires->count), 24), 255);
     for (uint32_t i = 0; i < wires->count; i++) {
         ts_point ends[2] = {centre_of(m, wires->items[i].sender),
                             centre_of(m, wires->items[i].receiver)};
         for (int end = 0; end < 2; end++) {
-            ends[end] = (ts_point){(ends[end].x - m->origin.x) * scale,
-                                   (ends[end].y - m->origin.y) * scale};
+            ends[end] = (ts_point){(ends[end].x - m->bounds.x) * scale,
+                                   (ends[end].y - m->bounds.y) * scale};
         }
         trace_wire(mask, stride, ends[0], ends[1], strength);
     }
     cairo_surface_t *surface =
         cairo_image_surface_create_for_data(mask, CAIRO_FORMAT_A8, width, height, stride);
     cairo_save(frame->cr);
-    cairo_translate(frame->cr, m->origin.x, m->origin.y);
+    cairo_translate(frame->cr, m->bounds.x, m->bounds.y);
     cairo_scale(frame->cr, 1 / scale, 1 / scale);
     ts_use_tint(frame->cr, TS_INK, opacity);
     cairo_mask_surface(frame->cr, surface, 0, 0);
@@ -200,7 +218,7 @@ static void paint_traffic(const ts_frame *frame, const map *m, const ts_wires *w
             *TS_PUSH(frame->arena, &own) = wires->items[i];
         }
     }
-    paint_wires(frame, m, wires, own.count > 0 ? 0.25 : 0.7);
+    paint_wires(frame, m, wires, own.count > 0 ? 0.3 : 0.8);
     paint_wires(frame, m, &own, 1);
     if (tile != TS_NONE) {
         ts_rect cell = cell_of(m, tile);
@@ -232,14 +250,12 @@ void ts_paint_die(const ts_frame *frame) {
     }
     map m = map_of(view);
     uint32_t cycle = cycle_to_show(frame);
-    ts_fill_rect(frame->cr,
-                 (ts_rect){m.origin.x - 1, m.origin.y - 1, m.bounds.width + 1, m.bounds.height + 1},
-                 0xd5d9df);
+    paint_borders(frame, &m);
     for (uint32_t tile = 0; tile < m.tile_count; tile++) {
         paint_cell(frame, sheet, cell_of(&m, tile), tile, cycle);
     }
-    double spine = m.origin.y - m.first.line * m.pitch.y - 1;
-    ts_draw_across(frame->cr, m.origin.x - 6, ts_rect_right(m.bounds) + 5, spine, TS_INK);
+    double spine = m.bounds.y - m.first.line * m.pitch.y - 1;
+    ts_draw_across(frame->cr, m.bounds.x - 6, ts_rect_right(m.bounds) + 5, spine, TS_INK);
     ts_wires wires = ts_wires_in_cycle(frame->arena, sheet, cycle);
     paint_traffic(frame, &m, &wires);
 

@@ -31,9 +31,9 @@ void ts_raster_plot(ts_arena *arena, const ts_view *view, uint32_t pane, cairo_s
 
 // detail.c and overlay.c. The clip is the plot.
 void ts_paint_grid(const ts_frame *frame, uint32_t pane);
-void ts_paint_labels(const ts_frame *frame, uint32_t pane);
+void ts_paint_labels(const ts_frame *frame, uint32_t pane, bool veiled);
 void ts_paint_controls(const ts_frame *frame, uint32_t pane);
-void ts_paint_highlights(const ts_frame *frame, uint32_t pane);
+bool ts_paint_highlights(const ts_frame *frame, uint32_t pane); // whether it veiled the rest
 void ts_paint_faults(const ts_frame *frame, uint32_t pane);
 void ts_paint_fault_mark(cairo_t *cr, ts_point centre, double radius, ts_status status);
 

@@ -5,6 +5,7 @@
 enum {
     MARGIN = 14,
     GUTTER = 58,
+    PANE_GAP = 6,
     LEGEND_WIDTH = 1060, // on one line
 };
 
@@ -23,7 +24,7 @@ static void place_panes(ts_layout *layout, ts_rect rest, const ts_sheet *const *
                         uint32_t pane_count) {
     const double caption = 28;
     uint32_t count = pane_count > 0 ? pane_count : 1;
-    double each = rest.height;
+    double each = rest.height - (count - 1) * PANE_GAP;
     for (uint32_t pane = 0; pane < count; pane++) {
         each -= alert_height(sheets, pane_count, pane);
     }
@@ -32,6 +33,7 @@ static void place_panes(ts_layout *layout, ts_rect rest, const ts_sheet *const *
     double strip = each >= 400 ? 52 : each >= 150 ? 32 : 0;
     for (uint32_t i = 0; i < count; i++) {
         ts_pane_layout *pane = &layout->panes[i];
+        ts_cut_top(&rest, i > 0 ? PANE_GAP : 0);
         pane->caption = ts_cut_top(&rest, caption);
         pane->alert = ts_cut_top(&rest, alert_height(sheets, pane_count, i));
         ts_rect graphs = ts_cut_top(&rest, fmax(each - caption, 0));

@@ -121,14 +121,11 @@ static void note_fault(writer *w, uint32_t index) {
          TS_THOUSANDS(verdict->total_faults));
     note(w, TS_NOTE_TEXT, "%s", fault->cause);
     if (fault->tile != TS_NONE && fault->cycle != TS_NONE) {
-        note(w, TS_NOTE_TEXT, "on tile %u in cycle %s", fault->tile, TS_THOUSANDS(fault->cycle));
-    }
-    if (fault->address != TS_NONE && fault->words != TS_NONE) {
-        note(w, TS_NOTE_TEXT, "%s at 0x%x", ts_counted(w->arena, fault->words, "word"),
-             fault->address);
+        note(w, TS_NOTE_TEXT, "on tile %u in cycle %s%s", fault->tile, TS_THOUSANDS(fault->cycle),
+             fault->address != TS_NONE ? ts_format(w->arena, " at 0x%x", fault->address) : "");
     }
     note_origin(w, "should come from", fault->expected);
-    note_origin(w, "comes from", fault->actual);
+    note_origin(w, "really comes from", fault->actual);
     if (fault->other_tile != TS_NONE && fault->other_cycle != TS_NONE) {
         note(w, TS_NOTE_ASIDE, "The other end is tile %u in cycle %s", fault->other_tile,
              TS_THOUSANDS(fault->other_cycle));
@@ -273,7 +270,7 @@ static void note_overview(writer *w) {
          ts_counted(w->arena, trace->write_count, "receive"));
     if (trace->cycles > 0) {
         double percent = 100.0 / trace->tile_count;
-        note(w, TS_NOTE_TEXT, "on average %.0f%% of the tiles send, and %.0f%% receive",
+        note(w, TS_NOTE_TEXT, "on average %.0f%% send and %.0f%% receive",
              ts_usage_mean(&w->sheet->sending, 0, trace->cycles) * percent,
              ts_usage_mean(&w->sheet->receiving, 0, trace->cycles) * percent);
         note(w, TS_NOTE_TEXT, "tile %u ends last", last);

@@ -7,6 +7,7 @@ enum {
     MOST_ROUND_MARKS = 100,
     MOST_MARKS = 2000,
     MARK_SPACING = 9,
+    WIRE_OFFSET = 7,
 };
 
 // A stretch of one tile's band, in a colour.
@@ -71,25 +72,25 @@ static void add_patch(highlight *h, patch p) {
     }
 }
 
-// A wire goes straight up or down from the start of a send, and then across to the write. The
-// receivers of a multicast share the upright part.
+// A wire is a bracket: an upright just before the send, with an arm to it and to each write.
 static void add_wires(highlight *h, patch sent, const patch *written, uint32_t count) {
     if (!is_shown(h, sent)) {
         return;
     }
-    ts_rect from = patch_rect(h, sent);
-    double top = from.y + from.height / 2;
-    double bottom = top;
-    for (uint32_t i = 0; i < count; i++) {
-        if (is_shown(h, written[i])) {
-            ts_rect to = patch_rect(h, written[i]);
+    double x = patch_rect(h, sent).x - WIRE_OFFSET;
+    double top = INFINITY;
+    double bottom = -INFINITY;
+    for (uint32_t i = 0; i <= count; i++) {
+        patch end = i < count ? written[i] : sent;
+        if (is_shown(h, end)) {
+            ts_rect to = patch_rect(h, end);
             double y = to.y + to.height / 2;
             top = fmin(top, y);
             bottom = fmax(bottom, y);
-            add_rect(h, &h->wires, (ts_rect){from.x, y - 0.5, fmax(to.x - from.x, 0), 1});
+            add_rect(h, &h->wires, (ts_rect){x, y - 0.5, fmax(to.x - x, 0), 1});
         }
     }
-    add_rect(h, &h->wires, (ts_rect){from.x - 1, top - 0.5, 1, bottom - top + 1});
+    add_rect(h, &h->wires, (ts_rect){x, top - 0.5, 1, bottom - top + 1});
 }
 
 // The part of its send that a write takes.
@@ -147,8 +148,12 @@ static void add_chain(highlight *h) {
     for (uint32_t i = 0; i < h->sheet->chain.count; i++) {
         const ts_link *link = &h->sheet->chain.links[i];
         patch ends[2] = {patch_of_bar(h, link->holding), patch_of_bar(h, link->held)};
-        add_patch(h, ends[0]);
-        if (ends[0].tile != ends[1].tile || ends[0].track != ends[1].track) {
+        if (ends[0].tile == ends[1].tile && ends[0].track == ends[1].track) {
+            // One send may arrive as several writes, and the chain runs through them all.
+            ends[0].from = TS_MIN(ends[0].from, ends[1].from);
+            add_patch(h, ends[0]);
+        } else {
+            add_patch(h, ends[0]);
             ts_bar_id send = {TS_TRACK_SENDS, ts_bar_send(&h->sheet->bars, link->held)};
             add_patch(h, ends[1]);
             add_patch(h, patch_of_bar(h, send));
@@ -177,14 +182,16 @@ static void paint_highlight(const highlight *h) {
     }
 }
 
-static void mark_tile(const highlight *h, uint32_t tile, double opacity) {
+// Two rails, which leave the colours between them as they are.
+static void mark_tile(const highlight *h, uint32_t tile) {
     if (tile != TS_NONE && h->frame->view->place_of[tile] != TS_NONE) {
-        ts_rect rect = ts_view_tile_rect(h->frame->view, h->pane, tile);
-        ts_tint_rect(h->frame->cr, ts_snap(h->frame, rect), TS_YELLOW, opacity);
+        ts_rect rails = ts_rect_inset(ts_view_tile_rect(h->frame->view, h->pane, tile), -8, -1);
+        rails.y -= h->bands.tracks[TS_TRACK_SENDS].top > 0 ? 0.5 : 0;
+        ts_outline_rect(h->frame->cr, ts_snap(h->frame, rails), TS_MUTED, 1);
     }
 }
 
-void ts_paint_highlights(const ts_frame *frame, uint32_t pane) {
+bool ts_paint_highlights(const ts_frame *frame, uint32_t pane) {
     const ts_view *view = frame->view;
     highlight h = {
         .frame = frame,
@@ -198,15 +205,17 @@ void ts_paint_highlights(const ts_frame *frame, uint32_t pane) {
     }
     add_selection(&h);
     // Around a fault, the neighbours are the evidence, so they are not veiled.
-    if (view->chain || (h.patch_count > 0 && view->selection.fault == TS_NONE)) {
+    bool veiled = view->chain || (h.patch_count > 0 && view->selection.fault == TS_NONE);
+    if (veiled) {
         ts_tint_rect(frame->cr, h.plot, TS_PAPER, view->chain ? 0.72 : 0.55);
     }
-    mark_tile(&h, view->selection.tile, h.bands.apart ? 0.18 : 0.6);
+    mark_tile(&h, view->selection.tile);
     paint_highlight(&h);
     if (frame->hover.pane == pane && frame->hover.bar.index != TS_NONE) {
         ts_rect rect = ts_snap(frame, patch_rect(&h, patch_of_bar(&h, frame->hover.bar)));
         ts_outline_rect(frame->cr, ts_rect_inset(rect, -1, -1), TS_INK, 1);
     }
+    return veiled;
 }
 
 // A failure is a filled diamond and an untested pattern a hollow one, so colour is not needed.

@@ -31,7 +31,9 @@ void ts_paint_ruler(const ts_frame *frame) {
         if (x <= ts_rect_right(ruler)) {
             ts_draw_down(frame->cr, x, ruler.y, ruler.y + 5, TS_MUTED);
         }
-        if (x - half >= ruler.x - 18 && x + half <= ts_rect_right(ruler) + 10) {
+        bool hidden =
+            view->has_cursor && fabs(x - cycle_centre(view, floor(view->cursor))) < 2 * half + 16;
+        if (!hidden && x - half >= ruler.x - 18 && x + half <= ts_rect_right(ruler) + 10) {
             ts_draw_text(frame->cr, font, x, ruler.y + 14, TS_THOUSANDS(cycle));
         }
     }
@@ -54,6 +56,7 @@ void ts_paint_gutter(const ts_frame *frame, uint32_t pane) {
     ts_rect gutter = view->layout.panes[pane].gutter;
     ts_stretch places = ts_view_places(view);
     double size = ts_axis_size(&view->places);
+    const char *prefix = "tile ";
     uint32_t step = 1;
     while (step * size < (step == 1 ? 12 : 24)) {
         step *= 2;
@@ -63,7 +66,8 @@ void ts_paint_gutter(const ts_frame *frame, uint32_t pane) {
         double y = tile_middle(view, pane, view->tile_at[place]);
         if (y >= gutter.y && y <= ts_rect_bottom(gutter) - 3) {
             ts_draw_textf(frame->cr, aligned(scale_font, TS_ALIGN_RIGHT), ts_rect_right(gutter) - 8,
-                          y, place < places.first + step ? "tile %u" : "%u", view->tile_at[place]);
+                          y, "%s%u", prefix, view->tile_at[place]);
+            prefix = "";
             ts_draw_across(frame->cr, ts_rect_right(gutter) - 5, ts_rect_right(gutter), y,
                            TS_BORDER);
         }
@@ -203,9 +207,9 @@ void ts_paint_cursor(const ts_frame *frame) {
         ts_rect graphs = {ruler.x, parts->strip.y, ruler.width,
                           ts_rect_bottom(parts->plot) - parts->strip.y};
         ts_rect column =
-            ts_snap(frame, (ts_rect){left, graphs.y, fmax(size - 1, 1), graphs.height});
+            ts_snap(frame, (ts_rect){left, graphs.y, size >= 6 ? size - 1 : 1, graphs.height});
         ts_begin_clip(frame->cr, graphs);
-        if (size >= 4) {
+        if (size >= 6) {
             ts_tint_rect(frame->cr, column, TS_INK, 0.1);
             ts_outline_rect(frame->cr, ts_rect_inset(column, -1, -1), TS_INK, 1);
         } else {
@@ -218,6 +222,5 @@ void ts_paint_cursor(const ts_frame *frame) {
     double width = round(ts_text_width(frame->cr, scale_font, text)) + 14;
     double x =
         fmin(round(cycle_centre(view, cycle) - width / 2), ts_rect_right(ruler) + 10 - width);
-    ts_fill_rect(frame->cr, (ts_rect){x - 6, ruler.y + 6, width + 12, 17}, TS_PAPER);
     paint_tag(frame->cr, (ts_rect){x, ruler.y + 5, width, 18}, text);
 }

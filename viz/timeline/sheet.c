@@ -80,7 +80,7 @@ bool ts_sheet_build(ts_arena *arena, const ts_subject *subject, uint32_t iterati
     sheet->bars = ts_bars_build(arena, sheet->trace);
     sheet->sending = ts_usage_build(arena, &sheet->bars, TS_TRACK_SENDS, TS_TRACK_LENDS);
     sheet->receiving = ts_usage_build(arena, &sheet->bars, TS_TRACK_WRITES, TS_TRACK_WRITES);
-    sheet->chain = ts_chain_find(arena, subject->machine, &sheet->bars);
+    sheet->chain = ts_chain_find(arena, subject, &sheet->bars);
     sheet->end = find_end(sheet);
     link_writes(arena, sheet);
     return true;

@@ -1,5 +1,5 @@
 # Without SDL2, the window's one function says that this build has none.
-sdl2 = dependency('sdl2', version: '>=2.0.18', required: get_option('sdl2'), include_type: 'system')
+sdl2 = dependency('sdl2', version: '>=2.0.22', required: get_option('sdl2'), include_type: 'system')
 
 window_dep = declare_dependency(
   link_with: static_library(

@@ -48,26 +48,32 @@ static void release_window(void *resource) {
     SDL_Quit();
 }
 
-// With no display, SDL falls back on a driver that shows nothing. That will do for a screenshot.
+// With no display, SDL may fall back on a driver that shows nothing.
+static bool start_display(void) {
+    // Left to itself, SDL tries Wayland even where there is none, and Wayland prints a complaint.
+    if (!getenv("WAYLAND_DISPLAY") && !getenv("XDG_RUNTIME_DIR")) {
+        SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,cocoa");
+    }
+    const char *driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : NULL;
+    return driver && strcmp(driver, "dummy") != 0 && strcmp(driver, "offscreen") != 0;
+}
+
 static bool start_video(bool must_show, ts_error *error) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-    // Left to itself, SDL tries Wayland even where there is none, and Wayland prints a complaint.
-    if (!getenv("WAYLAND_DISPLAY") && !getenv("XDG_RUNTIME_DIR")) {
-        SDL_SetHint("SDL_VIDEODRIVER", "x11,cocoa,dummy");
+    if (start_display()) {
+        return true;
     }
-    const char *driver = SDL_Init(SDL_INIT_VIDEO) == 0 ? SDL_GetCurrentVideoDriver() : NULL;
-    bool unseen = driver && (strcmp(driver, "dummy") == 0 || strcmp(driver, "offscreen") == 0);
-    if (!driver || (unseen && must_show)) {
+    if (must_show) {
         return TS_FAIL(error, "there is no display to open a window on. `tilesim render CAPTURE "
                               "-o FILE.png` draws the same picture in a file");
     }
-    if (unseen) {
-        SDL_SetHint(SDL_HINT_RENDER_DRIVER, "software");
-        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
-    }
-    return true;
+    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "dummy", SDL_HINT_OVERRIDE);
+    SDL_SetHint(SDL_HINT_RENDER_DRIVER, "software");
+    SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    return SDL_Init(SDL_INIT_VIDEO) == 0 || sdl_failure("start SDL", error);
 }
 
 // X11 has no scale of its own, only pixels and the screen's size. Other systems scale the window's
