@@ -29,7 +29,7 @@ static void draw_cycle_axis(cairo_t *cr, const ts_panel_layout *layout) {
     ts_font font = TS_NOTE_FONT;
     font.align = TS_ALIGN_CENTRE;
     double bottom = ts_rect_bottom(layout->area);
-    double spacing = ts_text_width(cr, font, TS_THOUSANDS((uint64_t)scale.high)) + 14;
+    double spacing = ts_text_width(cr, font, TS_THOUSANDS((uint64_t)scale.high)) + 22;
     ts_ticks ticks = ts_ticks_between(scale.low, scale.high, scale.to - scale.from, spacing);
     for (int64_t i = 0, value = ticks.first; i < ticks.count; i++, value += ticks.step) {
         double x = ts_scale_place(scale, (double)value);
