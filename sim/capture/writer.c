@@ -76,7 +76,9 @@ static void write_lines(ts_phase_output *file, const ts_phase *phase, uint32_t i
 
 static void write_csv(ts_phase_output *file, const ts_phase *phase) {
     if (!file->phase_count) {
-        ts_phase_output_csv_header(file, columns, phase->tile_count, highest_tile(phase));
+        // Mostly the first phase shows the tile count, and the table needs no column for it.
+        bool shown = (highest_tile(phase) | 1) + 1 == phase->tile_count;
+        ts_phase_output_csv_header(file, columns, shown ? 0 : phase->tile_count);
     }
     if (!phase->transfer_count) {
         ts_phase_output_empty_line(file, phase->number, columns);

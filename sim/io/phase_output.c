@@ -14,9 +14,8 @@ bool ts_phase_output_open(ts_arena *arena, const char *path, ts_file_format form
     return opened;
 }
 
-void ts_phase_output_csv_header(ts_phase_output *file, const char *columns, uint32_t tile_count,
-                                uint32_t highest_tile) {
-    file->stated_tile_count = (highest_tile | 1) + 1 == tile_count ? 0 : tile_count;
+void ts_phase_output_csv_header(ts_phase_output *file, const char *columns, uint32_t tile_count) {
+    file->stated_tile_count = tile_count;
     ts_output_text(file->output, columns);
     ts_csv_put_header(&file->csv, file->stated_tile_count ? ",tile_count" : "");
 }

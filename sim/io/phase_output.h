@@ -16,10 +16,8 @@ typedef struct {
 bool ts_phase_output_open(ts_arena *arena, const char *path, ts_file_format format,
                           ts_phase_output *file, ts_error *error);
 
-// Before the first phase. A table states its tile count only where its first phase does not show
-// it, as most do.
-void ts_phase_output_csv_header(ts_phase_output *file, const char *columns, uint32_t tile_count,
-                                uint32_t highest_tile);
+// Before the first phase. With a tile count other than 0, the table gets a column for it.
+void ts_phase_output_csv_header(ts_phase_output *file, const char *columns, uint32_t tile_count);
 void ts_phase_output_end_line(ts_phase_output *file);
 
 // The line that stands for a phase with nothing in it.

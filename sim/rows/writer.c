@@ -81,8 +81,7 @@ static bool write_csv(ts_phase_output *file, const ts_rows *rows, ts_error *erro
         end--;
     }
     if (!file->phase_count) {
-        uint32_t shown = rows->tile_count_inferred ? rows->tile_count : TS_MAX(end, 1);
-        ts_phase_output_csv_header(file, columns, rows->tile_count, shown - 1);
+        ts_phase_output_csv_header(file, columns, rows->tile_count_inferred ? 0 : rows->tile_count);
     }
     if (!end) {
         ts_phase_output_empty_line(file, rows->phase, columns);
