@@ -1,0 +1,15 @@
+test_suites += {
+  'io': {
+    'sources': files(
+      'capture_test.c',
+      'csv_test.c',
+      'files_test.c',
+      'helpers.c',
+      'json_test.c',
+      'number_test.c',
+      'relocate_test.c',
+      'rows_test.c',
+      'shelf_test.c',
+    ),
+  },
+}
