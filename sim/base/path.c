@@ -1,5 +1,6 @@
 #include "sim/base/path.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 bool ts_same_file(const char *a, const char *b) {
@@ -8,4 +9,12 @@ bool ts_same_file(const char *a, const char *b) {
     return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
            (S_ISREG(first.st_mode) || S_ISDIR(first.st_mode)) && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+const char *ts_short_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    if (slash) {
+        return slash + 1;
+    }
+    return strcmp(path, "-") == 0 ? "standard input" : path;
 }

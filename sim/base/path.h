@@ -7,4 +7,7 @@
 // writing to them replaces nothing. Either path may be NULL.
 TS_API bool ts_same_file(const char *a, const char *b);
 
+// The path without its folders, or "standard input" for "-".
+TS_API const char *ts_short_name(const char *path);
+
 #endif

@@ -1,6 +1,7 @@
 #include "tools/replay/against.h"
 
 #include "sched/run/compare.h"
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 
 #include <string.h>
@@ -62,10 +63,8 @@ static void print_transfers(const sheet *page, const ts_phase *phase, const ts_m
 
 // The file's name alone, unless that would not tell the two apart.
 static const char *short_name(const ts_source *source, const ts_source *other) {
-    const char *name = strrchr(source->name, '/');
-    const char *other_name = strrchr(other->name, '/');
-    return name && strcmp(name + 1, other_name ? other_name + 1 : other->name) != 0 ? name + 1
-                                                                                    : source->name;
+    const char *name = ts_short_name(source->name);
+    return strcmp(name, ts_short_name(other->name)) != 0 ? name : source->name;
 }
 
 void replay_print_against(FILE *file, ts_arena *arena, const ts_phase *phase,
