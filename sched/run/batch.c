@@ -107,6 +107,9 @@ bool ts_batch_run(ts_arena *arena, const ts_batch *batch, ts_error *error) {
         .work = run_phase,
         .consume = report_phase,
     };
+    if (batch->progress) {
+        batch->progress(batch->context, 0);
+    }
     bool succeeded = open_files(arena, &state, error) && ts_pipeline_run(arena, &pipeline, error);
     for (uint32_t i = 0; succeeded && i < batch->source_count; i++) {
         succeeded = ts_source_finish(state.sources[i].reader, error);

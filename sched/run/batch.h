@@ -19,8 +19,8 @@ typedef struct {
     bool (*report)(void *context, ts_arena *phase_arena, const ts_phase *phase,
                    const ts_result *results, ts_error *error);
     bool keep;
-    // Optional: told after each report how much of the capture is done, from 0 to 1, or a negative
-    // number if that is unknown.
+    // Optional: told at the start and after each report how much of the capture is done, from 0 to
+    // 1, or a negative number if that is unknown.
     void (*progress)(void *context, double fraction);
     void *context;
 } ts_batch;

@@ -59,6 +59,9 @@ static bool read_lines(ts_arena *arena, ts_csv *csv, const ts_selection *phases,
     ts_next next = TS_NEXT_END;
     while ((next = ts_csv_next(csv, error)) == TS_NEXT_ITEM) {
         line entry = {.number = ts_csv_line(csv), .start = TS_NONE};
+        if (ts_csv_has_column(csv, PHASE) && !ts_csv_has(csv, PHASE)) {
+            return TS_CSV_FAIL(csv, PHASE, error, "the cell is empty");
+        }
         if (!ts_csv_u32(csv, PHASE, 0, UINT32_MAX, &entry.phase, error)) {
             return false;
         }

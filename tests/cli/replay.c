@@ -131,3 +131,17 @@ Test(replay, best_says_when_it_stops_at_the_bound) {
     ASSERT_CONTAINS(run.out, " 0.0% ");
     ASSERT_CONTAINS(run.out, "stopped early at the lower bound");
 }
+
+Test(replay, a_terminal_gets_a_progress_bar_that_is_taken_away) {
+    test_run run =
+        test_shell("TERM=xterm script -qec 'tilesim replay small.csv --csv >result.csv' /dev/null");
+    ASSERT_CONTAINS(ASSERT_EXIT(0, run).out, "% 1 phase done");
+    cr_assert_str_eq(strrchr(run.out, '\r'), "\r\033[K");
+    cr_assert_eq(test_csv_lines(test_read("result.csv")), 2);
+}
+
+Test(replay, bad_input_leaves_no_csv) {
+    test_run run = test_shell("head -c -40 '%s' | tilesim replay - --csv", rich_capture());
+    ASSERT_REFUSED(run, "standard input: ");
+    cr_assert_str_empty(run.out);
+}

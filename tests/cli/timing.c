@@ -71,6 +71,7 @@ Test(timing, bad_lines_are_named) {
         {"2,1,100,,,,3", "line 3: tile 3 is no receiver of transfer 1"},
         {"2,0,100,,,,3 3", "line 3: "},
         {"2,1,,,,,", "line 3: only some lines"},
+        {",1,100,,,,", "line 3, column \"phase\""},
         {"2,1,-5,,,,", "line 3, column \"start\""},
         {"2,1,100,,0,,", "line 3, column \"words\""},
     };

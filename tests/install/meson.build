@@ -9,3 +9,12 @@ if get_option('b_sanitize') == 'none'
     timeout: 300,
   )
 endif
+
+# check.sh builds it against the installed library. This tells clang-tidy and editors its flags.
+executable(
+  'outside',
+  'outside.c',
+  include_directories: include_directories('../../tools/install'),
+  dependencies: tilesim_dep,
+  build_by_default: false,
+)

@@ -20,6 +20,7 @@ typedef bool cli_parser(ts_arena *arena, const cli_option *option, const char *t
 // A list of names for suggestions and completion: the name at an index, or NULL after the last.
 typedef const char *cli_names(uint32_t index);
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables give the first three in order
 struct cli_option {
     const char *name;  // without its dashes
     char letter;       // or 0

@@ -32,7 +32,6 @@ static bool is_due(void) {
         const char *terminal = getenv("TERM");
         bar.started = true;
         bar.wanted = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-        bar.next_draw_ms = now + REDRAW_MS;
     }
     if (!bar.wanted || now < bar.next_draw_ms) {
         return false;

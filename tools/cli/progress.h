@@ -1,5 +1,5 @@
-// A progress bar on standard error. It shows only on a terminal, and only once a job has run for a
-// moment. Call these from one thread, as often as is convenient.
+// A progress bar on standard error. It shows only on a terminal. Call these from one thread, as
+// often as is convenient.
 #ifndef TOOLS_CLI_PROGRESS_H
 #define TOOLS_CLI_PROGRESS_H
 
