@@ -1,4 +1,4 @@
 scene_sources = files('scene.c') + twin_sources
 test_suites += {'engine': {
-  'sources': files('mutate.c', 'property.c', 'rules.c') + scene_sources,
+  'sources': files('diagnosis.c', 'limits.c', 'mutate.c', 'property.c', 'rules.c') + scene_sources,
 }}

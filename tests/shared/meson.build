@@ -1,1 +1,4 @@
-test_suites += {'shared': {'sources': files('conformance.c') + twin_sources}}
+test_suites += {'shared': {
+  'sources': files('conformance.c', 'samples.c') + twin_sources,
+  'command': true,
+}}
