@@ -42,6 +42,16 @@ bool ts_anything_pairs(const ts_phase *phase) {
     return false;
 }
 
+const ts_piece *ts_pieces_copy(ts_arena *arena, const ts_piece *pieces, uint32_t count) {
+    ts_piece *copies = TS_COPY(arena, ts_piece, pieces, count);
+    for (ts_piece *piece = copies; piece < copies + count; piece++) {
+        if (piece->receiver_count) {
+            piece->receivers = TS_COPY(arena, uint32_t, piece->receivers, piece->receiver_count);
+        }
+    }
+    return copies;
+}
+
 static bool check_paired(const ts_phase *phase, const ts_piece *piece, const bool *named,
                          ts_error *error) {
     const ts_transfer *transfer = &phase->transfers[piece->transfer];

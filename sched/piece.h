@@ -2,6 +2,7 @@
 #ifndef TS_SCHED_PIECE_H
 #define TS_SCHED_PIECE_H
 
+#include "sim/base/arena.h"
 #include "sim/capture/phase.h"
 
 // A part of a transfer, sent in one go to some of its receivers.
@@ -32,6 +33,9 @@ TS_API ts_width ts_width_under(const ts_phase *phase, const ts_transfer *transfe
 
 // Whether any whole transfer can be paired.
 TS_API bool ts_anything_pairs(const ts_phase *phase);
+
+// With their lists of receivers.
+TS_API const ts_piece *ts_pieces_copy(ts_arena *arena, const ts_piece *pieces, uint32_t count);
 
 static inline uint32_t ts_piece_items(const ts_piece *piece) {
     return piece->width == TS_PAIRED ? piece->words / 2 : piece->words;

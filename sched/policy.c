@@ -18,6 +18,7 @@ static const built_in built_ins[] = {
 #define X(name, family, function) {name, family, {function, NULL}},
     TS_POLICIES(X)
 #undef X
+        {"best", "best", {NULL, NULL}},
 };
 
 #define STANDARD_WAVES(name) \
@@ -71,7 +72,7 @@ bool ts_policy_find(ts_arena *arena, const char *name, ts_policy *policy, ts_err
         }
         *policy =
             (ts_policy){.name = entry->name, .family = entry->family, .plugin = &entry->plugin};
-        if (entry->plugin.schedule == ts_policy_best) {
+        if (!entry->plugin.schedule) {
             policy->widths = TS_WIDTHS_AUTO;
             policy->effort = TS_DEFAULT_EFFORT;
         }

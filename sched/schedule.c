@@ -12,8 +12,7 @@ static void take_schedule(ts_arena *arena, ts_placer *placer, ts_schedule *sched
     const ts_phase *phase = placer->job.phase;
     *schedule = (ts_schedule){
         .piece_count = placer->pieces.count,
-        .pieces = ts_placer_pieces(arena, placer),
-        .stopped_at_bound = placer->stopped_at_bound,
+        .pieces = ts_pieces_copy(arena, placer->pieces.items, placer->pieces.count),
         .cycles = (uint32_t)ts_agendas_cycles(placer->agendas, phase->tile_count),
     };
     ts_encoder encoder = {.scratch = placer->arena, .phase = phase, .motions = &placer->motions};
@@ -55,34 +54,59 @@ static bool run_at_better_widths(ts_placer *placer, const ts_policy *policy, ts_
             run_policy(placer, &ordinary, error));
 }
 
+// The search moves parts of a phase past each other, so only their times still tell its result.
+static bool take_kept(ts_arena *arena, const ts_placer *placer, const ts_kept *kept,
+                      ts_schedule *schedule, ts_error *error) {
+    return ts_schedule_timed(arena, placer->job.machine, placer->job.phase,
+                             ts_pieces_copy(arena, kept->pieces, kept->piece_count),
+                             kept->piece_count, schedule, error);
+}
+
+static bool schedule_by_search(ts_arena *arena, ts_placer *placer, const ts_policy *policy,
+                               ts_schedule *schedule, ts_error *error) {
+    ts_findings found = ts_search(placer, policy, false);
+    if (found.front.kept.count == 0) {
+        return conclude(placer, false, error);
+    }
+    const ts_kept *kept = ts_front_pick(&found.front, policy->max_row_bytes);
+    bool taken = take_kept(arena, placer, kept, schedule, error);
+    schedule->stopped_at_bound = found.stopped_at_bound;
+    return taken;
+}
+
+static bool schedule_by_plugin(ts_arena *arena, ts_placer *placer, const ts_policy *policy,
+                               ts_schedule *schedule, ts_error *error) {
+    bool tries_both = policy->widths == TS_WIDTHS_AUTO && !policy->plugin->path &&
+                      ts_anything_pairs(placer->job.phase);
+    if (!(tries_both ? run_at_better_widths : run_policy)(placer, policy, error)) {
+        return false;
+    }
+    take_schedule(arena, placer, schedule);
+    return true;
+}
+
 bool ts_schedule_policy(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                         const ts_policy *policy, ts_schedule *schedule, ts_error *error) {
     ts_arena *scratch = ts_arena_child(arena);
     ts_placer *placer = ts_placer_new(scratch, machine, phase);
-    bool chooses_widths = policy->plugin->path || policy->plugin->schedule == ts_policy_best;
-    bool tries_both =
-        policy->widths == TS_WIDTHS_AUTO && !chooses_widths && ts_anything_pairs(phase);
-    bool placed = tries_both ? run_at_better_widths(placer, policy, error)
-                             : run_policy(placer, policy, error);
-    if (placed) {
-        take_schedule(arena, placer, schedule);
-    }
+    bool scheduled = policy->plugin->schedule
+                         ? schedule_by_plugin(arena, placer, policy, schedule, error)
+                         : schedule_by_search(arena, placer, policy, schedule, error);
     ts_arena_free(scratch);
-    return placed;
+    return scheduled;
 }
 
 bool ts_schedule_trades(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                         const ts_policy *policy, ts_schedules *trades, ts_error *error) {
     ts_arena *scratch = ts_arena_child(arena);
     ts_placer *placer = ts_placer_new(scratch, machine, phase);
-    ts_front front = ts_search(placer, policy, false, &placer->stopped_at_bound);
+    ts_front front = ts_search(placer, policy, true).front;
     ts_schedule *schedules = TS_NEW(arena, ts_schedule, front.kept.count);
-    for (uint32_t i = 0; i < front.kept.count; i++) {
-        ts_front_restore(&front.kept.items[i], placer);
-        take_schedule(arena, placer, &schedules[i]);
+    bool found = front.kept.count > 0 || conclude(placer, false, error);
+    for (uint32_t i = 0; i < front.kept.count && found; i++) {
+        found = take_kept(arena, placer, &front.kept.items[i], &schedules[i], error);
     }
     *trades = (ts_schedules){front.kept.count, schedules};
-    bool found = conclude(placer, false, error);
     ts_arena_free(scratch);
     return found;
 }

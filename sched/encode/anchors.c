@@ -108,7 +108,7 @@ bool ts_anchors_find(ts_arena *arena, const ts_agenda *agenda, bool has_base, ts
     if (!idle_until(&w, INT32_MAX)) {
         return false;
     }
-    add_anchor(&w, TS_OP_RETURN, agenda->cycles);
+    add_anchor(&w, TS_OP_RETURN, ts_agenda_cycles(agenda));
     anchors->count = (uint32_t)(w.next - anchors->items);
     return true;
 }

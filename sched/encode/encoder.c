@@ -189,7 +189,7 @@ uint32_t ts_encoder_rows(ts_encoder *encoder, ts_arena *arena, const ts_agenda *
                       .tile_count = phase->tile_count,
                       .tiles = TS_NEW(arena, ts_row, phase->tile_count)};
     for (uint32_t tile = 0; tile < phase->tile_count; tile++) {
-        if (agendas[tile].cycles == 0) {
+        if (ts_agenda_cycles(&agendas[tile]) == 0) {
             continue;
         }
         uint32_t words = ts_encoder_measure(encoder, agendas, tile);

@@ -51,7 +51,7 @@ ts_agenda *ts_agendas_new(ts_arena *arena, const ts_phase *phase) {
 }
 
 static void last_until(ts_agenda *agenda, int32_t cycles) {
-    agenda->cycles = TS_MAX(agenda->cycles, cycles);
+    agenda->lane_end = TS_MAX(agenda->lane_end, cycles);
 }
 
 void ts_agendas_send(ts_arena *arena, ts_agenda *agendas, uint32_t tile, const ts_send *send) {
@@ -100,7 +100,6 @@ void ts_agenda_receive(ts_arena *arena, ts_agenda *agenda, const ts_arrival *arr
         insert_cue(agenda, change.added[i]);
     }
     agenda->last = *arrival;
-    last_until(agenda, ts_arrival_end(arrival) + arrival->write_delay + TS_WRITE_GUARD);
 }
 
 void ts_agenda_unreceive(ts_agenda *agenda, const ts_arrival *earlier) {
@@ -118,7 +117,7 @@ void ts_agenda_unreceive(ts_agenda *agenda, const ts_arrival *earlier) {
 int32_t ts_agendas_cycles(const ts_agenda *agendas, uint32_t tile_count) {
     int32_t cycles = 0;
     for (uint32_t tile = 0; tile < tile_count; tile++) {
-        cycles = TS_MAX(cycles, agendas[tile].cycles);
+        cycles = TS_MAX(cycles, ts_agenda_cycles(&agendas[tile]));
     }
     return cycles;
 }

@@ -12,6 +12,23 @@ enum {
     TS_LONGEST_TAIL = 256 // no row lasts longer than this after the last send
 };
 
+// A tile has two sides, which work at once: its lane and its mux.
+enum {
+    TS_SIDES = 2
+};
+
+static inline uint32_t ts_lane_side(uint32_t tile) {
+    return tile * TS_SIDES;
+}
+
+static inline uint32_t ts_mux_side(uint32_t tile) {
+    return tile * TS_SIDES + 1;
+}
+
+static inline bool ts_is_lane_side(uint32_t side) {
+    return side % TS_SIDES == 0;
+}
+
 // A control and its cycle.
 typedef struct {
     int32_t cycle;
@@ -46,8 +63,8 @@ typedef struct {
 typedef struct {
     TS_VECTOR(ts_cue) cues; // by cycle
     TS_VECTOR(ts_send) sends;
-    ts_arrival last; // no items if there is none
-    int32_t cycles;  // that the row must last
+    ts_arrival last;  // no items if there is none
+    int32_t lane_end; // until when its lane keeps the row going
 } ts_agenda;
 
 // What an arrival does to the cues. It drops those that closed the last one, if it follows at once.
@@ -177,6 +194,16 @@ ts_agenda *ts_agendas_new(ts_arena *arena, const ts_phase *phase);
 // Each tile takes its sends in order of time, and its arrivals too. Nothing is checked here.
 void ts_agendas_send(ts_arena *arena, ts_agenda *agendas, uint32_t tile, const ts_send *send);
 void ts_agenda_receive(ts_arena *arena, ts_agenda *agenda, const ts_arrival *arrival);
+
+// Until when the tile's arrivals keep its row going.
+static inline int32_t ts_agenda_mux_end(const ts_agenda *agenda) {
+    const ts_arrival *last = &agenda->last;
+    return last->items ? ts_arrival_end(last) + last->write_delay + TS_WRITE_GUARD : 0;
+}
+
+static inline int32_t ts_agenda_cycles(const ts_agenda *agenda) {
+    return TS_MAX(agenda->lane_end, ts_agenda_mux_end(agenda));
+}
 
 // The longest row.
 int32_t ts_agendas_cycles(const ts_agenda *agendas, uint32_t tile_count);

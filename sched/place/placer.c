@@ -61,19 +61,28 @@ ts_placer *ts_placer_new(ts_arena *arena, const ts_machine *machine, const ts_ph
     return placer;
 }
 
-void ts_placer_clear(ts_placer *placer) {
-    // No control can fall before cycle 1, and a pair mux selects a cycle ahead.
-    static const int32_t at_barrier[TS_PORTS] = {
-        [TS_PORT_ORDINARY] = 1, [TS_PORT_PAIRED_1] = 2, [TS_PORT_PAIRED_2] = 2};
-    for (uint32_t tile = 0; tile < placer->job.phase->tile_count; tile++) {
-        ts_agenda *agenda = &placer->agendas[tile];
-        ts_guards *guards = &placer->guards[tile];
-        agenda->cues.count = agenda->sends.count = 0;
+void ts_placer_clear_side(ts_placer *placer, uint32_t side) {
+    uint32_t tile = side / TS_SIDES;
+    ts_agenda *agenda = &placer->agendas[tile];
+    ts_guards *guards = &placer->guards[tile];
+    int32_t *free_from = &placer->free_from[tile * TS_PORTS];
+    if (ts_is_lane_side(side)) {
+        agenda->sends.count = guards->switches.count = guards->reads.count = 0;
+        agenda->lane_end = free_from[TS_PORT_LANE] = 0;
+    } else {
+        agenda->cues.count = guards->writes.count = 0;
         agenda->last = (ts_arrival){0};
-        agenda->cycles = 0;
-        guards->switches.count = guards->reads.count = guards->writes.count = 0;
-        memcpy(&placer->free_from[tile * TS_PORTS], at_barrier, sizeof at_barrier);
+        // No control can fall before cycle 1, and a pair mux selects a cycle ahead.
+        free_from[TS_PORT_ORDINARY] = 1;
+        free_from[TS_PORT_PAIRED_1] = free_from[TS_PORT_PAIRED_2] = 2;
     }
+}
+
+void ts_placer_clear(ts_placer *placer) {
+    for (uint32_t side = 0; side < placer->job.phase->tile_count * TS_SIDES; side++) {
+        ts_placer_clear_side(placer, side);
+    }
+    placer->tracks_progress = true;
     ts_progress_clear(&placer->progress);
     placer->job.ready_count = placer->progress.ready_count;
     placer->pieces.count = placer->undo.count = 0;
@@ -240,7 +249,7 @@ static void remember_tile(ts_placer *placer, uint32_t tile, bool receives) {
         .tile = tile,
         .received = receives,
         .last_arrival = agenda->last,
-        .cycles = agenda->cycles,
+        .lane_end = agenda->lane_end,
         .sends = agenda->sends.count,
         .switches = guards->switches.count,
         .reads = guards->reads.count,
@@ -258,7 +267,7 @@ static void restore_tile(ts_placer *placer, const ts_undo *undo) {
     if (undo->received) {
         ts_agenda_unreceive(agenda, &undo->last_arrival);
     }
-    agenda->cycles = undo->cycles;
+    agenda->lane_end = undo->lane_end;
     agenda->sends.count = undo->sends;
     if (undo->sends) {
         agenda->sends.items[undo->sends - 1] = undo->last_send;
@@ -335,8 +344,10 @@ static void commit(ts_placer *placer, candidate *c, int32_t start) {
     }
     c->piece.start = (uint32_t)start;
     *TS_PUSH(placer->arena, &placer->pieces) = c->piece;
-    ts_progress_add(&placer->progress, &c->piece);
-    placer->job.ready_count = placer->progress.ready_count;
+    if (placer->tracks_progress) {
+        ts_progress_add(&placer->progress, &c->piece);
+        placer->job.ready_count = placer->progress.ready_count;
+    }
 }
 
 int32_t ts_placer_place(ts_placer *placer, const ts_piece *piece, int32_t latest) {
@@ -359,16 +370,6 @@ int32_t ts_placer_place(ts_placer *placer, const ts_piece *piece, int32_t latest
         rest.words -= c.piece.words;
     }
     return placer->failed ? -1 : first_start;
-}
-
-const ts_piece *ts_placer_pieces(ts_arena *arena, const ts_placer *placer) {
-    ts_piece *pieces = TS_COPY(arena, ts_piece, placer->pieces.items, placer->pieces.count);
-    for (ts_piece *piece = pieces; piece < pieces + placer->pieces.count; piece++) {
-        if (piece->receiver_count) {
-            piece->receivers = TS_COPY(arena, uint32_t, piece->receivers, piece->receiver_count);
-        }
-    }
-    return pieces;
 }
 
 uint32_t ts_placer_mark(ts_placer *placer) {

@@ -20,7 +20,7 @@ typedef struct {
     bool received;
     ts_arrival last_arrival;
     ts_send last_send;
-    int32_t cycles;
+    int32_t lane_end;
     uint32_t sends, switches, reads, writes;
     int32_t free_from[TS_PORTS];
 } ts_undo;
@@ -32,6 +32,7 @@ typedef struct {
     ts_dependencies dependencies;
     ts_motions motions;
     ts_progress progress;
+    bool tracks_progress;
     uint32_t *moving_elements; // by transfer, in a phase with Repeat
 
     ts_agenda *agendas;
@@ -43,7 +44,6 @@ typedef struct {
     uint32_t first_mark; // undo is kept only from there on; TS_NONE before it
     TS_VECTOR(ts_undo) undo;
 
-    bool stopped_at_bound; // set by a search
     bool failed;
     ts_error error;
 } ts_placer;
@@ -53,13 +53,11 @@ ts_placer *ts_placer_new(ts_arena *arena, const ts_machine *machine, const ts_ph
 
 // Takes everything out.
 void ts_placer_clear(ts_placer *placer);
+void ts_placer_clear_side(ts_placer *placer, uint32_t side); // leaves its pieces listed
 
 // Gives the earliest start of a valid piece of a ready transfer, and places it if that is no later
 // than `latest`. Past TS_MAX_CYCLES the placer fails, and from then on this gives -1.
 int32_t ts_placer_place(ts_placer *placer, const ts_piece *piece, int32_t latest);
-
-// A copy of the placed pieces that owes nothing to the placer or the policy.
-const ts_piece *ts_placer_pieces(ts_arena *arena, const ts_placer *placer);
 
 uint32_t ts_placer_mark(ts_placer *placer);
 void ts_placer_rollback(ts_placer *placer, uint32_t mark);

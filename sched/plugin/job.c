@@ -67,7 +67,9 @@ static uint32_t mark(ts_job *job) {
 
 static void rollback(ts_job *job, uint32_t to) {
     ts_placer *placer = ts_placer_of(job);
-    if (to < placer->first_mark || to > placer->pieces.count) {
+    if (to == 0 && !placer->failed) {
+        ts_placer_clear(placer);
+    } else if (to < placer->first_mark || to > placer->pieces.count) {
         fail(job, "it rolled back to %u, which is not a mark that still stands", to);
     } else {
         ts_placer_rollback(placer, to);
@@ -91,6 +93,14 @@ static const char *option(const ts_job *job, const char *key) {
 
 ts_arena *ts_job_arena(ts_job *job) {
     return ts_placer_of(job)->policy_arena;
+}
+
+bool ts_job_shares_elements(const ts_job *job) {
+    uint32_t shared = 0;
+    for (uint32_t tile = 0; tile < job->phase->tile_count; tile++) {
+        shared |= ((const ts_placer *)job)->guards[tile].shared_elements;
+    }
+    return shared != 0;
 }
 
 static void *allocate(ts_job *job, size_t count, size_t size) {

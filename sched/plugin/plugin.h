@@ -50,7 +50,8 @@ struct ts_job {
     int32_t (*place)(ts_job *job, const ts_piece *piece);
     int32_t (*place_by)(ts_job *job, const ts_piece *piece, int32_t latest); // only if in time
 
-    // Rolling back takes out all that was placed since the mark, and voids later marks.
+    // Rolling back takes out all that was placed since the mark, and voids later marks. 0 is the
+    // mark of the empty job, which costs nothing and need not be asked for.
     uint32_t (*mark)(ts_job *job);
     void (*rollback)(ts_job *job, uint32_t mark);
 

@@ -1,7 +1,5 @@
 #include "sched/policies/ends.h"
 
-#include "sched/place/agenda.h"
-
 static ts_end lane_end(uint32_t tile) {
     return (ts_end){(uint16_t)(tile * TS_PORTS + TS_PORT_LANE), (uint16_t)ts_lane_side(tile), 0};
 }
@@ -20,23 +18,4 @@ void ts_ends_add(ts_arena *arena, ts_ends *ends, const ts_job *job, const ts_pie
         ends->items[ends->count++] = (ts_end){(uint16_t)(to.tile * TS_PORTS + arrival.format),
                                               (uint16_t)ts_mux_side(to.tile), (int16_t)arrival.mux};
     }
-}
-
-uint32_t *ts_side_loads(ts_arena *arena, const ts_job *job) {
-    const ts_phase *phase = job->phase;
-    uint32_t *loads = TS_NEW(arena, uint32_t, phase->tile_count * TS_SIDES);
-    for (uint32_t t = 0; t < phase->transfer_count; t++) {
-        const ts_transfer *transfer = &phase->transfers[t];
-        ts_piece piece = ts_whole_transfer(job, t);
-        uint32_t items = ts_piece_items(&piece);
-        loads[ts_lane_side(transfer->source)] += items;
-        if (piece.width == TS_PAIRED) {
-            loads[ts_lane_side(ts_partner(transfer->source))] += items;
-        }
-        const ts_destination *to = ts_destinations(phase, transfer);
-        for (uint32_t i = 0; i < transfer->destination_count; i++) {
-            loads[ts_mux_side(to[i].tile)] += items;
-        }
-    }
-    return loads;
 }

@@ -2,21 +2,8 @@
 #ifndef TS_SCHED_POLICIES_ENDS_H
 #define TS_SCHED_POLICIES_ENDS_H
 
+#include "sched/place/agenda.h"
 #include "sched/plugin/plugin.h"
-#include "sim/base/vector.h"
-
-// A tile has two sides, which work at once: its lane and its mux.
-enum {
-    TS_SIDES = 2
-};
-
-static inline uint32_t ts_lane_side(uint32_t tile) {
-    return tile * TS_SIDES;
-}
-
-static inline uint32_t ts_mux_side(uint32_t tile) {
-    return tile * TS_SIDES + 1;
-}
 
 typedef struct {
     uint16_t port; // in the job's free_from
@@ -33,8 +20,5 @@ static inline int32_t ts_end_free(const int32_t *free_from, ts_end end) {
 
 // Appends the sender's lane, a borrowed lane, and the receivers' muxes.
 void ts_ends_add(ts_arena *arena, ts_ends *ends, const ts_job *job, const ts_piece *piece);
-
-// By side: the items of all whole transfers.
-uint32_t *ts_side_loads(ts_arena *arena, const ts_job *job);
 
 #endif

@@ -12,19 +12,21 @@
     X("remaining-combined", "priority", ts_policy_remaining_combined)       \
     X("remaining-directional", "priority", ts_policy_remaining_directional) \
     X("stream-", "stream", ts_policy_stream)                                \
-    X("balanced-", "balanced", ts_policy_balanced)                          \
-    X("best", "best", ts_policy_best)
+    X("balanced-", "balanced", ts_policy_balanced)
 
 #define X(name, family, function) bool function(ts_job *job);
 TS_POLICIES(X)
 #undef X
 
 struct ts_plugin {
-    bool (*schedule)(ts_job *job);
-    const char *path; // NULL for a built-in policy, whose pieces need no checking
+    bool (*schedule)(ts_job *job); // NULL for `best`, which is a search over many jobs
+    const char *path;              // NULL for a built-in policy, whose pieces need no checking
 };
 
 // Memory for a built-in policy's state, which lasts as long as the job.
 ts_arena *ts_job_arena(ts_job *job);
+
+// Whether any tile reads an element that it also writes.
+bool ts_job_shares_elements(const ts_job *job);
 
 #endif

@@ -1,7 +1,6 @@
 #include "sched/policies/streams.h"
 
 #include "sim/base/random.h"
-#include "sim/base/sort.h"
 #include "sim/base/vector.h"
 
 static uint64_t scramble(uint64_t value) {
@@ -68,14 +67,15 @@ static tally *number_streams(ts_arena *scratch, const ts_job *job, uint32_t *str
     return tallies;
 }
 
-static void sort_by_address(ts_arena *scratch, const ts_phase *phase, ts_keyed *keyed,
-                            uint32_t *transfers, uint32_t count) {
+static void sort_by_address(ts_arena *scratch, const ts_job *job, ts_keyed *keyed, ts_piece *pieces,
+                            uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        keyed[i] = (ts_keyed){destination_address(phase, transfers[i]), transfers[i]};
+        uint32_t t = pieces[i].transfer;
+        keyed[i] = (ts_keyed){destination_address(job->phase, t), t};
     }
     ts_sort_keyed(scratch, keyed, count);
     for (uint32_t i = 0; i < count; i++) {
-        transfers[i] = keyed[i].index;
+        pieces[i] = ts_whole_transfer(job, keyed[i].index);
     }
 }
 
@@ -86,37 +86,46 @@ ts_batches ts_streams_find(ts_arena *arena, const ts_job *job) {
     ts_batches streams = {0};
     const tally *tallies = number_streams(scratch, job, stream_of, &streams.count);
 
-    uint32_t *order = TS_NEW_RAW(arena, uint32_t, phase->transfer_count);
+    ts_piece *pieces = TS_NEW_RAW(arena, ts_piece, phase->transfer_count);
     streams.items = TS_NEW_RAW(arena, ts_batch, streams.count);
     uint32_t longest = 0;
     for (uint32_t s = 0, first = 0; s < streams.count; first += tallies[s++].count) {
-        streams.items[s] = (ts_batch){.transfers = &order[first], .depth = tallies[s].depth};
+        streams.items[s] = (ts_batch){.pieces = &pieces[first], .depth = tallies[s].depth};
         longest = TS_MAX(longest, tallies[s].count);
     }
     for (uint32_t t = 0; t < phase->transfer_count; t++) {
         ts_batch *stream = &streams.items[stream_of[t]];
-        order[stream->transfers - order + stream->count++] = t;
-        stream->stream_words += phase->transfers[t].words;
-        stream->moves = moves(phase, t);
+        ts_piece *piece = &pieces[stream->pieces - pieces + stream->count++];
+        *piece = ts_whole_transfer(job, t);
+        stream->items += ts_piece_items(piece);
+        stream->tier = !moves(phase, t);
     }
     ts_keyed *keyed = TS_NEW_RAW(scratch, ts_keyed, longest);
-    for (uint32_t s = 0; s < streams.count; s++) {
-        const ts_batch *stream = &streams.items[s];
+    for (const ts_batch *stream = streams.items; stream < streams.items + streams.count; stream++) {
         if (stream->count > 1) {
-            sort_by_address(scratch, phase, keyed, &order[stream->transfers - order],
-                            stream->count);
+            sort_by_address(scratch, job, keyed, &pieces[stream->pieces - pieces], stream->count);
         }
     }
     ts_arena_free(scratch);
     return streams;
 }
 
-ts_batches ts_streams_waves(ts_arena *arena, const ts_job *job, ts_batches streams,
-                            uint32_t wave_words) {
+ts_batches ts_batches_by(ts_arena *arena, const ts_batch *batches, ts_keyed *keyed,
+                         uint32_t count) {
+    ts_sort_keyed(arena, keyed, count);
+    ts_batches sorted = {count, TS_NEW_RAW(arena, ts_batch, count)};
+    for (uint32_t b = 0; b < count; b++) {
+        sorted.items[b] = batches[keyed[b].index];
+    }
+    return sorted;
+}
+
+ts_batches ts_streams_waves(ts_arena *arena, ts_batches streams, uint32_t wave_words) {
     ts_arena *scratch = ts_arena_child(arena);
-    ts_keyed *keyed = TS_NEW_RAW(scratch, ts_keyed, job->phase->transfer_count);
+    ts_keyed *keyed = TS_NEW_RAW(scratch, ts_keyed, streams.count);
     for (uint32_t s = 0; s < streams.count; s++) {
-        keyed[s] = (ts_keyed){~streams.items[s].stream_words, s};
+        const ts_batch *stream = &streams.items[s];
+        keyed[s] = (ts_keyed){~(stream->items * ts_item_words(stream->pieces->width)), s};
     }
     ts_sort_keyed(scratch, keyed, streams.count);
 
@@ -124,27 +133,28 @@ ts_batches ts_streams_waves(ts_arena *arena, const ts_job *job, ts_batches strea
     TS_RESERVE(scratch, &cut, streams.count);
     for (uint32_t s = 0; s < streams.count; s++) {
         const ts_batch *stream = &streams.items[keyed[s].index];
-        uint64_t before = 0;
+        uint32_t before = 0;
         for (uint32_t i = 0; i < stream->count; i++) {
-            uint32_t wave = (uint32_t)TS_MIN(before / wave_words, UINT32_MAX);
+            const ts_piece *piece = &stream->pieces[i];
+            uint32_t wave = before / wave_words;
             if (i == 0 || wave != cut.items[cut.count - 1].wave) {
-                *TS_PUSH(scratch, &cut) =
-                    (ts_batch){&stream->transfers[i], 0,    stream->depth,
-                               stream->moves,         wave, stream->stream_words};
+                *TS_PUSH(scratch, &cut) = (ts_batch){.pieces = piece,
+                                                     .depth = stream->depth,
+                                                     .wave = wave,
+                                                     .stream_words = ~(uint32_t)keyed[s].key,
+                                                     .tier = stream->tier};
             }
             cut.items[cut.count - 1].count++;
-            before += job->phase->transfers[stream->transfers[i]].words;
+            cut.items[cut.count - 1].items += ts_piece_items(piece);
+            before += piece->words;
         }
     }
+    keyed = ts_grow(scratch, keyed, streams.count, cut.count, sizeof *keyed);
     for (uint32_t b = 0; b < cut.count; b++) {
         const ts_batch *batch = &cut.items[b];
-        keyed[b] = (ts_keyed){((uint64_t)batch->depth * 2 + !batch->moves) << 32 | batch->wave, b};
+        keyed[b] = (ts_keyed){((uint64_t)batch->depth * 2 + batch->tier) << 32 | batch->wave, b};
     }
-    ts_sort_keyed(scratch, keyed, cut.count);
-    ts_batches waves = {cut.count, TS_NEW_RAW(arena, ts_batch, cut.count)};
-    for (uint32_t b = 0; b < cut.count; b++) {
-        waves.items[b] = cut.items[keyed[b].index];
-    }
+    ts_batches waves = ts_batches_by(arena, cut.items, keyed, cut.count);
     ts_arena_free(scratch);
     return waves;
 }

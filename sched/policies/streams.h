@@ -1,18 +1,20 @@
-// Transfers with the same source and the same destination tiles are a stream. Sent back to back in
+// Pieces with the same source and the same destination tiles are a stream. Sent back to back in
 // order of destination address, they need no new selection, and often no new pointer.
 #ifndef TS_SCHED_POLICIES_STREAMS_H
 #define TS_SCHED_POLICIES_STREAMS_H
 
 #include "sched/plugin/plugin.h"
+#include "sim/base/sort.h"
 
-// Consecutive transfers of one stream. They also agree in width, depth and whether they move.
+// Consecutive pieces of one stream. They also agree in width, depth and whether they move.
 typedef struct {
-    const uint32_t *transfers;
+    const ts_piece *pieces;
     uint32_t count;
+    uint32_t items;
     uint32_t depth;
-    bool moves;
     uint32_t wave;
-    uint64_t stream_words; // of the whole stream
+    uint32_t stream_words; // of the whole stream
+    uint8_t tier; // the lower goes first: 0 for a moving source, which saves base switches, else 1
 } ts_batch;
 
 typedef struct {
@@ -23,13 +25,27 @@ typedef struct {
 // A batch for each whole stream, in the order of their first transfers.
 ts_batches ts_streams_find(ts_arena *arena, const ts_job *job);
 
-// Cuts the streams into waves of some words, and orders the batches by depth, then with moving
-// sources first (which saves base switches), then by wave, then by the larger stream.
-ts_batches ts_streams_waves(ts_arena *arena, const ts_job *job, ts_batches streams,
-                            uint32_t wave_words);
+// Cuts the streams into waves of some words, and orders the batches by depth, then tier, then wave,
+// then the larger stream.
+ts_batches ts_streams_waves(ts_arena *arena, ts_batches streams, uint32_t wave_words);
+
+// Copies of the batches that `keyed` names, by rising key.
+ts_batches ts_batches_by(ts_arena *arena, const ts_batch *batches, ts_keyed *keyed, uint32_t count);
 
 static inline bool ts_same_wave(const ts_batch *a, const ts_batch *b) {
-    return a->depth == b->depth && a->moves == b->moves && a->wave == b->wave;
+    return a->depth == b->depth && a->tier == b->tier && a->wave == b->wave;
+}
+
+static inline void ts_batch_place(ts_job *job, const ts_batch *batch) {
+    for (uint32_t i = 0; i < batch->count; i++) {
+        job->place(job, &batch->pieces[i]);
+    }
+}
+
+static inline void ts_batches_place(ts_job *job, ts_batches batches) {
+    for (uint32_t b = 0; b < batches.count; b++) {
+        ts_batch_place(job, &batches.items[b]);
+    }
 }
 
 #endif

@@ -18,6 +18,11 @@ static uint32_t largest_row(ts_placer *placer, uint32_t enough) {
     return largest;
 }
 
+ts_front ts_front_new(ts_arena *arena, const ts_machine *machine) {
+    const ts_region *region = &machine->regions[0];
+    return (ts_front){.arena = arena, .storable = region->end - region->start - TS_FETCH_LOOKAHEAD};
+}
+
 bool ts_front_offer(ts_front *front, ts_placer *placer) {
     if (placer->failed) {
         return false;
@@ -42,23 +47,16 @@ bool ts_front_offer(ts_front *front, ts_placer *placer) {
     memmove(&kept[at + 1], &kept[end], (front->kept.count - end) * sizeof *kept);
     front->kept.count = front->kept.count - (end - at) + 1;
     ts_arena *arena = ts_arena_child(front->arena);
-    kept[at] =
-        (ts_kept){cycles, row_bytes, placer->pieces.count, ts_placer_pieces(arena, placer), arena};
+    kept[at] = (ts_kept){cycles, row_bytes, placer->pieces.count,
+                         ts_pieces_copy(arena, placer->pieces.items, placer->pieces.count), arena};
     return true;
 }
 
 const ts_kept *ts_front_pick(const ts_front *front, uint32_t max_row_bytes) {
+    uint32_t limit = max_row_bytes ? TS_MIN(max_row_bytes, front->storable) : front->storable;
     uint32_t at = 0;
-    while (max_row_bytes && at + 1 < front->kept.count &&
-           front->kept.items[at].row_bytes > max_row_bytes) {
+    while (at + 1 < front->kept.count && front->kept.items[at].row_bytes > limit) {
         at++;
     }
     return &front->kept.items[at];
-}
-
-void ts_front_restore(const ts_kept *kept, ts_placer *placer) {
-    ts_placer_clear(placer);
-    for (uint32_t p = 0; p < kept->piece_count; p++) {
-        ts_placer_place(placer, &kept->pieces[p], INT32_MAX);
-    }
 }

@@ -14,16 +14,17 @@ typedef struct {
 
 typedef struct {
     ts_arena *arena;
+    uint32_t storable;       // the largest row that a tile can hold
     TS_VECTOR(ts_kept) kept; // fastest first, so with ever smaller rows
 } ts_front;
+
+ts_front ts_front_new(ts_arena *arena, const ts_machine *machine);
 
 // Keeps what the placer holds, if it belongs on the front. Returns whether it does.
 bool ts_front_offer(ts_front *front, ts_placer *placer);
 
-// The fastest within a limit on the largest row (0 for none), or else the one with the smallest.
+// The fastest within a limit on the largest row (0 for what a tile can hold), or else the one with
+// the smallest.
 const ts_kept *ts_front_pick(const ts_front *front, uint32_t max_row_bytes);
-
-// Makes the placer hold a kept schedule again.
-void ts_front_restore(const ts_kept *kept, ts_placer *placer);
 
 #endif

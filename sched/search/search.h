@@ -8,9 +8,13 @@ enum {
     TS_DEFAULT_EFFORT = 100
 };
 
-// Its steps depend only on the phase, the widths and the effort. With `until_bound` it stops once a
-// schedule within the policy's row limit meets the lower bound, and says so in `stopped`. The front
-// is empty only if the placer has failed.
-ts_front ts_search(ts_placer *placer, const ts_policy *policy, bool until_bound, bool *stopped);
+typedef struct {
+    ts_front front; // empty only if the placer has failed
+    bool stopped_at_bound;
+} ts_findings;
+
+// The steps depend only on the phase, the widths and the effort. With `all_trades` it takes them
+// all. Without, it stops once the rest could not give a faster schedule within the policy's limit.
+ts_findings ts_search(ts_placer *placer, const ts_policy *policy, bool all_trades);
 
 #endif

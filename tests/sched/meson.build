@@ -1,1 +1,1 @@
-test_suites += {'sched': {'sources': files('property.c', 'support.c', '../twin/twin.c', '../twin/row.c', '../twin/random_phase.c')}}
+test_suites += {'sched': {'sources': files('property.c', 'support.c') + twin_sources}}

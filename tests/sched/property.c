@@ -32,7 +32,11 @@ static void check(ts_arena *arena, const ts_phase *phase, const ts_policy *polic
     cr_assert(ts_schedule_ordered(arena, machine, phase, schedule.pieces, schedule.piece_count,
                                   &again, &error),
               "%s: %s", label, error.message);
-    cr_assert(same_rows(&schedule.rows, &again.rows), "%s: by order", label);
+    if (policy->effort) { // a search has no one order that gives its times
+        assert_passes(arena, phase, &again, label);
+    } else {
+        cr_assert(same_rows(&schedule.rows, &again.rows), "%s: by order", label);
+    }
 }
 
 static void check_policies(const ts_phase *phase, ts_arena *arena, uint32_t seed) {
@@ -43,6 +47,9 @@ static void check_policies(const ts_phase *phase, ts_arena *arena, uint32_t seed
         ts_policy policy = policy_named(name, (ts_widths)((seed + p) % 4));
         check(arena, phase, &policy, seed);
     }
+    ts_policy best = policy_named("best", seed % 2 ? TS_WIDTHS_AUTO : (ts_widths)(seed / 2 % 3));
+    best.effort = 5;
+    check(arena, phase, &best, seed);
 }
 
 Test(property, every_policy_passes_random_phases, .timeout = 600) {
