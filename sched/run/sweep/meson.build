@@ -1,6 +1,5 @@
 library_dependencies += dependency('nettle')
 library_sources += files(
-  'agenda.c',
   'check.c',
   'columns.c',
   'configurations.c',
@@ -17,6 +16,7 @@ library_sources += files(
   'runner.c',
   'store.c',
   'sweep.c',
+  'worklist.c',
 )
 public_headers += [
   'sched/run/sweep/check.h',

@@ -1,9 +1,9 @@
 #include "sched/run/sweep/runner.h"
 
-#include "sched/run/sweep/agenda.h"
 #include "sched/run/sweep/folder.h"
 #include "sched/run/sweep/journal.h"
 #include "sched/run/sweep/results.h"
+#include "sched/run/sweep/worklist.h"
 #include "sim/base/pipeline.h"
 
 struct ts_runner {
@@ -14,10 +14,10 @@ struct ts_runner {
     ts_journal *journal;
     ts_sweep_points earlier; // from the journal, sorted
 
-    ts_agenda *current; // the one whose jobs are being started
+    ts_worklist *current; // the one whose jobs are being started
     double read_fraction;
     bool read_all;
-    TS_VECTOR(ts_agenda *) to_draw; // those with nothing left but the timeline
+    TS_VECTOR(ts_worklist *) to_draw; // those with nothing left but the timeline
 
     ts_sweep_points points;
     ts_traffic_list traffic;
@@ -32,7 +32,7 @@ typedef enum {
 
 typedef struct {
     job_task task;
-    ts_agenda *agenda;
+    ts_worklist *worklist;
     uint32_t position;
     ts_measurement measurement;
     ts_traffic traffic;
@@ -53,42 +53,43 @@ bool ts_runner_open(ts_arena *arena, const ts_sweep *sweep, ts_runner **runner, 
                            error);
 }
 
-static bool resume(ts_runner *run, ts_agenda *agenda, ts_error *error) {
+static bool resume(ts_runner *run, ts_worklist *worklist, ts_error *error) {
     uint32_t first = 0;
     for (uint32_t end = run->earlier.count; first < end;) {
         uint32_t middle = first + (end - first) / 2;
-        if (run->earlier.items[middle].phase < agenda->phase.number) {
+        if (run->earlier.items[middle].phase < worklist->phase.number) {
             first = middle + 1;
         } else {
             end = middle;
         }
     }
-    if (first == run->earlier.count || run->earlier.items[first].phase != agenda->phase.number) {
+    if (first == run->earlier.count || run->earlier.items[first].phase != worklist->phase.number) {
         return true;
     }
-    if (!ts_agenda_resume(agenda, &run->earlier.items[first],
-                          ts_results_phase_size(&run->earlier, first), error)) {
+    if (!ts_worklist_resume(worklist, &run->earlier.items[first],
+                            ts_results_phase_size(&run->earlier, first), error)) {
         return TS_FAIL_AT(error, "%s", ts_path_in(run->arena, run->sweep->folder, TS_JOURNAL_FILE));
     }
-    run->progress.resumed += agenda->resumed;
-    run->progress.fraction += agenda->share * agenda->resumed / agenda->count;
+    run->progress.resumed += worklist->resumed;
+    run->progress.fraction += worklist->share * worklist->resumed / worklist->count;
     return true;
 }
 
 static ts_next read_phase(ts_runner *run, ts_error *error) {
     ts_arena *arena = ts_arena_child(run->arena);
-    ts_agenda *agenda = TS_NEW(arena, ts_agenda, 1);
-    agenda->arena = arena;
-    ts_next next = ts_capture_next(run->capture, arena, &agenda->phase, error);
+    ts_worklist *worklist = TS_NEW(arena, ts_worklist, 1);
+    worklist->arena = arena;
+    ts_next next = ts_capture_next(run->capture, arena, &worklist->phase, error);
     run->read_all = next == TS_NEXT_END;
     if (next != TS_NEXT_ITEM) {
         return next;
     }
-    run->current = agenda;
+    run->current = worklist;
     double fraction = TS_MAX(ts_capture_fraction(run->capture), run->read_fraction);
-    agenda->share = fraction - run->read_fraction;
+    worklist->share = fraction - run->read_fraction;
     run->read_fraction = fraction;
-    return ts_agenda_prepare(agenda, run->sweep, run->sources, error) && resume(run, agenda, error)
+    return ts_worklist_prepare(worklist, run->sweep, run->sources, error) &&
+                   resume(run, worklist, error)
                ? TS_NEXT_ITEM
                : TS_NEXT_ERROR;
 }
@@ -97,29 +98,29 @@ static ts_next start_job(void *context, ts_arena *arena, void **started, ts_erro
     ts_runner *run = context;
     sweep_job *next = *started = TS_NEW(arena, sweep_job, 1);
     if (run->to_draw.count > 0) {
-        *next = (sweep_job){DRAW, .agenda = run->to_draw.items[--run->to_draw.count]};
+        *next = (sweep_job){DRAW, .worklist = run->to_draw.items[--run->to_draw.count]};
         return TS_NEXT_ITEM;
     }
-    uint32_t position = run->current != NULL ? ts_agenda_start(run->current) : TS_NONE;
+    uint32_t position = run->current != NULL ? ts_worklist_start(run->current) : TS_NONE;
     if (position != TS_NONE) {
         *next = (sweep_job){MEASURE, run->current, .position = position};
         return TS_NEXT_ITEM;
     }
     run->current = NULL;
     ts_next read = run->read_all ? TS_NEXT_END : read_phase(run, error);
-    *next = (sweep_job){DESCRIBE, .agenda = run->current};
+    *next = (sweep_job){DESCRIBE, .worklist = run->current};
     return read;
 }
 
-static bool draw_leader(const ts_sweep *sweep, ts_arena *arena, const ts_agenda *agenda,
+static bool draw_leader(const ts_sweep *sweep, ts_arena *arena, const ts_worklist *worklist,
                         ts_error *error) {
-    const ts_sweep_point *leader = agenda->leader;
-    const char *name = ts_timeline_name(arena, agenda->phase.number);
-    bool drawn =
-        agenda->resumed == agenda->count && ts_path_exists(ts_path_in(arena, sweep->folder, name));
+    const ts_sweep_point *leader = worklist->leader;
+    const char *name = ts_timeline_name(arena, worklist->phase.number);
+    bool drawn = worklist->resumed == worklist->count &&
+                 ts_path_exists(ts_path_in(arena, sweep->folder, name));
     return sweep->draw == NULL || leader == NULL || drawn ||
-           ts_draw_point(arena, sweep, agenda->order[leader->timings.items[0].position], leader,
-                         agenda->leader_rows, error);
+           ts_draw_point(arena, sweep, worklist->order[leader->timings.items[0].position], leader,
+                         worklist->leader_rows, error);
 }
 
 static bool do_job(void *context, ts_arena *arena, void *started, ts_error *error) {
@@ -127,30 +128,31 @@ static bool do_job(void *context, ts_arena *arena, void *started, ts_error *erro
     sweep_job *job = started;
     switch (job->task) {
     case DESCRIBE:
-        job->traffic = ts_traffic_describe(arena, run->sweep->machine, &job->agenda->phase);
+        job->traffic = ts_traffic_describe(arena, run->sweep->machine, &job->worklist->phase);
         return true;
     case MEASURE:
         // Saved here, since the calling thread may be busy reading for a long time.
-        return ts_measure(arena, run->sweep, job->agenda->order[job->position], job->position,
+        return ts_measure(arena, run->sweep, job->worklist->order[job->position], job->position,
                           &job->measurement, error) &&
                ts_journal_append(arena, run->journal, &job->measurement.points, error);
     case DRAW:
-        return draw_leader(run->sweep, arena, job->agenda, error);
+        return draw_leader(run->sweep, arena, job->worklist, error);
     }
     return false;
 }
 
-static void keep_measurement(ts_runner *run, ts_agenda *agenda, const ts_measurement *measurement) {
-    ts_agenda_finish(agenda, measurement);
+static void keep_measurement(ts_runner *run, ts_worklist *worklist,
+                             const ts_measurement *measurement) {
+    ts_worklist_finish(worklist, measurement);
     for (uint32_t i = 0; i < measurement->points.count; i++) {
         *TS_PUSH(run->arena, &run->points) =
             ts_point_copy(run->arena, &measurement->points.items[i]);
     }
-    run->progress.phase = agenda->phase.number;
-    run->progress.done = agenda->finished;
-    run->progress.total = agenda->count;
+    run->progress.phase = worklist->phase.number;
+    run->progress.done = worklist->finished;
+    run->progress.total = worklist->count;
     run->progress.made++;
-    run->progress.fraction += agenda->share / agenda->count;
+    run->progress.fraction += worklist->share / worklist->count;
     if (run->sweep->progress != NULL) {
         run->sweep->progress(run->sweep->context, &run->progress);
     }
@@ -161,23 +163,23 @@ static bool end_job(void *context, ts_arena *arena, void *started, ts_error *err
     (void)error;
     ts_runner *run = context;
     sweep_job *job = started;
-    ts_agenda *agenda = job->agenda;
+    ts_worklist *worklist = job->worklist;
     switch (job->task) {
     case DESCRIBE:
         job->traffic.tiles = NULL;
         *TS_PUSH(run->arena, &run->traffic) = job->traffic;
-        agenda->described = true;
+        worklist->described = true;
         break;
     case MEASURE:
-        keep_measurement(run, agenda, &job->measurement);
+        keep_measurement(run, worklist, &job->measurement);
         break;
     case DRAW:
-        ts_arena_free(agenda->arena);
+        ts_arena_free(worklist->arena);
         return true;
     }
-    if (agenda->described && agenda->finished == agenda->count) {
-        *TS_PUSH(run->arena, &run->to_draw) = agenda;
-        run->current = run->current == agenda ? NULL : run->current;
+    if (worklist->described && worklist->finished == worklist->count) {
+        *TS_PUSH(run->arena, &run->to_draw) = worklist;
+        run->current = run->current == worklist ? NULL : run->current;
     }
     return true;
 }

@@ -1,35 +1,35 @@
-#include "sched/run/sweep/agenda.h"
+#include "sched/run/sweep/worklist.h"
 
 #include "sim/base/random.h"
 
 // The bound takes time, and depends on the widths alone.
-static ts_bound bound_at(const ts_agenda *agenda, const ts_machine *machine, ts_widths widths) {
-    for (uint32_t i = 0; i < agenda->trials.count; i++) {
-        if (ts_configuration_widths(agenda->trials.items[i].configuration) == widths) {
-            return agenda->trials.items[i].bound;
+static ts_bound bound_at(const ts_worklist *worklist, const ts_machine *machine, ts_widths widths) {
+    for (uint32_t i = 0; i < worklist->trials.count; i++) {
+        if (ts_configuration_widths(worklist->trials.items[i].configuration) == widths) {
+            return worklist->trials.items[i].bound;
         }
     }
-    return ts_lower_bound(agenda->arena, machine, &agenda->phase, widths);
+    return ts_lower_bound(worklist->arena, machine, &worklist->phase, widths);
 }
 
 // The order depends on the phase's number and not on its place, so --phase leaves it as it is.
-static void shuffle(ts_agenda *agenda, const ts_sweep_run *run) {
-    agenda->count = agenda->trials.count * (uint32_t)run->repeats;
-    agenda->order = TS_NEW(agenda->arena, const ts_trial *, agenda->count);
-    agenda->done = TS_NEW(agenda->arena, bool, agenda->count);
+static void shuffle(ts_worklist *worklist, const ts_sweep_run *run) {
+    worklist->count = worklist->trials.count * (uint32_t)run->repeats;
+    worklist->order = TS_NEW(worklist->arena, const ts_trial *, worklist->count);
+    worklist->done = TS_NEW(worklist->arena, bool, worklist->count);
     ts_random random = {run->seed};
-    random.state = ts_random_next(&random) + agenda->phase.number;
-    for (uint32_t i = 0; i < agenda->count; i++) {
+    random.state = ts_random_next(&random) + worklist->phase.number;
+    for (uint32_t i = 0; i < worklist->count; i++) {
         uint32_t place = ts_random_below(&random, i + 1);
-        agenda->order[i] = agenda->order[place];
-        agenda->order[place] = &agenda->trials.items[i / run->repeats];
+        worklist->order[i] = worklist->order[place];
+        worklist->order[place] = &worklist->trials.items[i / run->repeats];
     }
 }
 
-bool ts_agenda_prepare(ts_agenda *agenda, const ts_sweep *sweep, ts_source_reader *const *readers,
-                       ts_error *error) {
-    ts_arena *arena = agenda->arena;
-    const ts_phase *phase = &agenda->phase;
+bool ts_worklist_prepare(ts_worklist *worklist, const ts_sweep *sweep,
+                         ts_source_reader *const *readers, ts_error *error) {
+    ts_arena *arena = worklist->arena;
+    const ts_phase *phase = &worklist->phase;
     bool pairable = ts_anything_pairs(phase);
     ts_host_movement host = ts_host_movement_of(arena, sweep->machine, phase);
     for (uint32_t i = 0; i < sweep->configuration_count; i++) {
@@ -41,34 +41,34 @@ bool ts_agenda_prepare(ts_agenda *agenda, const ts_sweep *sweep, ts_source_reade
         if (!ts_source_recipe(readers[i], arena, phase, &trial.recipe, error)) {
             return false;
         }
-        trial.bound = bound_at(agenda, sweep->machine, ts_configuration_widths(configuration));
-        *TS_PUSH(arena, &agenda->trials) = trial;
+        trial.bound = bound_at(worklist, sweep->machine, ts_configuration_widths(configuration));
+        *TS_PUSH(arena, &worklist->trials) = trial;
     }
-    shuffle(agenda, &sweep->manifest.run);
+    shuffle(worklist, &sweep->manifest.run);
     return true;
 }
 
-bool ts_agenda_resume(ts_agenda *agenda, const ts_sweep_point *points, uint32_t count,
-                      ts_error *error) {
+bool ts_worklist_resume(ts_worklist *worklist, const ts_sweep_point *points, uint32_t count,
+                        ts_error *error) {
     for (const ts_sweep_point *point = points; point < points + count; point++) {
         uint64_t position = point->timings.items[0].position;
-        if (position >= agenda->count) {
+        if (position >= worklist->count) {
             return TS_FAIL(error, "%s: this sweep has no such measurement",
-                           ts_point_name(agenda->arena, point));
+                           ts_point_name(worklist->arena, point));
         }
-        agenda->resumed += !agenda->done[position];
-        agenda->done[position] = true;
-        agenda->leader = ts_point_is_faster(point, agenda->leader) ? point : agenda->leader;
+        worklist->resumed += !worklist->done[position];
+        worklist->done[position] = true;
+        worklist->leader = ts_point_is_faster(point, worklist->leader) ? point : worklist->leader;
     }
-    agenda->finished = agenda->resumed;
+    worklist->finished = worklist->resumed;
     return true;
 }
 
-uint32_t ts_agenda_start(ts_agenda *agenda) {
-    while (agenda->started < agenda->count && agenda->done[agenda->started]) {
-        agenda->started++;
+uint32_t ts_worklist_start(ts_worklist *worklist) {
+    while (worklist->started < worklist->count && worklist->done[worklist->started]) {
+        worklist->started++;
     }
-    return agenda->started < agenda->count ? agenda->started++ : TS_NONE;
+    return worklist->started < worklist->count ? worklist->started++ : TS_NONE;
 }
 
 static const ts_rows *copy_rows(ts_arena *arena, const ts_rows *rows) {
@@ -99,17 +99,17 @@ ts_sweep_point ts_point_copy(ts_arena *arena, const ts_sweep_point *point) {
     return copy;
 }
 
-void ts_agenda_finish(ts_agenda *agenda, const ts_measurement *measurement) {
-    agenda->finished++;
+void ts_worklist_finish(ts_worklist *worklist, const ts_measurement *measurement) {
+    worklist->finished++;
     for (uint32_t i = 0; i < measurement->points.count; i++) {
-        if (!ts_point_is_faster(&measurement->points.items[i], agenda->leader)) {
+        if (!ts_point_is_faster(&measurement->points.items[i], worklist->leader)) {
             continue;
         }
-        ts_arena_free(agenda->leader_arena);
-        ts_arena *arena = agenda->leader_arena = ts_arena_child(agenda->arena);
+        ts_arena_free(worklist->leader_arena);
+        ts_arena *arena = worklist->leader_arena = ts_arena_child(worklist->arena);
         ts_sweep_point *leader = TS_NEW(arena, ts_sweep_point, 1);
         *leader = ts_point_copy(arena, &measurement->points.items[i]);
-        agenda->leader = leader;
-        agenda->leader_rows = copy_rows(arena, measurement->rows[i]);
+        worklist->leader = leader;
+        worklist->leader_rows = copy_rows(arena, measurement->rows[i]);
     }
 }

@@ -1,11 +1,11 @@
 // What a sweep has to do for one phase, and how far it has come.
-#ifndef TS_SCHED_RUN_SWEEP_AGENDA_H
-#define TS_SCHED_RUN_SWEEP_AGENDA_H
+#ifndef TS_SCHED_RUN_SWEEP_WORKLIST_H
+#define TS_SCHED_RUN_SWEEP_WORKLIST_H
 
 #include "sched/run/sweep/measure.h"
 
 typedef struct {
-    ts_arena *arena; // holds the agenda and all that it points to
+    ts_arena *arena; // holds the worklist and all that it points to
     ts_phase phase;
     bool described; // its traffic is known
     double share;   // of the capture's file
@@ -22,20 +22,20 @@ typedef struct {
     const ts_sweep_point *leader;
     const ts_rows *leader_rows;
     ts_arena *leader_arena;
-} ts_agenda;
+} ts_worklist;
 
-// For an agenda that has its arena and its phase. There is a reader for each configuration.
-bool ts_agenda_prepare(ts_agenda *agenda, const ts_sweep *sweep, ts_source_reader *const *readers,
-                       ts_error *error);
+// For a worklist that has its arena and its phase. There is a reader for each configuration.
+bool ts_worklist_prepare(ts_worklist *worklist, const ts_sweep *sweep,
+                         ts_source_reader *const *readers, ts_error *error);
 
-// Takes in the points of this phase that earlier runs measured. They must outlive the agenda.
-bool ts_agenda_resume(ts_agenda *agenda, const ts_sweep_point *points, uint32_t count,
-                      ts_error *error);
+// Takes in the points of this phase that earlier runs measured. They must outlive the worklist.
+bool ts_worklist_resume(ts_worklist *worklist, const ts_sweep_point *points, uint32_t count,
+                        ts_error *error);
 
 // The next position that is not done, or TS_NONE.
-uint32_t ts_agenda_start(ts_agenda *agenda);
+uint32_t ts_worklist_start(ts_worklist *worklist);
 
-void ts_agenda_finish(ts_agenda *agenda, const ts_measurement *measurement);
+void ts_worklist_finish(ts_worklist *worklist, const ts_measurement *measurement);
 
 // A copy that shares nothing with a measurement's arena.
 ts_sweep_point ts_point_copy(ts_arena *arena, const ts_sweep_point *point);
