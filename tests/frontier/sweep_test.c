@@ -161,6 +161,27 @@ Test(sweep, best_adds_trades_that_their_commands_reproduce, .timeout = 240) {
     assert_commands_reproduce(best);
 }
 
+Test(sweep, phases_that_are_empty_or_have_no_frontier_are_reported, .timeout = 120) {
+    test_write("c.json", "{\"schema_version\": 4, \"tile_count\": 4, \"phases\": ["
+                         "{\"phase\": 4000000000, \"transfers\": []}]}");
+    ASSERT_EXIT(0, TILESIM("frontier", "c.json", "-o", "empty", FEW, "--best"));
+    ASSERT_CONTAINS(test_read("empty/index.html"), "Phase 4000000000");
+    ASSERT_EXIT(0, test_shell("sed -i s/,pass,/,fail,/ empty/results.csv"));
+    ASSERT_CONTAINS(ASSERT_EXIT(0, TILESIM("report", "empty")).out, "no frontier");
+}
+
+Test(sweep, untested_rows_count_unless_it_is_strict, .timeout = 120) {
+    // Tile 0 sends a fourth word that no tile receives.
+    test_write("c.csv", "source,source_address,words,tile,address\n0,0x64000,3,2,0x74000\n");
+    test_write("rows.csv", "tile,words\n0,40a0001e 786c8001 43a00000\n"
+                           "2,64000000 64008640 6191d000 40a00007 43a00000\n");
+    ASSERT_EXIT(0, TILESIM("frontier", "c.csv", "-o", "a", FEW, "--rows", "rows.csv"));
+    cr_assert_eq(count_lines(test_read("a/results.csv"), "status", "untested"), 1);
+    ASSERT_EXIT(1, TILESIM("frontier", "c.csv", "-o", "b", FEW, "--rows", "rows.csv", "--strict"));
+    cr_assert_eq(count_lines(test_read("b/results.csv"), "status", "fail"), 1);
+    cr_assert_eq(count_lines(test_read("b/frontier.csv"), "family", "file"), 0);
+}
+
 Test(sweep, inputs_may_come_through_pipes, .timeout = 120) {
     write_capture("c.csv", 1);
     ASSERT_EXIT(0, TILESIM("schedule", "c.csv", "-o", "rows.json"));

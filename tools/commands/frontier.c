@@ -163,7 +163,7 @@ const cli_command cli_frontier = {
     .summary = "sweep policies, and report cycles against row storage",
     .description =
         "Schedules and replays every phase under the 19 standard policies, at ordinary widths and, "
-        "where anything can be paired, at paired widths. --widths keeps to one. DIR gets "
+        "where anything can be paired, at paired widths. DIR gets "
         "index.html, plots, results.csv, frontier.csv and a manifest of hashes.\n\n"
         "A sweep that is stopped loses no finished point: run the same command again. The exit "
         "status is 1 if any point failed.",
@@ -172,8 +172,7 @@ const cli_command cli_frontier = {
                 "tilesim frontier model.json --phase 3 --rows mine.json --best -o sweep-3",
     .least_operands = 1,
     .most_operands = 1,
-    .shared =
-        CLI_CAPTURE | CLI_WIDTHS | CLI_EFFORT | CLI_THREADS | CLI_CSV | CLI_STRICT | CLI_CLOCK,
+    .shared = CLI_CAPTURE | CLI_EFFORT | CLI_THREADS | CLI_CSV | CLI_STRICT | CLI_CLOCK,
     .options = options,
     .groups = groups,
     .settings_size = sizeof(frontier_settings),

@@ -45,12 +45,18 @@ static bool parse_words(ts_arena *arena, const cli_option *option, const char *t
     return true;
 }
 
+static const char *widths_name(uint32_t index) {
+    return index <= TS_WIDTHS_AUTO ? ts_widths_name((ts_widths)index) : NULL;
+}
+
 const cli_option frontier_choice_options[] = {
     {"policy", 0, "NAME", CLI_FIELD(frontier_choices, policies, parse_policies), .repeatable = true,
      .names = cli_policy_names,
      .help = "try these policies, and not the standard 19; repeat it, or list them with commas"},
     {"words", 0, "N", CLI_FIELD(frontier_choices, words, parse_words), .repeatable = true,
      .help = "try stream-N and balanced-N for these N, and not for the standard seven"},
+    {"widths", 0, "WIDTHS", CLI_CHOICE(frontier_choices, widths, widths_name),
+     .help = "try only captured, ordinary, paired or auto widths (default ordinary and paired)"},
     {"best", 0, NULL, CLI_FLAG(frontier_choices, best),
      .help = "add what `best` finds across the range of row budgets"},
     {"plugin", 0, "LIB", CLI_TEXTS(frontier_choices, plugins), .takes_pairs = true,
@@ -67,6 +73,7 @@ typedef struct {
     const cli_context *cli;
     ts_arena *arena;
     ts_manifest *manifest;
+    ts_widths widths;
     TS_VECTOR(ts_sweep_configuration) chosen;
 } choice_state;
 
@@ -102,7 +109,7 @@ static void add_at(choice_state *chooser, ts_sweep_configuration configuration, 
 }
 
 static ts_widths widths_or(const choice_state *chooser, ts_widths usual) {
-    return cli_given(chooser->cli, "widths") ? (ts_widths)chooser->cli->source.widths : usual;
+    return cli_given(chooser->cli, "widths") ? chooser->widths : usual;
 }
 
 static void add_at_both_widths(choice_state *chooser, ts_sweep_configuration configuration) {
@@ -214,7 +221,8 @@ static bool check_options(const choice_state *chooser, const frontier_choices *c
 
 bool frontier_choose(const cli_context *cli, const frontier_choices *choices, ts_sweep *sweep,
                      ts_error *error) {
-    choice_state chooser = {.cli = cli, .arena = cli->arena, .manifest = &sweep->manifest};
+    choice_state chooser = {
+        .cli = cli, .arena = cli->arena, .manifest = &sweep->manifest, .widths = choices->widths};
     bool added = add_policies(&chooser, choices, error);
     for (uint32_t i = 0; added && i < choices->plugins.count; i++) {
         added = add_plugin(&chooser, choices->plugins.items[i], error);

@@ -8,6 +8,7 @@
 typedef struct {
     cli_texts policies, plugins, rows, schedules;
     ts_indices words;
+    ts_widths widths; // if --widths was given
     bool best, relocate;
 } frontier_choices;
 

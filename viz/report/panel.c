@@ -78,6 +78,22 @@ static void draw_break(cairo_t *cr, const ts_panel_layout *layout) {
     cairo_stroke(cr);
 }
 
+// Saves cairo's state, and keeps what is drawn next off the labels.
+static void begin_around_labels(cairo_t *cr, const ts_panel_layout *layout) {
+    ts_rect area = layout->area;
+    cairo_save(cr);
+    cairo_rectangle(cr, area.x, area.y, area.width, area.height);
+    for (uint32_t i = 0; i < layout->labels.count; i++) {
+        const ts_label *label = &layout->labels.items[i];
+        if (label->placed) {
+            // Wound the other way, since cairo's SVG clips ignore the fill rule.
+            cairo_rectangle(cr, ts_rect_right(label->rect), label->rect.y, -label->rect.width,
+                            label->rect.height);
+        }
+    }
+    cairo_clip(cr);
+}
+
 static void draw_bound(cairo_t *cr, ts_rect area, const ts_bound_line *bound) {
     cairo_move_to(cr, floor(bound->x) + 0.5, area.y);
     cairo_rel_line_to(cr, 0, area.height);
@@ -176,11 +192,13 @@ void ts_draw_frontier_panel(ts_arena *arena, cairo_t *cr, const ts_report_phase 
     if (layout.broken) {
         draw_break(cr, &layout);
     }
+    begin_around_labels(cr, &layout);
     trace_staircase(cr, &layout);
     ts_stroke_frontier(cr);
     for (uint32_t i = 0; i < layout.bounds.count; i++) {
         draw_bound(cr, area, &layout.bounds.items[i]);
     }
+    cairo_restore(cr);
     draw_leaders(cr, &layout);
     for (uint32_t i = 0; i < layout.marks.count; i++) {
         const ts_mark *mark = &layout.marks.items[i];

@@ -16,11 +16,14 @@ enum {
 
 static const double png_scale = 1.5;
 
-// As even as can be: 13 phases make sheets of 7 and 6.
+// About even, in whole lines of panels: 13 phases make sheets of 9 and 4.
 static uint32_t panels_to_a_sheet(const ts_report *report) {
+    if (report->phase_count <= SHEET_PANELS) {
+        return TS_MAX(report->phase_count, 1);
+    }
     uint32_t sheets = (report->phase_count + SHEET_PANELS - 1) / SHEET_PANELS;
     uint32_t panels = (report->phase_count + sheets - 1) / sheets;
-    return sheets > 1 ? (panels + SHEET_COLUMNS - 1) / SHEET_COLUMNS * SHEET_COLUMNS : panels;
+    return (panels + SHEET_COLUMNS - 1) / SHEET_COLUMNS * SHEET_COLUMNS;
 }
 
 static void add_sheets(ts_arena *arena, ts_plots *plots, const ts_report *report,

@@ -32,9 +32,10 @@ typedef struct {
     ts_status status;
     bool own;   // the user's, and so always labelled
     bool timed; // it was scheduled here, so schedule_us means something
+    bool on_frontier[TS_STORAGES];
     uint32_t cycles, lower_bound;
     uint64_t bytes[TS_STORAGES]; // 0 if there are no rows
-    bool on_frontier[TS_STORAGES];
+
     uint64_t schedule_us;
     double movement_cost;
 } ts_report_point;
@@ -45,11 +46,10 @@ typedef struct {
 
 typedef struct {
     uint32_t number;
+    uint32_t transfers;
     const char *label; // "wide multicast"
-    uint64_t transfers;
-    uint32_t fact_count;
+    uint32_t fact_count, point_count;
     const ts_report_fact *facts;
-    uint32_t point_count;
     const ts_report_point *points;
     const ts_report_point *fastest; // NULL if all failed
     const char *timeline;           // its picture, from the report's folder; may be NULL

@@ -17,7 +17,7 @@ struct ts_runner {
     ts_worklist *current; // the one whose jobs are being started
     double read_fraction;
     bool read_all;
-    TS_VECTOR(ts_worklist *) to_draw; // those with nothing left but the timeline
+    ts_worklist *to_draw; // the first of those with nothing left but the timeline
 
     ts_sweep_points points;
     ts_traffic_list traffic;
@@ -97,8 +97,9 @@ static ts_next read_phase(ts_runner *run, ts_error *error) {
 static ts_next start_job(void *context, ts_arena *arena, void **started, ts_error *error) {
     ts_runner *run = context;
     sweep_job *next = *started = TS_NEW(arena, sweep_job, 1);
-    if (run->to_draw.count > 0) {
-        *next = (sweep_job){DRAW, .worklist = run->to_draw.items[--run->to_draw.count]};
+    if (run->to_draw != NULL) {
+        *next = (sweep_job){DRAW, .worklist = run->to_draw};
+        run->to_draw = run->to_draw->next_to_draw;
         return TS_NEXT_ITEM;
     }
     uint32_t position = run->current != NULL ? ts_worklist_start(run->current) : TS_NONE;
@@ -178,7 +179,8 @@ static bool end_job(void *context, ts_arena *arena, void *started, ts_error *err
         return true;
     }
     if (worklist->described && worklist->finished == worklist->count) {
-        *TS_PUSH(run->arena, &run->to_draw) = worklist;
+        worklist->next_to_draw = run->to_draw;
+        run->to_draw = worklist;
         run->current = run->current == worklist ? NULL : run->current;
     }
     return true;
@@ -203,7 +205,7 @@ bool ts_runner_run(ts_runner *run, ts_sweep_points *points, ts_traffic_list *tra
         if (!ts_pipeline_run(run->arena, &pipeline, error)) {
             return false;
         }
-    } while (run->to_draw.count > 0);
+    } while (run->to_draw != NULL);
     for (uint32_t i = 0; i < sweep->configuration_count; i++) {
         if (!ts_source_finish(run->sources[i], error)) {
             return false;

@@ -4,7 +4,7 @@
 
 #include "sched/run/sweep/measure.h"
 
-typedef struct {
+typedef struct ts_worklist {
     ts_arena *arena; // holds the worklist and all that it points to
     ts_phase phase;
     bool described; // its traffic is known
@@ -22,6 +22,7 @@ typedef struct {
     const ts_sweep_point *leader;
     const ts_rows *leader_rows;
     ts_arena *leader_arena;
+    struct ts_worklist *next_to_draw;
 } ts_worklist;
 
 // For a worklist that has its arena and its phase. There is a reader for each configuration.
