@@ -174,5 +174,5 @@ void ts_draw_traffic(ts_arena *arena, cairo_t *cr, const ts_traffic_picture *tra
     draw_matrix(scratch, cr, traffic, (ts_rect){70, 108, MATRIX_SIDE, MATRIX_SIDE});
     ts_arena_free(scratch);
     draw_die(cr, traffic, traffic->sent, "Words sent, on the die", (ts_point){832, 111});
-    draw_die(cr, traffic, traffic->received, "Words received, on the die", (ts_point){832, 490});
+    draw_die(cr, traffic, traffic->received, "Words received, on the die", (ts_point){832, 570});
 }

@@ -101,12 +101,15 @@ static bool spans_phases(const builder *b, uint32_t first) {
     return b->ledger->phase_of[last] != b->ledger->phase_of[first];
 }
 
+static const ts_rows *rows_of(const ts_ledger *ledger, const ts_menu *menus, uint32_t option) {
+    uint32_t phase = ledger->phase_of[option];
+    return &menus[phase].items[option - ledger->first_option[phase]].rows;
+}
+
 static void add_tile(builder *b, const ts_menu *menus, bool sharing) {
     ts_ledger *ledger = b->ledger;
     for (uint32_t option = 0; option < ledger->option_count; option++) {
-        uint32_t phase = ledger->phase_of[option];
-        const ts_row *row =
-            &menus[phase].items[option - ledger->first_option[phase]].rows.tiles[b->tile];
+        const ts_row *row = &rows_of(ledger, menus, option)->tiles[b->tile];
         b->rows[option].row = row;
         *entry_at(b, option) =
             (ts_ledger_entry){(uint32_t)TS_MIN(ts_row_storage(row), UINT32_MAX), TS_NONE};
@@ -153,6 +156,13 @@ ts_ledger ts_ledger_new(ts_arena *arena, const ts_workload *workload, const ts_m
                  .kin_bytes = TS_NEW(arena, uint32_t, ledger.option_count)};
     for (b.tile = 0; b.tile < ledger.tile_count; b.tile++) {
         add_tile(&b, menus, sharing);
+    }
+    // Any two phases have some small rows alike, such as those of idle tiles.
+    for (uint32_t option = 0; option < ledger.option_count; option++) {
+        if (2 * b.kin_bytes[option] <
+            ts_rows_measure(rows_of(&ledger, menus, option)).max_row_bytes) {
+            ledger.kin[option] = TS_NONE;
+        }
     }
     return ledger;
 }

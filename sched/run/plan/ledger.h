@@ -38,7 +38,7 @@ typedef struct {
     uint32_t *first_option; // by phase, and one more
     uint32_t *phase_of;     // by option
     uint64_t *cycles;       // by option, times its phase's runs
-    // By option: equal for options whose largest rows have one shape, or else TS_NONE. Such options
+    // By option: equal for options with a large row of one shape, or else TS_NONE. Such options
     // are cheap together and dear alone.
     uint32_t *kin;
     ts_ledger_entry *entries; // by option * tile_count + tile

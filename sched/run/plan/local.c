@@ -12,7 +12,7 @@
 
 enum {
     RUNGS = 48,
-    TRIES = 6,         // at each rung
+    MOST_TRIES = 6,    // at each rung
     MOST_SAMPLES = 24, // tiles that one ranking looks at
     IDLE_PASSES = 2,   // in a row that find nothing end the search
 };
@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     ts_search *search;
     ts_random random;
-    TS_VECTOR(move) moves; // in the order of their first options
+    TS_VECTOR(move) moves;
     ts_indices members;
     uint32_t *displaced; // by member of the last move made
     int64_t cap;
@@ -222,8 +222,8 @@ static void try_under_cap(walker *w, bool upset, uint64_t last_work) {
     if (!start) {
         start = steps;
     } else if (start + 1 < steps + search->staircase.steps.count &&
-               ts_random_below(&w->random, 2)) {
-        start++; // coming from just above the cap finds other choices
+               (!upset || ts_random_below(&w->random, 2))) {
+        start++; // the step just above the cap
     }
     for (uint32_t p = 0; p < ledger->phase_count; p++) {
         ts_search_set(search, p, ledger->first_option[p] + start->picks[p]);
@@ -242,7 +242,7 @@ static void try_under_cap(walker *w, bool upset, uint64_t last_work) {
     }
 }
 
-static void descend(walker *w, uint64_t last_work) {
+static void descend(walker *w, uint32_t tries, uint64_t last_work) {
     const ts_ledger *ledger = &w->search->ledger;
     const ts_staircase *staircase = &w->search->staircase;
     w->cap = (int64_t)staircase->steps.items[staircase->steps.count - 1].bytes;
@@ -255,8 +255,8 @@ static void descend(walker *w, uint64_t last_work) {
         // The last rung lies just under the smallest choice, and is tried until it holds no more.
         int64_t drop = TS_WORD_BYTES + 2 * span * ts_random_below(&w->random, 256) / 256 / RUNGS;
         w->cap = TS_MAX(w->cap - drop, smallest - TS_WORD_BYTES);
-        uint32_t tries = w->cap < smallest ? 8 * TRIES : TRIES;
-        for (uint32_t i = 0; i < tries && ledger->work < last_work; i++) {
+        uint32_t most = w->cap < smallest ? 8 * tries : tries;
+        for (uint32_t i = 0; i < most && ledger->work < last_work; i++) {
             try_under_cap(w, i > 0, last_work);
             if (w->cap < smallest && w->cap >= (int64_t)staircase->steps.items[0].bytes) {
                 break;
@@ -266,10 +266,12 @@ static void descend(walker *w, uint64_t last_work) {
 }
 
 static void search_until(walker *w, uint64_t last_work) {
-    for (uint32_t idle = 0; idle < IDLE_PASSES && w->search->ledger.work < last_work;) {
+    uint32_t idle = 0;
+    // The first passes are quick, so that all rungs are reached however little work is allowed.
+    for (uint32_t pass = 1; idle < IDLE_PASSES && w->search->ledger.work < last_work; pass++) {
         uint64_t finds = w->search->finds;
-        descend(w, last_work);
-        idle = w->search->finds == finds ? idle + 1 : 0;
+        descend(w, TS_MIN(pass, MOST_TRIES), last_work);
+        idle = w->search->finds == finds && pass >= MOST_TRIES ? idle + 1 : 0;
     }
 }
 
