@@ -48,6 +48,10 @@ test_environment = {
   'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
 }
 
+# When tests with different timeouts run side by side, Criterion 2.4 can leak its record of a
+# timeout. So each suite runs its tests one at a time, and meson runs the suites in parallel.
+criterion_arguments = ['--jobs=1']
+
 foreach name, suite : test_suites
   program = executable(
     'test-' + name,
@@ -59,8 +63,22 @@ foreach name, suite : test_suites
   test(
     name,
     program,
+    args: criterion_arguments,
     env: test_environment,
     depends: suite.get('depends', []) + (suite.get('command', false) ? [tilesim] : []),
     timeout: suite.get('timeout', 300),
   )
 endforeach
+
+if get_option('b_sanitize') == 'address,undefined'
+  canary = executable('test-canary', 'support/canary.c', dependencies: criterion)
+  foreach fault : ['leak', 'overflow']
+    test(
+      'sanitizers see a deliberate ' + fault,
+      canary,
+      args: criterion_arguments + ['--filter=canary/' + fault],
+      env: test_environment,
+      should_fail: true,
+    )
+  endforeach
+endif

@@ -12,6 +12,10 @@ count_tests() {
             if (!match($0, "[|] " label ": [0-9]+")) return -1
             return substr($0, RSTART + length(label) + 4, RLENGTH - length(label) - 4) + 0
         }
+        /"result": "EXPECTEDFAIL"/ {
+            passed++
+            next
+        }
         {
             good = /"result": "OK"/
             passing = total("Passing")

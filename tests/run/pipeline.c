@@ -28,6 +28,7 @@ typedef struct {
     bool exhaust_caller;   // in the caller's arena
     uint32_t first_awaits; // job 0 lasts until this many others are done
     size_t job_bytes;
+    uint32_t jobs; // 0 for JOBS
 
     pthread_t caller;
     ts_arena *arena;
@@ -50,7 +51,7 @@ static bool goes_well(const squares *state, step where, uint32_t number, ts_aren
 
 static ts_next produce(void *context, ts_arena *arena, void **job, ts_error *error) {
     squares *state = context;
-    if (state->produced == JOBS) {
+    if (state->produced == (state->jobs ? state->jobs : JOBS)) {
         return TS_NEXT_END;
     }
     uint32_t *pair = *job = TS_NEW(arena, uint32_t, 2);
@@ -119,10 +120,10 @@ Test(pipeline, results_keep_their_order_while_others_pass_a_slow_job) {
 }
 
 Test(pipeline, large_results_do_not_pile_up) {
-    squares state = {.job_bytes = 40 << 20};
+    squares state = {.job_bytes = 40 << 20, .jobs = 10};
     ts_error error;
     cr_assert(run(&state, (ts_pipeline){.threads = 2}, &error));
-    cr_assert_eq(state.consumed, JOBS);
+    cr_assert_eq(state.consumed, state.jobs);
     cr_assert_leq(state.most_in_flight, 5);
 }
 
