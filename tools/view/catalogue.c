@@ -1,5 +1,6 @@
 #include "tools/view/catalogue.h"
 
+#include "sim/base/path.h"
 #include "tools/cli/source.h"
 
 #include <string.h>
@@ -24,17 +25,12 @@ typedef struct {
     TS_VECTOR(entry *) entries;
 } shelf;
 
-static const char *short_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return strcmp(path, "-") == 0 ? "standard input" : slash ? slash + 1 : path;
-}
-
 // Files keep their folders only where that is all that tells them apart.
 static const char *source_name(const view_catalogue *catalogue, uint32_t pane) {
     const ts_source *sources = catalogue->sources;
     bool alike = catalogue->source_count > 1 &&
-                 strcmp(short_name(sources[0].name), short_name(sources[1].name)) == 0;
-    return alike ? sources[pane].name : short_name(sources[pane].name);
+                 strcmp(ts_short_name(sources[0].name), ts_short_name(sources[1].name)) == 0;
+    return alike ? sources[pane].name : ts_short_name(sources[pane].name);
 }
 
 // A policy that was chosen in the window takes the command line's --widths and --effort.
@@ -150,7 +146,7 @@ bool view_catalogue_read(view_catalogue *catalogue, ts_arena *arena, uint32_t mo
         }
     }
     *provider = (ts_provider){
-        .title = short_name(catalogue->cli->operands.items[0]),
+        .title = ts_short_name(catalogue->cli->operands.items[0]),
         .pane_count = catalogue->source_count,
         .phase_count = numbers.count,
         .phase_numbers = numbers.items,

@@ -81,9 +81,9 @@ static double fit_line(cairo_t *cr, line *text, double max_width) {
     return width;
 }
 
-static double draw_line(cairo_t *cr, ts_font font, double x, double y, line *text) {
+static double draw_line(cairo_t *cr, ts_font font, double x, double y, const line *text,
+                        double width) {
     const double capital_height = 0.73;
-    double width = fit_line(cr, text, font.max_width);
     double before = font.align == TS_ALIGN_LEFT ? 0 : font.align == TS_ALIGN_RIGHT ? 1 : 0.5;
     ts_use_colour(cr, font.colour);
     cairo_move_to(cr, round(x - before * width), round(y + font.size * capital_height / 2));
@@ -96,7 +96,19 @@ double ts_draw_text(cairo_t *cr, ts_font font, double x, double y, const char *t
     line clean;
     clean_line(&clean, text, strlen(text));
     use_font(cr, font);
-    return draw_line(cr, font, x, y, &clean);
+    return draw_line(cr, font, x, y, &clean, fit_line(cr, &clean, font.max_width));
+}
+
+bool ts_draw_label(cairo_t *cr, ts_font font, ts_rect box, const char *text) {
+    line clean;
+    clean_line(&clean, text, strlen(text));
+    use_font(cr, font);
+    font.align = TS_ALIGN_LEFT;
+    double width = advance(cr, &clean);
+    if (width <= box.width) {
+        draw_line(cr, font, box.x, box.y + box.height / 2, &clean, width);
+    }
+    return width <= box.width;
 }
 
 double ts_draw_textf(cairo_t *cr, ts_font font, double x, double y, const char *format, ...) {
@@ -145,7 +157,8 @@ static double flow_paragraph(cairo_t *cr, ts_font font, ts_rect box, const char 
         if (draw) {
             line clean;
             clean_line(&clean, text, length);
-            draw_line(cr, font, box.x, box.y + used + step / 2, &clean);
+            draw_line(cr, font, box.x, box.y + used + step / 2, &clean,
+                      fit_line(cr, &clean, font.max_width));
         }
         used += step;
         text += length + (text[length] != '\0');

@@ -24,6 +24,9 @@ double ts_draw_text(cairo_t *cr, ts_font font, double x, double y, const char *t
 double ts_draw_textf(cairo_t *cr, ts_font font, double x, double y, const char *format, ...)
     TS_PRINTF(5, 6);
 
+// Draws from the left of `box`, if all of the text fits. Returns whether it does.
+bool ts_draw_label(cairo_t *cr, ts_font font, ts_rect box, const char *text);
+
 double ts_text_width(cairo_t *cr, ts_font font, const char *text);
 
 // Draws left-aligned lines from the top of `box`, broken at spaces and line feeds, as many as fit.

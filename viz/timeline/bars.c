@@ -82,10 +82,16 @@ ts_stretch ts_bars_between(const ts_bars *bars, ts_track track, uint32_t tile, d
                            double to) {
     const ts_bar *items = bars->items[track];
     ts_stretch found = stretch_of(bars->trace, bars->first[track], tile);
-    if (found.first < found.end) {
+    if (found.first < found.end && items[found.first].reach <= from) {
         found.first = first_from(&items->reach, sizeof *items, found, floor(from) + 1);
-        found.end = first_from(&items->start, sizeof *items, found, to);
     }
+    // Galloping keeps a narrow search within the memory that the first one has just touched.
+    ts_stretch last = {found.first, found.first};
+    for (uint32_t leap = 1; last.end < found.end && items[last.end].start < to; leap *= 4) {
+        last = (ts_stretch){last.end + 1, TS_MIN(last.end + leap, found.end)};
+    }
+    found.end =
+        last.first < last.end ? first_from(&items->start, sizeof *items, last, to) : last.end;
     return found;
 }
 

@@ -47,11 +47,7 @@ void ts_paint_grid(const ts_frame *frame, uint32_t pane) {
 }
 
 static bool draw_if_it_fits(cairo_t *cr, ts_font font, ts_rect rect, const char *text) {
-    if (ts_text_width(cr, font, text) + 8 > rect.width) {
-        return false;
-    }
-    ts_draw_text(cr, font, rect.x + 4, rect.y + rect.height / 2, text);
-    return true;
+    return ts_draw_label(cr, font, ts_rect_inset(rect, 4, 0), text);
 }
 
 // Who is at the other end and, if there is room, the address.

@@ -2,12 +2,14 @@
 
 #include "sim/base/text.h"
 #include "viz/draw/canvas.h"
+#include "viz/draw/pixels.h"
 #include "viz/timeline/frame.h"
 
 #include <math.h>
 
 enum {
     CAPTION_HEIGHT = 24,
+    BORDER_COLOUR = 0xd5d9df,
     MOST_STROKED = 64, // wires; more are too slow for cairo, and are drawn as a haze
 };
 
@@ -92,44 +94,67 @@ ts_wires ts_wires_in_cycle(ts_arena *arena, const ts_sheet *sheet, uint32_t cycl
     return wires;
 }
 
-static void paint_borders(const ts_frame *frame, const map *m) {
-    ts_use_colour(frame->cr, 0xd5d9df);
-    for (uint32_t tile = 0; tile < m->tile_count; tile++) {
-        ts_rect cell = cell_of(m, tile);
-        cell = ts_snap(frame, (ts_rect){cell.x - 1, cell.y - 1, cell.width + 1, cell.height + 1});
-        cairo_rectangle(frame->cr, cell.x, cell.y, cell.width, cell.height);
-    }
-    cairo_fill(frame->cr);
-}
+// The map as one colour for each unit, with a border round it.
+typedef struct {
+    ts_rect box;
+    ts_colour *colours;
+} mosaic;
 
-// A tile that does both is split: sending on the left, receiving on the right.
-static void paint_cell(const ts_frame *frame, const ts_sheet *sheet, ts_rect cell, uint32_t tile,
-                       uint32_t cycle) {
-    bool numbered = cell.width >= 40 && cell.height >= 12;
-    ts_colour colours[2];
-    uint32_t count = 0;
-    for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES && count < 2; track++) {
-        uint32_t index = ts_bar_near(&sheet->bars, track, tile, cycle, 0);
-        if (index != TS_NONE) {
-            colours[count++] = ts_bar_styles[sheet->bars.items[track][index].kind].colour;
+static void fill_mosaic(const mosaic *picture, ts_rect rect, ts_colour colour) {
+    size_t stride = (size_t)picture->box.width;
+    ts_colour *line = picture->colours + (size_t)(rect.y - picture->box.y) * stride +
+                      (size_t)(rect.x - picture->box.x);
+    for (int y = 0; y < (int)rect.height; y++, line += stride) {
+        for (int x = 0; x < (int)rect.width; x++) {
+            line[x] = colour;
         }
     }
-    if (count == 0) {
-        colours[count++] = cycle < ts_sheet_row_cycles(sheet, tile) ? TS_PAPER : TS_ENDED_COLOUR;
-    }
-    // Paler than the bars, so that the wires stand out.
-    for (uint32_t i = 0; i < count; i++) {
-        colours[i] = ts_mix_colours(colours[i], TS_PAPER, cell.width < 16 ? 0.35 : 0.2);
-    }
+}
+
+// A tile that does both is split: sending on the left, receiving on the right. `colours` are by
+// kind of bar.
+static void add_cell(const mosaic *picture, const ts_sheet *sheet, ts_rect cell, uint32_t tile,
+                     uint32_t cycle, const ts_colour *colours) {
+    fill_mosaic(picture, (ts_rect){cell.x - 1, cell.y - 1, cell.width + 1, cell.height + 1},
+                BORDER_COLOUR);
     cell.width--;
     cell.height--;
-    if (count == 2) {
-        ts_fill_rect(frame->cr, ts_snap(frame, ts_cut_right(&cell, floor(cell.width / 2))),
-                     colours[1]);
+    bool busy = false;
+    for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES; track++) {
+        uint32_t index = ts_bar_near(&sheet->bars, track, tile, cycle, 0);
+        if (index != TS_NONE) {
+            fill_mosaic(picture, busy ? ts_cut_right(&cell, floor(cell.width / 2)) : cell,
+                        colours[sheet->bars.items[track][index].kind]);
+            busy = true;
+        }
     }
-    ts_fill_rect(frame->cr, ts_snap(frame, cell), colours[0]);
-    if (numbered) {
-        ts_draw_textf(frame->cr, (ts_font){.size = 9, .colour = TS_INK}, cell.x + 2, cell.y + 6,
+    if (!busy) {
+        fill_mosaic(picture, cell,
+                    cycle < ts_sheet_row_cycles(sheet, tile) ? TS_PAPER : TS_ENDED_COLOUR);
+    }
+}
+
+static void paint_cells(const ts_frame *frame, const map *m, const ts_sheet *sheet,
+                        uint32_t cycle) {
+    // Paler than the bars, so that the wires stand out.
+    ts_colour colours[TS_BAR_KIND_COUNT];
+    for (uint32_t kind = 0; kind < TS_BAR_KIND_COUNT; kind++) {
+        colours[kind] =
+            ts_mix_colours(ts_bar_styles[kind].colour, TS_PAPER, m->pitch.x < 16 ? 0.35 : 0.2);
+    }
+    mosaic picture = {
+        .box = {m->bounds.x - 1, m->bounds.y - 1, m->bounds.width + 1, m->bounds.height + 1}};
+    picture.colours =
+        TS_NEW_RAW(frame->arena, ts_colour, (size_t)(picture.box.width * picture.box.height));
+    fill_mosaic(&picture, picture.box, TS_PANEL);
+    for (uint32_t tile = 0; tile < m->tile_count; tile++) {
+        add_cell(&picture, sheet, cell_of(m, tile), tile, cycle, colours);
+    }
+    ts_draw_pixels(frame->cr, picture.box, picture.colours, (uint32_t)picture.box.width,
+                   (uint32_t)picture.box.height);
+    for (uint32_t tile = 0; tile < m->tile_count && m->pitch.x >= 40 && m->pitch.y >= 12; tile++) {
+        ts_rect cell = cell_of(m, tile);
+        ts_draw_textf(frame->cr, (ts_font){.size = 9, .colour = TS_INK}, cell.x + 2, cell.y + 5,
                       "%u", tile);
     }
 }
@@ -250,10 +275,7 @@ void ts_paint_die(const ts_frame *frame) {
     }
     map m = map_of(view);
     uint32_t cycle = cycle_to_show(frame);
-    paint_borders(frame, &m);
-    for (uint32_t tile = 0; tile < m.tile_count; tile++) {
-        paint_cell(frame, sheet, cell_of(&m, tile), tile, cycle);
-    }
+    paint_cells(frame, &m, sheet, cycle);
     double spine = m.bounds.y - m.first.line * m.pitch.y - 1;
     ts_draw_across(frame->cr, m.bounds.x - 6, ts_rect_right(m.bounds) + 5, spine, TS_INK);
     ts_wires wires = ts_wires_in_cycle(frame->arena, sheet, cycle);

@@ -1,0 +1,118 @@
+// Holds traces to what Perfetto's importer needs.
+#include "sim/io/json.h"
+#include "tests/support/command.h"
+#include "tests/viz/stage.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    char type;
+    const char *name, *category, *binding;
+    double pid, tid, id, time, duration;
+} event;
+
+typedef TS_VECTOR(event) events;
+
+static const char *text_of(const ts_json *object, const char *key) {
+    const ts_json *member = ts_json_find(object, key);
+    return member ? member->text : "";
+}
+
+static double number_of(const ts_json *object, const char *key) {
+    return strtod(text_of(object, key), NULL);
+}
+
+static events read_events(const char *name) {
+    const ts_json *root;
+    const ts_json *list;
+    ts_error error;
+    cr_assert(ts_json_load(test_arena(), test_scratch(name), &root, &error) &&
+                  ts_json_get(root, "traceEvents", TS_JSON_ARRAY, &list, &error),
+              "%s", error.message);
+    events all = {0};
+    for (const ts_json *item = list->items; item < list->items + list->count; item++) {
+        *TS_PUSH(test_arena(), &all) = (event){
+            text_of(item, "ph")[0], text_of(item, "name"),  text_of(item, "cat"),
+            text_of(item, "bp"),    number_of(item, "pid"), number_of(item, "tid"),
+            number_of(item, "id"),  number_of(item, "ts"),  number_of(item, "dur"),
+        };
+    }
+    return all;
+}
+
+// The one slice that a moment of a thread lies in.
+static const event *slice_at(const events *all, const event *moment, double time) {
+    const event *found = NULL;
+    for (const event *e = all->items; e < all->items + all->count; e++) {
+        if (e->type == 'X' && e->tid == moment->tid && e->time <= time &&
+            time <= e->time + e->duration) {
+            cr_assert(!found && e->pid == moment->pid, "slices overlap at %g", time);
+            found = e;
+        }
+    }
+    cr_assert_not_null(found, "no slice at %g", time);
+    return found;
+}
+
+static void check_flow(const events *all, const event *start) {
+    const event *end = NULL;
+    for (const event *e = all->items; e < all->items + all->count; e++) {
+        if ((e->type == 's' || e->type == 'f') && e->id == start->id && e != start) {
+            cr_assert(!end && e->type == 'f', "flow %g has more than two ends", e->id);
+            end = e;
+        }
+    }
+    cr_assert(end && end->time > start->time && strcmp(end->binding, "e") == 0);
+    cr_assert(strcmp(end->name, start->name) == 0 && strcmp(end->category, start->category) == 0);
+    ASSERT_CONTAINS(slice_at(all, start, start->time)->category, "send");
+    ASSERT_CONTAINS(slice_at(all, end, end->time)->category, "receive");
+}
+
+// Returns the number of flows.
+static uint32_t check_trace(const char *name) {
+    events all = read_events(name);
+    uint32_t flows = 0;
+    for (const event *e = all.items; e < all.items + all.count; e++) {
+        if (e->type == 'X') {
+            slice_at(&all, e, e->time + 0.5);
+        } else if (e->type == 's') {
+            check_flow(&all, e);
+            flows++;
+        }
+    }
+    return flows;
+}
+
+static void write_multicast(void) {
+    test_write("capture.csv", "transfer,source,source_address,words,tile,address\n"
+                              "0,0,0x60000,50,2,0x90000\n0,0,0x60000,50,3,0x90000\n"
+                              "1,2,0x60000,70,0,0x90000\n");
+    test_write("timing.csv", "phase,transfer,start\n0,0,100\n0,1,130\n");
+}
+
+Test(perfetto, has_a_flow_for_each_receiver_and_a_microsecond_for_each_cycle, .timeout = 60) {
+    write_multicast();
+    ASSERT_EXIT(0, TILESIM("render", "capture.csv", "--schedule", "timing.csv", "-o", "t.json"));
+    cr_assert_eq(check_trace("t.json"), 3);
+    ASSERT_CONTAINS(test_read("t.json"), "\"cat\":\"multicast send\",\"ts\":100,\"dur\":50");
+    ASSERT_CONTAINS(test_read("t.json"), "1 µs = 1 cycle");
+}
+
+Test(perfetto, ranges_leave_no_flow_with_one_end, .timeout = 60) {
+    write_multicast();
+    ASSERT_EXIT(0, TILESIM("render", "capture.csv", "--schedule", "timing.csv", "--tile", "0,3",
+                           "-o", "t.json"));
+    cr_assert_eq(check_trace("t.json"), 1);
+    ASSERT_LACKS(test_read("t.json"), "tile 2 ");
+    ASSERT_EXIT(0, TILESIM("render", "capture.csv", "--schedule", "timing.csv", "--cycles",
+                           "160-900", "-o", "t.json.gz"));
+    cr_assert_eq(check_trace("t.json.gz"), 1);
+}
+
+Test(perfetto, keeps_phases_and_schedules_apart, .timeout = 120) {
+    ASSERT_EXIT(0, TILESIM("render", test_fixture("transformer-16.json"), "--phase", "1,2",
+                           "--against", "stream-64", "-o", "t.json"));
+    cr_assert_gt(check_trace("t.json"), 200);
+    ASSERT_CONTAINS(test_read("t.json"), "phase 2, iteration 0, stream-64");
+    ASSERT_CONTAINS(test_read("t.json"), "borrowed lane");
+}

@@ -1,0 +1,133 @@
+#include "tests/viz/stage.h"
+#include "viz/timeline/picture.h"
+
+#include <math.h>
+
+static ts_colour colour_at(const stage *s, cairo_surface_t *image, uint32_t tile, ts_track track,
+                           uint32_t cycle) {
+    ts_point at = stage_point(s, 0, tile, track, cycle);
+    return pixel_at(image, at.x * s->shell.size.scale, at.y * s->shell.size.scale);
+}
+
+static void check_kinds(double scale) {
+    stage *s = stage_small();
+    s->size = (ts_picture_size){1200, 800, scale};
+    stage_start(s);
+    cairo_surface_t *image = stage_draw(s);
+    const struct {
+        uint32_t tile;
+        ts_track track;
+        uint32_t cycle;
+        ts_colour colour;
+    } probes[] = {
+        {0, TS_TRACK_SENDS, 195, ts_bar_styles[TS_BAR_SEND].colour},
+        {1, TS_TRACK_SENDS, 347, ts_bar_styles[TS_BAR_MULTICAST_SEND].colour},
+        {6, TS_TRACK_SENDS, 595, ts_bar_styles[TS_BAR_PAIRED_SEND].colour},
+        {7, TS_TRACK_LENDS, 595, ts_bar_styles[TS_BAR_LEND].colour},
+        {2, TS_TRACK_WRITES, stage_arrival(0, 2, 195), ts_bar_styles[TS_BAR_RECEIVE].colour},
+        {4, TS_TRACK_WRITES, stage_arrival(1, 4, 347),
+         ts_bar_styles[TS_BAR_MULTICAST_RECEIVE].colour},
+        {3, TS_TRACK_WRITES, stage_arrival(6, 3, 595), ts_bar_styles[TS_BAR_PAIRED_RECEIVE].colour},
+        {1, TS_TRACK_SENDS, 270, TS_PAPER},
+        {1, TS_TRACK_SENDS, 470, TS_ENDED_COLOUR},
+    };
+    for (size_t i = 0; i < TS_COUNT(probes); i++) {
+        cr_expect_eq(colour_at(s, image, probes[i].tile, probes[i].track, probes[i].cycle),
+                     probes[i].colour, "probe %zu at scale %g", i, scale);
+    }
+}
+
+Test(pixels, each_kind_of_traffic_has_its_colour_at_any_scale, .timeout = 60) {
+    check_kinds(1);
+    check_kinds(1.5);
+    check_kinds(2);
+}
+
+// How much bluer than red the bluest pixel next to a point is. The ground is all but grey.
+static int blueness_near(cairo_surface_t *image, ts_point at) {
+    int most = 0;
+    for (int dy = -1; dy <= 1; dy++) {
+        for (int dx = -1; dx <= 1; dx++) {
+            ts_colour colour = pixel_at(image, at.x + dx, at.y + dy);
+            most = TS_MAX(most, (int)(colour & 0xff) - (int)(colour >> 16));
+        }
+    }
+    return most;
+}
+
+// Each is a ten-thousandth of a pixel wide and less than half a pixel tall.
+Test(pixels, no_single_word_aliases_away, .timeout = 60) {
+    enum {
+        WORDS = 150
+    };
+    stage *s = stage_new();
+    uint32_t *starts = TS_NEW(test_arena(), uint32_t, WORDS);
+    ts_phase_builder builder = ts_phase_begin(test_arena(), 0, TS_MAX_TILES);
+    for (uint32_t i = 0; i < WORDS; i++) {
+        ts_phase_add_unicast(&builder, i * (TS_MAX_TILES - 1) / (WORDS - 1), SOURCE, 1, 705,
+                             DESTINATION + 4 * i);
+        starts[i] = 100000 + i * 60013;
+    }
+    s->phases[0] = ts_phase_end(&builder);
+    s->starts = starts;
+    stage_start(s);
+    stage_type(s, "v");
+    cairo_surface_t *image = stage_draw(s);
+    for (uint32_t i = 0; i + 1 < WORDS; i++) { // the last lies under the line that marks the end
+        ts_point at =
+            stage_point(s, 0, s->phases[0].transfers[i].source, TS_TRACK_SENDS, starts[i]);
+        cr_assert_gt(blueness_near(image, at), 30, "word %u", i);
+        cr_assert_lt(blueness_near(image, (ts_point){at.x + 5, at.y}), 15, "beside word %u", i);
+    }
+}
+
+Test(pixels, denser_traffic_is_darker, .timeout = 60) {
+    stage *s = stage_new();
+    ts_phase_builder builder = ts_phase_begin(test_arena(), 0, TS_MAX_TILES);
+    for (uint32_t tile = 0; tile < 400; tile += tile < 200 ? 1 : 2) {
+        ts_phase_add_unicast(&builder, tile, SOURCE, 4000, 1000 + tile, DESTINATION);
+    }
+    s->phases[0] = ts_phase_end(&builder);
+    stage_start(s);
+    cairo_surface_t *image = stage_draw(s);
+    ts_colour half = colour_at(s, image, 300, TS_TRACK_SENDS, 2222);
+    cr_assert_eq(colour_at(s, image, 100, TS_TRACK_SENDS, 2222), ts_bar_styles[TS_BAR_SEND].colour);
+    cr_assert(half >> 16 > ts_bar_styles[TS_BAR_SEND].colour >> 16 && half >> 16 < 0xe0, "%06x",
+              half);
+}
+
+Test(pixels, a_selection_links_the_sender_to_each_receiver, .timeout = 30) {
+    stage *s = stage_small_started();
+    stage_click(s, stage_point(s, 0, 1, TS_TRACK_SENDS, 347));
+    cairo_surface_t *image = stage_draw(s);
+    for (uint32_t tile = 4; tile <= 6; tile++) {
+        ts_point before = stage_point(s, 0, tile, TS_TRACK_WRITES, 305);
+        cr_assert(pixel_at(image, before.x, round(before.y - 0.5)) == TS_INK, "tile %u", tile);
+    }
+    cr_assert_neq(colour_at(s, image, 0, TS_TRACK_SENDS, 195), ts_bar_styles[TS_BAR_SEND].colour,
+                  "the rest is veiled");
+}
+
+Test(pixels, a_kept_image_is_dropped_when_the_view_changes, .timeout = 30) {
+    stage *s = stage_small_started();
+    const char *changes[] = {"o", "v", "x", "d"};
+    for (size_t i = 0; i < TS_COUNT(changes); i++) {
+        stage_type(s, "0");
+        stage_draw(s);
+        stage_type(s, changes[i]);
+        cr_assert_eq(colour_at(s, stage_draw(s), 1, TS_TRACK_SENDS, 348),
+                     ts_bar_styles[TS_BAR_MULTICAST_SEND].colour, "after %s", changes[i]);
+    }
+}
+
+Test(pixels, a_still_picture_needs_only_a_subject, .timeout = 30) {
+    ts_subject subject = stage_small_started()->view->sheets[0]->subject;
+    ts_error error;
+    for (int i = 0; i < 2; i++) {
+        cr_assert(ts_timeline_picture(test_arena(), &subject, "", test_scratch("still.png"),
+                                      (ts_picture_size){700, 300, 2}, &error),
+                  "%s", error.message);
+        cr_assert_eq(cairo_image_surface_get_height(load_png("still.png")), 600);
+        subject.rows = NULL;
+    }
+}

@@ -1,0 +1,43 @@
+#include "tests/support/command.h"
+#include "tests/viz/stage.h"
+
+Test(window, with_no_display_it_points_to_render, .timeout = 60) {
+    test_run run =
+        test_shell("env -u DISPLAY -u WAYLAND_DISPLAY -u XDG_RUNTIME_DIR -u SDL_VIDEODRIVER "
+                   "tilesim view '%s'",
+                   test_fixture("gemm-16.json"));
+    ASSERT_REFUSED(run, "no display");
+    ASSERT_CONTAINS(run.err, "tilesim render");
+}
+
+Test(window, takes_a_screenshot_under_the_dummy_driver, .timeout = 60) {
+    ASSERT_EXIT(0, test_shell("SDL_VIDEODRIVER=dummy tilesim view - --size 800x500 --scale 2 "
+                              "--screenshot shot.png < '%s'",
+                              test_fixture("gemm-16.json")));
+    cairo_surface_t *image = load_png("shot.png");
+    cr_assert(cairo_image_surface_get_width(image) == 1600 &&
+              cairo_image_surface_get_height(image) == 1000);
+    cr_assert_eq(pixel_at(image, 4, 996), TS_PANEL, "the status line is there");
+}
+
+// The script clicks where a timeline of the same size, with no window, has the middle of a send.
+Test(window, follows_real_keys_and_a_real_mouse, .timeout = 240) {
+    stage *s = stage_small_started();
+    ts_point send = stage_point(s, 0, 1, TS_TRACK_SENDS, 325);
+    test_write("capture.csv", "phase,transfer,source,source_address,words,tile,address,width\n"
+                              "3,0,0,0x60000 0x61000,100,2,0x90000,Word32\n"
+                              "3,1,1,0x60000,50,4,0x90000,Word32\n"
+                              "3,2,6,0x60000,200,2,0x91000,Paired64\n"
+                              "3,2,6,0x60000,200,3,0x91000,Paired64\n"
+                              "7,0,3,0x60000,10,0,0x90000,Word32\n");
+    test_write("timing.csv", "phase,transfer,start\n3,0,100\n3,1,300\n3,2,500\n7,0,100\n");
+    ASSERT_EXIT(
+        0, test_shell("bash '%s' %.0f %.0f", test_source("tests/viz/drive.sh"), send.x, send.y));
+
+    ts_colour colour = ts_bar_styles[TS_BAR_SEND].colour;
+    cr_assert_neq(pixel_at(load_png("tilesim-1.png"), send.x + 150, send.y + 8), colour);
+    cr_assert_eq(pixel_at(load_png("tilesim-2.png"), send.x + 150, send.y + 8), colour,
+                 "zoomed in");
+    cr_assert_neq(pixel_at(load_png("tilesim-3.png"), send.x - 150, send.y + 8), colour, "dragged");
+    cr_assert_eq(cairo_image_surface_get_width(load_png("tilesim-4.png")), 900, "resized");
+}
