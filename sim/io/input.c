@@ -174,9 +174,24 @@ static ts_bytes skip_spaces(ts_bytes text) {
     return text;
 }
 
+static ts_bytes skip_past(ts_bytes text, const char *end) {
+    while (text.size && !ts_starts_with(text, end, strlen(end))) {
+        text = ts_bytes_after(text, 1);
+    }
+    return ts_bytes_after(text, TS_MIN(text.size, strlen(end)));
+}
+
+static ts_bytes skip_comments(ts_bytes text) {
+    text = skip_spaces(text);
+    while (ts_starts_with(text, "//", 2) || ts_starts_with(text, "/*", 2)) {
+        text = skip_spaces(skip_past(ts_bytes_after(text, 2), text.bytes[1] == '/' ? "\n" : "*/"));
+    }
+    return text;
+}
+
 // The title of a table may start with a bracket too, but a word follows that.
 bool ts_input_is_json(const ts_input *input) {
-    ts_bytes text = skip_spaces(input->start);
+    ts_bytes text = skip_comments(input->start);
     if (ts_starts_with(text, "[", 1)) {
         text = skip_spaces(ts_bytes_after(text, 1));
         return !text.size || !isalpha((unsigned char)text.bytes[0]);

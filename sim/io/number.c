@@ -77,8 +77,11 @@ bool ts_next_word(ts_bytes *list, ts_bytes *word) {
     }
     *word = (ts_bytes){list->bytes, 0};
     while (list->size && !space_size(*list)) {
-        *list = ts_bytes_after(*list, 1);
-        word->size++;
+        // In UTF-8, the byte of Latin-1's no-break space may lie inside a character.
+        do {
+            *list = ts_bytes_after(*list, 1);
+            word->size++;
+        } while (list->size && is_continuation(list->bytes[0]) && (list->bytes[-1] & 0x80));
     }
     return word->size > 0;
 }

@@ -89,6 +89,11 @@ Test(capture, keys_come_in_any_order) {
     assert_same_capture(read_text(with_keys_last()), read_text(json));
 }
 
+Test(capture, json_may_start_with_comments) {
+    const char *text = ts_format(test_arena(), "\xef\xbb\xbf// one\r\n/* two */ %s", json);
+    assert_same_capture(read_text(text), read_text(json));
+}
+
 Test(capture, lines_come_in_any_order) {
     assert_same_capture(read_text(table), read_text(json));
     assert_same_capture(read_text("Width;Address;Tile;Words;Source address;Source;Transfer;Phase\n"

@@ -96,6 +96,7 @@ Test(rows, what_is_not_rows_is_refused) {
         {json, "source,source_address,words,tile,address\n0,0,1,1,0\n", "this is a capture"},
         {json, "phase,tile,words\n1,0,1134559232\n", "column \"words\": 1134559232 is too large"},
         {json, "phase,tile,words\n1,0,return\n", "\"return\" is not a word in hex"},
+        {json, "phase,tile,words\n1,0,d\xc3\xa0\n", "\"d\xc3\xa0\" is not a word in hex"},
         {json, "phase,tile,words\n1,0,1\n1,0,1\n",
          "line 3: phase 1, tile 0: the tile has two rows"},
         {json, "phase,tile,words,patches\n1,0,1,7 8\n", "a patch starts with its word's index"},
