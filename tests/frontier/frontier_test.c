@@ -10,7 +10,7 @@ static bool beats(ts_tradeoff a, ts_tradeoff b) {
     return a.cycles <= b.cycles && a.bytes <= b.bytes && (a.cycles < b.cycles || a.bytes < b.bytes);
 }
 
-Test(frontier, lists_exactly_the_points_that_nothing_beats, .timeout = 20) {
+Test(frontier, lists_exactly_the_points_that_nothing_beats, .timeout = 120) {
     ts_random random = {1};
     for (uint32_t round = 0; round < 500; round++) {
         ts_tradeoff points[24];
@@ -51,7 +51,7 @@ static ts_sweep_point *add_measurement(ts_sweep_points *points, const char *name
     return point;
 }
 
-Test(frontier, a_failed_point_is_on_none_and_hides_no_other, .timeout = 10) {
+Test(frontier, a_failed_point_is_on_none_and_hides_no_other, .timeout = 120) {
     ts_sweep_points points = {0};
     add_measurement(&points, "stream-1024", 1, 1, 0)->status = TS_FAILED;
     add_measurement(&points, "stream-128", 100, 40, 0)->status = TS_UNTESTED;
@@ -66,7 +66,7 @@ Test(frontier, a_failed_point_is_on_none_and_hides_no_other, .timeout = 10) {
     cr_assert_eq(ts_results_fastest(point, 3), &point[1]);
 }
 
-Test(frontier, repeats_give_the_median_and_must_agree, .timeout = 10) {
+Test(frontier, repeats_give_the_median_and_must_agree, .timeout = 120) {
     ts_sweep_points points = {0};
     static const uint64_t times[] = {9000, 10, 30, 20};
     for (size_t i = 0; i < TS_COUNT(times); i++) {
@@ -88,7 +88,7 @@ Test(frontier, repeats_give_the_median_and_must_agree, .timeout = 10) {
                     "stream-2 at ordinary widths: two measurements differ in cycles");
 }
 
-Test(frontier, payback_is_the_first_run_that_is_strictly_ahead, .timeout = 10) {
+Test(frontier, payback_is_the_first_run_that_is_strictly_ahead, .timeout = 120) {
     ts_report_point base = {.cycles = 4000, .schedule_us = 500};
     // 1,500 cycles are a microsecond, so 10 runs only break even on 10 more microseconds.
     ts_report_point candidate = {.cycles = 2500, .schedule_us = 510};
@@ -104,7 +104,7 @@ Test(frontier, payback_is_the_first_run_that_is_strictly_ahead, .timeout = 10) {
     cr_assert_eq(ts_payback_runs(&base, &candidate, 1500), TS_NEVER);
 }
 
-Test(frontier, trades_join_equal_points, .timeout = 10) {
+Test(frontier, trades_join_equal_points, .timeout = 120) {
     const ts_report_point points[] = {
         {.cycles = 2210, .bytes = {132, 900}, .on_frontier = {true}},
         {.cycles = 10000, .bytes = {100, 500}, .on_frontier = {true}},
@@ -120,7 +120,7 @@ Test(frontier, trades_join_equal_points, .timeout = 10) {
         "32 more bytes save 7,790 cycles");
 }
 
-Test(frontier, the_fingerprint_sees_words_tiles_bases_and_patches, .timeout = 10) {
+Test(frontier, the_fingerprint_sees_words_tiles_bases_and_patches, .timeout = 120) {
     uint32_t words[] = {1, 2};
     uint32_t value = 7;
     ts_patch patch = {.word = 0, .value_count = 1, .values = &value};

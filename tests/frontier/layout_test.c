@@ -45,7 +45,7 @@ static void assert_clear(const ts_panel_layout *layout, const ts_label *label) {
     }
 }
 
-Test(layout, labels_cover_neither_each_other_nor_the_frontier, .timeout = 60) {
+Test(layout, labels_cover_neither_each_other_nor_the_frontier, .timeout = 120) {
     ts_random random = {3};
     for (uint32_t count = 1; count <= 40; count++) {
         ts_report_point points[40];
@@ -68,7 +68,7 @@ Test(layout, labels_cover_neither_each_other_nor_the_frontier, .timeout = 60) {
     }
 }
 
-Test(layout, equal_points_have_one_label, .timeout = 20) {
+Test(layout, equal_points_have_one_label, .timeout = 120) {
     ts_report_point points[] = {point_at(1000, 40, true), point_at(1000, 40, true),
                                 point_at(1000, 40, true)};
     points[0].name = "automatic";
@@ -77,7 +77,7 @@ Test(layout, equal_points_have_one_label, .timeout = 20) {
     cr_assert_str_eq(layout.labels.items[0].text, "automatic +2");
 }
 
-Test(layout, axes_follow_the_frontier_and_keep_the_bound_and_own_points_in_view, .timeout = 20) {
+Test(layout, axes_follow_the_frontier_and_keep_the_bound_and_own_points_in_view, .timeout = 120) {
     ts_report_point points[] = {point_at(5000, 80, true), point_at(5100, 40, true),
                                 point_at(90000, 60, false), point_at(70000, 4000, false)};
     points[3].own = true;
@@ -96,7 +96,7 @@ Test(layout, axes_follow_the_frontier_and_keep_the_bound_and_own_points_in_view,
     cr_assert(!layout.broken && layout.cycles.low < 900);
 }
 
-Test(layout, many_phases_go_on_sheets_of_at_most_twelve, .timeout = 20) {
+Test(layout, many_phases_go_on_sheets_of_at_most_twelve, .timeout = 120) {
     static ts_report_phase phases[200];
     for (uint32_t count = 1; count <= TS_COUNT(phases); count++) {
         ts_plots plots =

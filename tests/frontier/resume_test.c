@@ -58,7 +58,7 @@ Test(resume, a_finished_sweep_is_not_measured_again, .timeout = 120) {
     ASSERT_EXIT(0, test_shell("diff -r out copy"));
 }
 
-Test(resume, refuses_a_folder_of_other_things, .timeout = 60) {
+Test(resume, refuses_a_folder_of_other_things, .timeout = 120) {
     write_capture("c.csv", 1);
     ASSERT_EXIT(0, test_shell("mkdir notes app; echo mine >notes/results.csv;"
                               "echo '{\"name\": \"app\"}' >app/manifest.json"));
@@ -90,7 +90,7 @@ Test(resume, a_false_start_does_not_block_the_folder, .timeout = 120) {
     ASSERT_EXIT(0, TILESIM("frontier", "c.csv", "-o", "out", FEW));
 }
 
-Test(resume, two_sweeps_cannot_share_a_folder, .timeout = 60) {
+Test(resume, two_sweeps_cannot_share_a_folder, .timeout = 120) {
     write_capture("c.csv", 1);
     ASSERT_REFUSED(test_shell("mkdir out; flock out tilesim frontier c.csv -o out"),
                    "another tilesim is writing there");

@@ -152,7 +152,7 @@ Test(sweep, a_plugin_that_gives_up_is_a_failed_point, .timeout = 120) {
                    "does not repeat");
 }
 
-Test(sweep, best_adds_trades_that_their_commands_reproduce, .timeout = 240) {
+Test(sweep, best_adds_trades_that_their_commands_reproduce, .timeout = 120) {
     write_capture("c.csv", 2);
     ASSERT_EXIT(0, TILESIM("frontier", "c.csv", "-o", "out", FEW, "--best"));
     const char *best = test_shell("grep -E '^phase|^[0-9]+,best,best' out/results.csv").out;
@@ -192,7 +192,7 @@ Test(sweep, inputs_may_come_through_pipes, .timeout = 120) {
     ASSERT_CONTAINS(ASSERT_EXIT(0, TILESIM("report", "out", "--check")).err, "was not checked");
 }
 
-Test(sweep, bad_usage_leaves_no_folder, .timeout = 60) {
+Test(sweep, bad_usage_leaves_no_folder, .timeout = 120) {
     write_capture("c.csv", 1);
     ASSERT_REFUSED(TILESIM("frontier", "none.json", "-o", "out"), "none.json");
     ASSERT_REFUSED(TILESIM("frontier", "c.csv", "-o", "out", "--policy", "combind"), "combined");
