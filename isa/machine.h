@@ -70,7 +70,7 @@ static inline uint32_t ts_partner(uint32_t tile) {
 
 // The logical number of a physical one, or TS_NONE if the machine has no such tile.
 static inline uint32_t ts_logical(const ts_machine *machine, uint32_t physical) {
-    return physical < machine->tile_count ? machine->logical[physical] : TS_NONE;
+    return physical < TS_MAX_TILES ? machine->logical[physical] : TS_NONE;
 }
 
 static inline ts_route ts_route_between(const ts_machine *machine, uint32_t sender,

@@ -166,8 +166,10 @@ static bool has_work_left(const search *s, uint64_t until) {
     return s->trials.work < until && !s->placer->failed;
 }
 
-static void shorten(search *s, uint32_t steps) {
-    for (uint32_t step = 0; step < steps && cycles_now(s) > s->bound; step++) {
+// Returns the steps taken.
+static uint32_t shorten(search *s, uint32_t steps) {
+    uint32_t step = 0;
+    for (; step < steps && cycles_now(s) > s->bound; step++) {
         // Finer cuts come later, so that the front also has the best with small rows.
         s->trials.most_cuts = 1U << (uint64_t)step * CUT_DOUBLINGS / steps;
         int32_t before_step = cycles_now(s);
@@ -185,6 +187,7 @@ static void shorten(search *s, uint32_t steps) {
             offer(s);
         }
     }
+    return step;
 }
 
 static void shrink_rows(search *s, uint32_t steps, int32_t most_cycles) {
@@ -252,7 +255,7 @@ ts_findings ts_search(ts_placer *placer, const ts_policy *policy, bool all_trade
     s.bound =
         (int32_t)ts_lower_bound(placer->arena, placer->job.machine, phase, policy->widths).cycles;
     start_from_fastest(&s, policy);
-    shorten(&s, policy->effort);
+    uint32_t steps = TS_MAX(shorten(&s, policy->effort), TS_MIN(policy->effort, TS_DEFAULT_EFFORT));
 
     int64_t fewest = cycles_now(&s);
     s.trials.most_cuts = 2;
@@ -262,7 +265,7 @@ ts_findings ts_search(ts_placer *placer, const ts_policy *policy, bool all_trade
     bool wants_trades = all_trades || policy->max_row_bytes;
     for (size_t round = 0; round < (wants_trades ? TS_COUNT(allowances) : 1); round++) {
         int64_t most_cycles = fewest + fewest * allowances[round] / 256;
-        shrink_rows(&s, policy->effort, (int32_t)TS_MIN(most_cycles, INT32_MAX));
+        shrink_rows(&s, steps, (int32_t)TS_MIN(most_cycles, INT32_MAX));
         if (!all_trades && meets_bound(&s, policy)) {
             return (ts_findings){s.front, true};
         }

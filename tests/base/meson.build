@@ -1,0 +1,1 @@
+test_suites += {'base': {'sources': files('arena.c', 'sort.c')}}

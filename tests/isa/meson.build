@@ -1,0 +1,1 @@
+test_suites += {'isa': {'sources': files('instruction.c', 'machine.c')}}
