@@ -33,17 +33,13 @@ TS_PRINTF(2, 3) static void add(text *to, const char *format, ...) {
     to->characters.count += (uint32_t)length;
 }
 
-static uint32_t shown_iteration(const ts_fault *fault) {
-    return fault->iteration == TS_NONE ? 0 : fault->iteration;
-}
-
 const char *ts_fault_summary(ts_arena *arena, uint32_t phase_number, const ts_fault *fault) {
     text line = {.arena = arena};
     add(&line, "%s: phase %u", ts_rule_name(fault->rule), phase_number);
     if (fault->iteration != TS_NONE) {
         add(&line, ", iteration %u", fault->iteration);
     } else if (fault->tile != TS_NONE) {
-        add(&line, ", every iteration");
+        add(&line, ", iteration 0 (and every other)");
     }
     if (fault->tile != TS_NONE) {
         add(&line, ", tile %u", fault->tile);
@@ -64,7 +60,7 @@ static void add_transfer(text *to, const ts_phase *phase, const ts_fault *fault)
     }
     add(to, "  transfer %u: %u word%s from tile %u, 0x%x, to tile %u, 0x%x", fault->transfer,
         transfer->words, ts_plural(transfer->words), transfer->source,
-        ts_source_address(phase, transfer, shown_iteration(fault)), shown->tile, shown->address);
+        ts_source_address(phase, transfer, ts_fault_iteration(fault)), shown->tile, shown->address);
     uint32_t others = transfer->destination_count - 1;
     if (others) {
         add(to, ", and %u other tile%s", others, ts_plural(others));
@@ -186,10 +182,10 @@ static void add_rows(text *to, const ts_machine *machine, const ts_rows *rows,
         own.mux_cycle = (int64_t)fault->other_cycle +
                         ts_route_between(machine, fault->other_tile, fault->tile).mux_delay;
     }
-    add_row(to, machine, rows, shown_iteration(fault), own);
+    add_row(to, machine, rows, ts_fault_iteration(fault), own);
     if (has_other) {
         uint32_t cycle = fault->other_cycle == TS_NONE ? 0 : fault->other_cycle;
-        add_row(to, machine, rows, shown_iteration(fault),
+        add_row(to, machine, rows, ts_fault_iteration(fault),
                 (focus){fault->other_tile, TS_NONE, cycle, -1});
     }
 }

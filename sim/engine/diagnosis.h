@@ -21,7 +21,7 @@ TS_API const char *ts_verdict_diagnosis(ts_arena *arena, const ts_machine *machi
 
 // A list of faults as a table: phase, rule, status, iteration, tile, cycle and so on.
 enum {
-    TS_FAULT_COLUMNS = 18
+    TS_FAULT_COLUMNS = 19
 };
 
 TS_API const char *ts_fault_column(uint32_t column);

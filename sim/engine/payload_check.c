@@ -8,17 +8,26 @@ typedef struct {
     const ts_write *actual, *meant;
 } claim;
 
-// A moving send was found to keep step with a transfer, which spares its other receivers the work.
+// How a send's root compares with a transfer's over all iterations. It is kept for the next claim
+// on the same two, such as that of a multicast's next receiver.
 typedef struct {
-    uint32_t transfer_plus_one;
+    bool known;
+    uint32_t send, transfer;
     int64_t shift; // from the send's words to the transfer's
-} agreement;
+    uint32_t wrong_iterations, first_wrong;
+} comparison;
 
 typedef struct {
     ts_engine *engine;
-    agreement *agreements;     // for each motion of a send
-    TS_VECTOR(claim) unstable; // their roots differ between iterations
+    comparison *by_send, *by_transfer; // for each motion
+    TS_VECTOR(claim) unstable;         // their roots differ between iterations
 } checker;
+
+// Part of a claim, with one root on each side.
+typedef struct {
+    claim words;
+    ts_slice sent, meant;
+} rooted_claim;
 
 static void blame_write(ts_engine *engine, ts_fault *fault, const ts_write *write,
                         uint32_t address) {
@@ -40,15 +49,29 @@ static ts_fault *report_missing(ts_engine *engine, const claim *words, uint32_t 
     ts_route route = ts_route_between(engine->machine, send->tile, words->tile);
     uint32_t left = send->cycle + (sent.offset >> send->pace);
     place.cycle = left + (uint32_t)(route.mux_delay + route.write_delay);
-    ts_fault *fault = ts_report(&engine->log, TS_RULE_WRONG_PAYLOAD, place,
-                                "%u word%s sent%s, but never written here", words->words, plural,
-                                send->directions & route.direction ? "" : " the other way");
+    ts_fault *fault = ts_report(&engine->log, TS_RULE_WRONG_PAYLOAD, place, "%u word%s sent%s",
+                                words->words, plural,
+                                send->directions & route.direction ? ", but never written here"
+                                                                   : " in the other direction");
     ts_blame_tile(fault, send->tile, left);
     return fault;
 }
 
-static void report_wrong_payload(ts_engine *engine, const claim *words, uint32_t iteration,
-                                 ts_origin expected, ts_origin actual) {
+// Words that were never written are their own origin.
+static inline ts_origin actual_origin(const ts_engine *engine, const rooted_claim *part,
+                                      uint32_t iteration) {
+    return part->words.actual ? ts_slice_origin(&engine->sent, part->sent, iteration)
+                              : (ts_origin){part->words.tile, part->words.address};
+}
+
+static inline bool holds(const ts_engine *engine, const rooted_claim *part, uint32_t iteration) {
+    return ts_same_origin(actual_origin(engine, part, iteration),
+                          ts_slice_origin(&engine->transfers, part->meant, iteration));
+}
+
+// `iteration` is TS_NONE for all. Returns whether the fault was kept.
+static bool report_wrong_payload(ts_engine *engine, const rooted_claim *part, uint32_t iteration) {
+    const claim *words = &part->words;
     ts_fault *fault = NULL;
     if (words->actual) {
         ts_place place = {iteration, words->tile, ts_write_cycle(words->actual, words->address)};
@@ -58,52 +81,75 @@ static void report_wrong_payload(ts_engine *engine, const claim *words, uint32_t
         fault = report_missing(engine, words, iteration);
     }
     if (!fault) {
-        return;
+        return false;
     }
     ts_blame_memory(fault, words->address, words->words);
     fault->transfer = words->meant->read;
-    fault->expected = expected;
+    fault->expected = ts_slice_origin(&engine->transfers, part->meant, ts_fault_iteration(fault));
     if (words->actual) {
-        fault->actual = actual;
+        fault->actual = actual_origin(engine, part, ts_fault_iteration(fault));
         blame_write(engine, fault, words->actual, words->address);
         ts_blame_relation(engine, fault);
     }
+    return true;
 }
 
-// Words that were never written are their own origin. `iteration` is TS_NONE for all.
-static bool check_origin(ts_engine *engine, const claim *words, ts_slice sent, ts_slice meant,
-                         uint32_t iteration) {
-    uint32_t in = iteration == TS_NONE ? 0 : iteration;
-    ts_origin expected = ts_slice_origin(&engine->transfers, meant, in);
-    ts_origin actual = words->actual ? ts_slice_origin(&engine->sent, sent, in)
-                                     : (ts_origin){words->tile, words->address};
-    if (actual.tile == expected.tile && actual.address == expected.address) {
-        return true;
+static void compare(const ts_engine *engine, const rooted_claim *part, comparison *last) {
+    const claim *words = &part->words;
+    comparison wanted = {
+        .known = true,
+        .send = words->actual ? part->sent.read : TS_NONE,
+        .transfer = part->meant.read,
+        .shift = (int64_t)part->meant.offset -
+                 (words->actual ? part->sent.offset : words->address / TS_WORD_BYTES),
+    };
+    if (last->known && last->send == wanted.send && last->transfer == wanted.transfer &&
+        last->shift == wanted.shift) {
+        return;
     }
-    report_wrong_payload(engine, words, iteration, expected, actual);
-    return false;
+    for (uint32_t i = engine->phase->iterations; i-- > 0;) {
+        if (!holds(engine, part, i)) {
+            wanted.wrong_iterations++;
+            wanted.first_wrong = i;
+        }
+    }
+    *last = wanted;
 }
 
-static void check_every_iteration(checker *check, const claim *words, ts_slice sent,
-                                  ts_slice meant) {
+// Once one is only counted, those of later iterations would be too, so they are counted at once.
+static void report_iterations(ts_engine *engine, const rooted_claim *part, comparison found) {
+    if (found.wrong_iterations == engine->phase->iterations) {
+        report_wrong_payload(engine, part, TS_NONE);
+        return;
+    }
+    for (uint32_t i = found.first_wrong, left = found.wrong_iterations; left > 0; i++) {
+        if (holds(engine, part, i)) {
+            continue;
+        }
+        left--;
+        if (!report_wrong_payload(engine, part, i)) {
+            engine->log.counts[TS_RULE_WRONG_PAYLOAD] += left;
+            return;
+        }
+    }
+}
+
+static void check_every_iteration(checker *check, const rooted_claim *part) {
     ts_engine *engine = check->engine;
-    uint32_t motion = words->actual ? ts_send(engine, sent.read)->motion : TS_NONE;
-    if (motion == TS_NONE && engine->transfers.reads.items[meant.read].motion == TS_NONE) {
-        check_origin(engine, words, sent, meant, TS_NONE);
-        return;
+    const ts_read *meant = &engine->transfers.reads.items[part->meant.read];
+    const ts_read *sent = part->words.actual ? ts_send(engine, part->sent.read) : NULL;
+    comparison *last = NULL;
+    if (sent && sent->motion != TS_NONE) {
+        last = &check->by_send[sent->motion];
+    } else if (meant->motion != TS_NONE) {
+        last = &check->by_transfer[meant->motion];
     }
-    agreement wanted = {meant.read + 1, (int64_t)meant.offset - sent.offset};
-    agreement *known = motion == TS_NONE ? NULL : &check->agreements[motion];
-    if (known && known->transfer_plus_one == wanted.transfer_plus_one &&
-        known->shift == wanted.shift) {
-        return;
-    }
-    bool agrees = true;
-    for (uint32_t i = 0; i < engine->phase->iterations; i++) {
-        agrees &= check_origin(engine, words, sent, meant, i);
-    }
-    if (known && agrees) {
-        *known = wanted;
+    // A word from the wrong tile is wrong whatever the addresses do.
+    if (last && meant->tile == (sent ? sent->tile : part->words.tile)) {
+        compare(engine, part, last);
+        report_iterations(engine, part, *last);
+    } else if (!holds(engine, part, 0)) {
+        report_wrong_payload(engine, part, TS_NONE);
     }
 }
 
@@ -111,21 +157,21 @@ static void check_every_iteration(checker *check, const claim *words, ts_slice s
 static void check_claim(checker *check, claim left, uint32_t iteration) {
     ts_engine *engine = check->engine;
     while (left.words) {
-        ts_slice meant =
+        rooted_claim part = {.words = left};
+        part.meant =
             ts_root(engine->meant.forwarding, ts_write_slice(left.meant, left.address, left.words));
-        ts_slice sent = left.actual
-                            ? ts_root(engine->actual.forwarding,
-                                      ts_write_slice(left.actual, left.address, meant.words))
-                            : meant;
-        claim part = left;
-        part.words = sent.words;
+        part.sent = left.actual
+                        ? ts_root(engine->actual.forwarding,
+                                  ts_write_slice(left.actual, left.address, part.meant.words))
+                        : part.meant;
+        part.words.words = part.sent.words;
         if (iteration == TS_NONE) {
-            check_every_iteration(check, &part, sent, meant);
-        } else {
-            check_origin(engine, &part, sent, meant, iteration);
+            check_every_iteration(check, &part);
+        } else if (!holds(engine, &part, iteration)) {
+            report_wrong_payload(engine, &part, iteration);
         }
-        left.address += TS_WORD_BYTES * part.words;
-        left.words -= part.words;
+        left.address += TS_WORD_BYTES * part.words.words;
+        left.words -= part.words.words;
     }
 }
 
@@ -203,7 +249,8 @@ static void check_tile(checker *check, uint32_t tile) {
 void ts_check_payload(ts_engine *engine) {
     checker check = {
         .engine = engine,
-        .agreements = TS_NEW(engine->arena, agreement, engine->sent.motions.count),
+        .by_send = TS_NEW(engine->arena, comparison, engine->sent.motions.count),
+        .by_transfer = TS_NEW(engine->arena, comparison, engine->transfers.motions.count),
     };
     for (uint32_t tile = 0; tile < engine->tile_count; tile++) {
         check_tile(&check, tile);

@@ -16,6 +16,10 @@ typedef struct {
     uint32_t source;             // that transfer's address in this iteration
 } wrong_word;
 
+static ts_origin own_place(const ts_fault *fault) {
+    return (ts_origin){fault->tile, fault->address};
+}
+
 static bool is_of_iteration(const wrong_word *word, uint32_t iteration) {
     uint32_t offset = word->fault->expected.address - word->source;
     return iteration < word->transfer->address_count &&
@@ -56,7 +60,7 @@ static const char *shifted(const wrong_word *word) {
                          : ts_format(word->engine->arena, "%u words %s", distance, way);
 }
 
-// A swapped or wrong destination.
+// A swapped destination, or a forward and a write to its source in the wrong order.
 static const char *meant_elsewhere(const wrong_word *word) {
     const ts_fault *fault = word->fault;
     const ts_phase *phase = word->engine->phase;
@@ -72,19 +76,28 @@ static const char *meant_elsewhere(const wrong_word *word) {
                  : to;
     }
     uint32_t offset = fault->actual.address - ts_source_address(phase, transfer, word->iteration);
+    ts_origin place = {to->tile, to->address + offset};
+    if (index == fault->transfer && fault->expected.tile != TS_NONE &&
+        ts_same_origin(place, own_place(fault))) {
+        return "forwarded before the right word had arrived there";
+    }
+    if (ts_same_origin(place, fault->expected)) {
+        return ts_format(word->engine->arena, "transfer %u overwrote the source before it was read",
+                         index);
+    }
     return ts_format(word->engine->arena, "transfer %u's word, meant for tile %u, 0x%x", index,
-                     to->tile, to->address + offset);
+                     place.tile, place.address);
 }
 
 void ts_blame_relation(ts_engine *engine, ts_fault *fault) {
     if (fault->actual.tile >= engine->tile_count || fault->actual.address >= TS_NOWHERE) {
         return;
     }
-    if (fault->actual.tile == fault->tile && fault->actual.address == fault->address) {
+    if (ts_same_origin(fault->actual, own_place(fault))) {
         fault->relation = "what was there before the phase";
         return;
     }
-    wrong_word word = {engine, fault, fault->iteration == TS_NONE ? 0 : fault->iteration, NULL, 0};
+    wrong_word word = {engine, fault, ts_fault_iteration(fault), NULL, 0};
     if (fault->transfer != TS_NONE) {
         const ts_transfer *transfer = &engine->phase->transfers[fault->transfer];
         word.source = ts_source_address(engine->phase, transfer, word.iteration);

@@ -11,12 +11,16 @@ typedef struct {
     uint32_t tile, address;
 } ts_origin;
 
+static inline bool ts_same_origin(ts_origin a, ts_origin b) {
+    return a.tile == b.tile && a.address == b.address;
+}
+
 // One breach of a rule, by a run of words or cycles. What does not apply is TS_NONE: start from
 // ts_fault_of.
 typedef struct {
     ts_rule rule;
     const char *cause;  // "the row ends with the format on"; it lives as long as the verdict
-    uint32_t iteration; // TS_NONE for a fault of timing, which every iteration has
+    uint32_t iteration; // TS_NONE if every iteration has it
     uint32_t tile, cycle;
     uint32_t word;                    // the instruction at fault, as an index into the tile's row
     uint32_t address, words;          // the memory concerned, on `tile`
@@ -44,6 +48,11 @@ typedef struct {
 
     const ts_trace *trace; // NULL unless it was asked for
 } ts_verdict;
+
+// The first iteration that has the fault. Its addresses are those of this iteration.
+static inline uint32_t ts_fault_iteration(const ts_fault *fault) {
+    return fault->iteration == TS_NONE ? 0 : fault->iteration;
+}
 
 // A fault with nothing else known yet.
 TS_API ts_fault ts_fault_of(ts_rule rule, const char *cause);

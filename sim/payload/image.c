@@ -1,7 +1,7 @@
 #include "sim/payload/image.h"
 
 #include "sim/engine/search.h"
-#include "sim/payload/ranges.h"
+#include "sim/payload/extents.h"
 
 #include <string.h>
 
@@ -38,8 +38,8 @@ void ts_image_bytes(const ts_image *image, uint32_t tile, uint32_t address, uint
                    ts_byte_key(all[at].tile, all[at].address + all[at].size) >
                        ts_byte_key(tile, address));
     for (; at < image->count && all[at].tile == tile && all[at].address < address + size; at++) {
-        ts_range shared = ts_range_within((ts_range){tile, address, address + size},
-                                          all[at].address, all[at].address + all[at].size);
+        ts_extent shared = ts_extent_within((ts_extent){tile, address, address + size},
+                                            all[at].address, all[at].address + all[at].size);
         memcpy(&bytes[shared.start - address], &all[at].bytes[shared.start - all[at].address],
                shared.end - shared.start);
     }

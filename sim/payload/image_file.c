@@ -1,7 +1,7 @@
 #include "sim/base/sort.h"
 #include "sim/io/csv.h"
+#include "sim/payload/extents.h"
 #include "sim/payload/image.h"
-#include "sim/payload/ranges.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,9 +1,9 @@
 library_sources += files(
   'dump.c',
+  'extents.c',
   'image.c',
   'image_file.c',
   'payload.c',
-  'ranges.c',
   'sample_check.c',
   'samples.c',
   'samples_file.c',

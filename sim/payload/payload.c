@@ -2,7 +2,7 @@
 
 #include "sim/engine/blame.h"
 #include "sim/payload/dump.h"
-#include "sim/payload/ranges.h"
+#include "sim/payload/extents.h"
 #include "sim/payload/sample_check.h"
 
 typedef struct {
@@ -14,8 +14,8 @@ typedef struct {
 // Reports the words of a content that were read from the aperture.
 static void check_content(ts_engine *engine, ts_place place, uint32_t address, ts_content content) {
     ts_origin from = content.origin;
-    ts_range lost = ts_range_within(
-        (ts_range){from.tile, from.address, ts_word_address(from.address, content.words)},
+    ts_extent lost = ts_extent_within(
+        (ts_extent){from.tile, from.address, ts_word_address(from.address, content.words)},
         engine->machine->aperture_start, engine->machine->aperture_end);
     if (lost.start >= lost.end) {
         return;

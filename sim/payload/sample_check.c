@@ -53,7 +53,7 @@ static void report_sample_mismatch(ts_engine *engine, const ts_startup *startup,
     fault->expected = meant.origin;
     fault->actual =
         sample_is_right ? replayed_from : origin_of_value(engine, startup, sample->value);
-    if (fault->actual.tile == meant.origin.tile && fault->actual.address == meant.origin.address) {
+    if (ts_same_origin(fault->actual, meant.origin)) {
         fault->relation = "overwritten by the host handshake";
     } else {
         ts_blame_relation(engine, fault);

@@ -1,7 +1,7 @@
 #include "sim/payload/staging.h"
 
 #include "sim/io/csv.h"
-#include "sim/payload/ranges.h"
+#include "sim/payload/extents.h"
 
 typedef struct {
     uint32_t needed;   // bytes
@@ -16,10 +16,10 @@ typedef struct {
     const ts_phase *phase;
     const ts_image *image;
     tile_plan *tiles;
-    ts_ranges ranges;
+    ts_extents extents;
 } planner;
 
-typedef void visitor(planner *plan, ts_range range);
+typedef void visitor(planner *plan, ts_extent extent);
 
 // The memory that must hold its initial data at the barrier.
 static inline void visit_initial(planner *plan, visitor *visit) {
@@ -29,13 +29,13 @@ static inline void visit_initial(planner *plan, visitor *visit) {
         for (uint32_t i = 0; i < transfer->address_count; i++) {
             uint32_t start = ts_source_address(phase, transfer, i);
             visit(plan,
-                  (ts_range){transfer->source, start, start + TS_WORD_BYTES * transfer->words});
+                  (ts_extent){transfer->source, start, start + TS_WORD_BYTES * transfer->words});
         }
     }
     for (uint32_t i = 0; plan->image && i < plan->image->count; i++) {
         const ts_fragment *fragment = &plan->image->fragments[i];
         visit(plan,
-              (ts_range){fragment->tile, fragment->address, fragment->address + fragment->size});
+              (ts_extent){fragment->tile, fragment->address, fragment->address + fragment->size});
     }
 }
 
@@ -47,32 +47,32 @@ static inline void visit_touched(planner *plan, visitor *visit) {
         for (uint32_t i = 0; i < transfer->destination_count; i++) {
             ts_destination to = ts_destinations(phase, transfer)[i];
             visit(plan,
-                  (ts_range){to.tile, to.address, to.address + TS_WORD_BYTES * transfer->words});
+                  (ts_extent){to.tile, to.address, to.address + TS_WORD_BYTES * transfer->words});
         }
     }
 }
 
-static void collect_aperture(planner *plan, ts_range range) {
-    range = ts_range_within(range, plan->machine->aperture_start, plan->machine->aperture_end);
-    if (range.start < range.end) {
-        ts_ranges_add(plan->arena, &plan->ranges, range);
+static void collect_aperture(planner *plan, ts_extent extent) {
+    extent = ts_extent_within(extent, plan->machine->aperture_start, plan->machine->aperture_end);
+    if (extent.start < extent.end) {
+        ts_extents_add(plan->arena, &plan->extents, extent);
     }
 }
 
-static void mark_elements(planner *plan, ts_range range) {
-    plan->tiles[range.tile].elements |=
-        ts_element_set(plan->machine, range.start, range.end - range.start);
+static void mark_elements(planner *plan, ts_extent extent) {
+    plan->tiles[extent.tile].elements |=
+        ts_element_set(plan->machine, extent.start, extent.end - extent.start);
 }
 
 static bool lacks_hole(const tile_plan *tile) {
     return tile->needed && !tile->hole;
 }
 
-static void collect_region(planner *plan, ts_range range) {
+static void collect_region(planner *plan, ts_extent extent) {
     const ts_region *region = &plan->machine->regions[1];
-    if (lacks_hole(&plan->tiles[range.tile])) {
-        ts_ranges_add(plan->arena, &plan->ranges,
-                      ts_range_within(range, region->start, region->end));
+    if (lacks_hole(&plan->tiles[extent.tile])) {
+        ts_extents_add(plan->arena, &plan->extents,
+                       ts_extent_within(extent, region->start, region->end));
     }
 }
 
@@ -103,16 +103,16 @@ static bool find_free_elements(planner *plan) {
 
 static bool find_gaps(planner *plan, ts_error *error) {
     const ts_region *region = &plan->machine->regions[1];
-    plan->ranges = (ts_ranges){0};
+    plan->extents = (ts_extents){0};
     visit_touched(plan, collect_region);
-    ts_ranges_join(plan->arena, &plan->ranges);
+    ts_extents_join(plan->arena, &plan->extents);
     uint32_t next = 0;
     for (uint32_t tile = 0; tile < plan->phase->tile_count; tile++) {
         tile_plan *own = &plan->tiles[tile];
         uint32_t start = region->start;
-        for (; next < plan->ranges.count && plan->ranges.items[next].tile == tile; next++) {
-            offer_hole(own, start, plan->ranges.items[next].start);
-            start = plan->ranges.items[next].end;
+        for (; next < plan->extents.count && plan->extents.items[next].tile == tile; next++) {
+            offer_hole(own, start, plan->extents.items[next].start);
+            start = plan->extents.items[next].end;
         }
         offer_hole(own, start, region->end);
         if (lacks_hole(own)) {
@@ -137,18 +137,18 @@ bool ts_staging_plan(ts_arena *arena, const ts_machine *machine, const ts_phase 
     planner plan = {scratch, machine, phase, image, TS_NEW(scratch, tile_plan, phase->tile_count),
                     {0}};
     visit_initial(&plan, collect_aperture);
-    ts_ranges_join(scratch, &plan.ranges);
-    ts_ranges wanted = plan.ranges;
+    ts_extents_join(scratch, &plan.extents);
+    ts_extents wanted = plan.extents;
     for (uint32_t i = 0; i < wanted.count; i++) {
         plan.tiles[wanted.items[i].tile].needed += wanted.items[i].end - wanted.items[i].start;
     }
     bool found = wanted.count == 0 || find_free_elements(&plan) || find_gaps(&plan, error);
     ts_staged *copies = TS_NEW(arena, ts_staged, wanted.count);
     for (uint32_t i = 0; i < wanted.count; i++) {
-        ts_range range = wanted.items[i];
-        copies[i] = (ts_staged){range.tile, range.start, range.end - range.start,
-                                plan.tiles[range.tile].hole};
-        plan.tiles[range.tile].hole += copies[i].size;
+        ts_extent extent = wanted.items[i];
+        copies[i] = (ts_staged){extent.tile, extent.start, extent.end - extent.start,
+                                plan.tiles[extent.tile].hole};
+        plan.tiles[extent.tile].hole += copies[i].size;
     }
     *staging = (ts_staging){phase->number, wanted.count, copies};
     ts_arena_free(scratch);

@@ -52,6 +52,36 @@ Test(diagnosis, a_swapped_destination_names_the_other_transfer) {
                     "came from  tile 0, 0x60000: transfer 0's word, meant for tile 2, 0x70000");
 }
 
+Test(diagnosis, a_forward_at_the_wrong_time_is_told_from_a_wrong_address) {
+    scene *made = scene_new();
+    scene_ordinary(made, ten_words);
+    scene_ordinary(made, (scene_copy){2, 4, 90, 10, TARGET, THIRD});
+    ASSERT_CONTAINS(scene_diagnosis(made), "0x70000: forwarded before the right word had arrived");
+
+    made = scene_new();
+    scene_ordinary(made, (scene_copy){2, 4, 300, 10, TARGET, THIRD});
+    scene_ordinary(made, ten_words);
+    ASSERT_CONTAINS(scene_diagnosis(made), "0x60000: transfer 1 overwrote the source before");
+}
+
+Test(diagnosis, each_wrong_iteration_is_a_fault_unless_all_are) {
+    for (uint32_t error = 0; error <= 4; error += 4) {
+        scene *made = scene_new();
+        scene_ordinary(made, ten_words);
+        for (uint32_t i = 1; i < 200; i++) {
+            ts_phase_add_source_address(&made->builder, SOURCE + 64 * i);
+        }
+        made->tiles[0].sends.items[0].address += error;
+        cr_expect_eq(scene_replay(made).fault_count, error ? 1 : 199);
+        ts_verdict few;
+        ts_error failure;
+        cr_assert(ts_replay(test_arena(), test_machine(), &made->phase, &made->rows, NULL, &few,
+                            &failure));
+        cr_expect_eq(few.total_faults, error ? 1 : 199);
+        cr_expect_eq(few.faults[0].iteration, error ? TS_NONE : 1);
+    }
+}
+
 Test(diagnosis, the_cause_comes_before_what_it_spoils_downstream) {
     scene *made = scene_new();
     scene_ordinary(made, (scene_copy){.from = 0, .to = 6, .start = 100, .words = 10});
@@ -108,8 +138,8 @@ Test(diagnosis, other_layers_add_faults_and_list_them) {
         line = *fields[i] ? ts_format(test_arena(), "%s%s=%s;", line, ts_fault_column(i), fields[i])
                           : line;
     }
-    cr_expect_str_eq(line, "phase=3;rule=row-budget;status=fail;iteration=all;tile=7;"
-                           "address=0x60000;cause=too large;");
+    cr_expect_str_eq(line, "phase=3;rule=row-budget;status=fail;iteration=0;every_iteration=True;"
+                           "tile=7;address=0x60000;cause=too large;");
 }
 
 Test(trace, a_paired_transfer_has_a_send_a_lend_two_writes_and_controls) {
