@@ -10,12 +10,14 @@ typedef struct {
     ts_width width;
     ts_route route;
     int64_t start, end;
+    uint32_t first_send; // that ends after `start`
 } listener;
 
 // Scratch, reused from pair to pair.
 typedef struct {
+    TS_VECTOR(listener) listeners;
     ts_arrivals ordinary, driven[2], paired, all;
-} pair_arrivals;
+} pair_lists;
 
 static void report_idle_select(ts_engine *engine, const listener *mux, int64_t start, int64_t end,
                                const char *cause) {
@@ -70,7 +72,7 @@ static void listen(ts_engine *engine, const listener *mux, ts_arrivals *arrivals
     static const char silent[] = "while nothing that it sends passes";
     int64_t cycle = mux->start;
     uint32_t last = engine->first_send[mux->source + 1];
-    for (uint32_t send = ts_send_from(engine, mux->source, cycle < 0 ? 0 : (uint32_t)cycle);
+    for (uint32_t send = mux->first_send;
          cycle < mux->end && send < last && ts_send(engine, send)->cycle < mux->end; send++) {
         const ts_read *read = ts_send(engine, send);
         if (cycle < read->cycle) {
@@ -90,22 +92,32 @@ static void listen(ts_engine *engine, const listener *mux, ts_arrivals *arrivals
     }
 }
 
-static void run_mux(ts_engine *engine, uint32_t tile, ts_width width, ts_arrivals *arrivals) {
+// The senders' lists lie all over memory. Finding every send before using any lets the waits for
+// them overlap.
+static void run_mux(ts_engine *engine, pair_lists *lists, uint32_t tile, ts_width width,
+                    ts_arrivals *arrivals) {
     ts_settings selections =
         ts_settings_of(engine, tile, width == TS_PAIRED ? TS_CONTROL_PAIR_MUX : TS_CONTROL_MUX);
-    arrivals->count = 0;
+    TS_RESERVE(engine->arena, &lists->listeners, selections.count);
+    listener *listeners = lists->listeners.items;
     for (uint32_t i = 0; i < selections.count; i++) {
         ts_setting selection = selections.items[i];
         ts_route route = ts_route_between(engine->machine, selection.value, tile);
-        listener mux = {
+        int64_t start = (int64_t)selection.start - route.mux_delay;
+        listeners[i] = (listener){
             .tile = tile,
             .source = selection.value,
             .width = width,
             .route = route,
-            .start = (int64_t)selection.start - route.mux_delay,
+            .start = start,
             .end = (int64_t)selection.end - route.mux_delay,
+            .first_send = ts_send_from(engine, selection.value, start < 0 ? 0 : (uint32_t)start),
         };
-        listen(engine, &mux, arrivals);
+        __builtin_prefetch(ts_send(engine, listeners[i].first_send));
+    }
+    arrivals->count = 0;
+    for (uint32_t i = 0; i < selections.count; i++) {
+        listen(engine, &listeners[i], arrivals);
     }
 }
 
@@ -170,13 +182,13 @@ static const ts_arrivals *merge(ts_engine *engine, uint32_t tile, const ts_arriv
     return merged;
 }
 
-static void run_pair(ts_engine *engine, uint32_t first, pair_arrivals *lists) {
-    run_mux(engine, first, TS_PAIRED, &lists->driven[0]);
-    run_mux(engine, first + 1, TS_PAIRED, &lists->driven[1]);
+static void run_pair(ts_engine *engine, uint32_t first, pair_lists *lists) {
+    run_mux(engine, lists, first, TS_PAIRED, &lists->driven[0]);
+    run_mux(engine, lists, first + 1, TS_PAIRED, &lists->driven[1]);
     const ts_arrivals *paired =
         merge(engine, first, &lists->driven[0], &lists->driven[1], &lists->paired);
     for (uint32_t tile = first; tile < first + 2; tile++) {
-        run_mux(engine, tile, TS_ORDINARY, &lists->ordinary);
+        run_mux(engine, lists, tile, TS_ORDINARY, &lists->ordinary);
         check_ordinary_format(engine, tile, &lists->ordinary);
         ts_write_arrivals(engine, tile, merge(engine, tile, paired, &lists->ordinary, &lists->all));
     }
@@ -186,7 +198,7 @@ void ts_run_fabric(ts_engine *engine) {
     engine->taken_whole = TS_NEW(engine->arena, bool, engine->sent.reads.count);
     engine->sent.first_write = TS_NEW(engine->arena, uint32_t, engine->tile_count + 1);
     TS_RESERVE(engine->arena, &engine->sent.writes, engine->phase->destination_count + 1);
-    pair_arrivals lists = {0};
+    pair_lists lists = {0};
     for (uint32_t first = 0; first < engine->tile_count; first += 2) {
         run_pair(engine, first, &lists);
     }

@@ -6,6 +6,7 @@
 typedef struct {
     uint32_t tile, address, words;
     const ts_write *actual, *meant;
+    ts_slice sent_root, meant_root; // once it is cut so that each side has one
 } claim;
 
 // How a send's root compares with a transfer's over all iterations. It is kept for the next claim
@@ -22,12 +23,6 @@ typedef struct {
     comparison *by_send, *by_transfer; // for each motion
     TS_VECTOR(claim) unstable;         // their roots differ between iterations
 } checker;
-
-// Part of a claim, with one root on each side.
-typedef struct {
-    claim words;
-    ts_slice sent, meant;
-} rooted_claim;
 
 static void blame_write(ts_engine *engine, ts_fault *fault, const ts_write *write,
                         uint32_t address) {
@@ -58,20 +53,19 @@ static ts_fault *report_missing(ts_engine *engine, const claim *words, uint32_t 
 }
 
 // Words that were never written are their own origin.
-static inline ts_origin actual_origin(const ts_engine *engine, const rooted_claim *part,
+static inline ts_origin actual_origin(const ts_engine *engine, const claim *words,
                                       uint32_t iteration) {
-    return part->words.actual ? ts_slice_origin(&engine->sent, part->sent, iteration)
-                              : (ts_origin){part->words.tile, part->words.address};
+    return words->actual ? ts_slice_origin(&engine->sent, words->sent_root, iteration)
+                         : (ts_origin){words->tile, words->address};
 }
 
-static inline bool holds(const ts_engine *engine, const rooted_claim *part, uint32_t iteration) {
-    return ts_same_origin(actual_origin(engine, part, iteration),
-                          ts_slice_origin(&engine->transfers, part->meant, iteration));
+static inline bool holds(const ts_engine *engine, const claim *words, uint32_t iteration) {
+    return ts_same_origin(actual_origin(engine, words, iteration),
+                          ts_slice_origin(&engine->transfers, words->meant_root, iteration));
 }
 
 // `iteration` is TS_NONE for all. Returns whether the fault was kept.
-static bool report_wrong_payload(ts_engine *engine, const rooted_claim *part, uint32_t iteration) {
-    const claim *words = &part->words;
+static bool report_wrong_payload(ts_engine *engine, const claim *words, uint32_t iteration) {
     ts_fault *fault = NULL;
     if (words->actual) {
         ts_place place = {iteration, words->tile, ts_write_cycle(words->actual, words->address)};
@@ -85,30 +79,30 @@ static bool report_wrong_payload(ts_engine *engine, const rooted_claim *part, ui
     }
     ts_blame_memory(fault, words->address, words->words);
     fault->transfer = words->meant->read;
-    fault->expected = ts_slice_origin(&engine->transfers, part->meant, ts_fault_iteration(fault));
+    fault->expected =
+        ts_slice_origin(&engine->transfers, words->meant_root, ts_fault_iteration(fault));
     if (words->actual) {
-        fault->actual = actual_origin(engine, part, ts_fault_iteration(fault));
+        fault->actual = actual_origin(engine, words, ts_fault_iteration(fault));
         blame_write(engine, fault, words->actual, words->address);
         ts_blame_relation(engine, fault);
     }
     return true;
 }
 
-static void compare(const ts_engine *engine, const rooted_claim *part, comparison *last) {
-    const claim *words = &part->words;
+static void compare(const ts_engine *engine, const claim *words, comparison *last) {
     comparison wanted = {
         .known = true,
-        .send = words->actual ? part->sent.read : TS_NONE,
-        .transfer = part->meant.read,
-        .shift = (int64_t)part->meant.offset -
-                 (words->actual ? part->sent.offset : words->address / TS_WORD_BYTES),
+        .send = words->actual ? words->sent_root.read : TS_NONE,
+        .transfer = words->meant_root.read,
+        .shift = (int64_t)words->meant_root.offset -
+                 (words->actual ? words->sent_root.offset : words->address / TS_WORD_BYTES),
     };
     if (last->known && last->send == wanted.send && last->transfer == wanted.transfer &&
         last->shift == wanted.shift) {
         return;
     }
     for (uint32_t i = engine->phase->iterations; i-- > 0;) {
-        if (!holds(engine, part, i)) {
+        if (!holds(engine, words, i)) {
             wanted.wrong_iterations++;
             wanted.first_wrong = i;
         }
@@ -117,27 +111,27 @@ static void compare(const ts_engine *engine, const rooted_claim *part, compariso
 }
 
 // Once one is only counted, those of later iterations would be too, so they are counted at once.
-static void report_iterations(ts_engine *engine, const rooted_claim *part, comparison found) {
+static void report_iterations(ts_engine *engine, const claim *words, comparison found) {
     if (found.wrong_iterations == engine->phase->iterations) {
-        report_wrong_payload(engine, part, TS_NONE);
+        report_wrong_payload(engine, words, TS_NONE);
         return;
     }
     for (uint32_t i = found.first_wrong, left = found.wrong_iterations; left > 0; i++) {
-        if (holds(engine, part, i)) {
+        if (holds(engine, words, i)) {
             continue;
         }
         left--;
-        if (!report_wrong_payload(engine, part, i)) {
+        if (!report_wrong_payload(engine, words, i)) {
             engine->log.counts[TS_RULE_WRONG_PAYLOAD] += left;
             return;
         }
     }
 }
 
-static void check_every_iteration(checker *check, const rooted_claim *part) {
+static void check_every_iteration(checker *check, const claim *words) {
     ts_engine *engine = check->engine;
-    const ts_read *meant = &engine->transfers.reads.items[part->meant.read];
-    const ts_read *sent = part->words.actual ? ts_send(engine, part->sent.read) : NULL;
+    const ts_read *meant = &engine->transfers.reads.items[words->meant_root.read];
+    const ts_read *sent = words->actual ? ts_send(engine, words->sent_root.read) : NULL;
     comparison *last = NULL;
     if (sent && sent->motion != TS_NONE) {
         last = &check->by_send[sent->motion];
@@ -145,33 +139,32 @@ static void check_every_iteration(checker *check, const rooted_claim *part) {
         last = &check->by_transfer[meant->motion];
     }
     // A word from the wrong tile is wrong whatever the addresses do.
-    if (last && meant->tile == (sent ? sent->tile : part->words.tile)) {
-        compare(engine, part, last);
-        report_iterations(engine, part, *last);
-    } else if (!holds(engine, part, 0)) {
-        report_wrong_payload(engine, part, TS_NONE);
+    if (last && meant->tile == (sent ? sent->tile : words->tile)) {
+        compare(engine, words, last);
+        report_iterations(engine, words, *last);
+    } else if (!holds(engine, words, 0)) {
+        report_wrong_payload(engine, words, TS_NONE);
     }
 }
 
-// Cuts a claim wherever either side changes root. `iteration` is TS_NONE for all.
-static void check_claim(checker *check, claim left, uint32_t iteration) {
+// Cuts a claim wherever either side changes root, and uses it up. `iteration` is TS_NONE for all.
+static void check_claim(checker *check, claim *words, uint32_t iteration) {
     ts_engine *engine = check->engine;
-    while (left.words) {
-        rooted_claim part = {.words = left};
-        part.meant =
-            ts_root(engine->meant.forwarding, ts_write_slice(left.meant, left.address, left.words));
-        part.sent = left.actual
-                        ? ts_root(engine->actual.forwarding,
-                                  ts_write_slice(left.actual, left.address, part.meant.words))
-                        : part.meant;
-        part.words.words = part.sent.words;
-        if (iteration == TS_NONE) {
-            check_every_iteration(check, &part);
-        } else if (!holds(engine, &part, iteration)) {
-            report_wrong_payload(engine, &part, iteration);
+    for (uint32_t left = words->words; left > 0; left -= words->words) {
+        words->meant_root =
+            ts_root(engine->meant.forwarding, ts_write_slice(words->meant, words->address, left));
+        words->words = words->meant_root.words;
+        if (words->actual) {
+            words->sent_root = ts_root(engine->actual.forwarding,
+                                       ts_write_slice(words->actual, words->address, words->words));
+            words->words = words->sent_root.words;
         }
-        left.address += TS_WORD_BYTES * part.words.words;
-        left.words -= part.words.words;
+        if (iteration == TS_NONE) {
+            check_every_iteration(check, words);
+        } else if (!holds(engine, words, iteration)) {
+            report_wrong_payload(engine, words, iteration);
+        }
+        words->address += TS_WORD_BYTES * words->words;
     }
 }
 
@@ -193,13 +186,13 @@ static void report_stray_write(ts_engine *engine, const claim *words) {
     }
 }
 
-static void judge(checker *check, claim words) {
+static void judge(checker *check, claim *words) {
     ts_engine *engine = check->engine;
-    if (!words.meant) {
-        report_stray_write(engine, &words);
-    } else if (is_unstable(&engine->actual, words.actual) ||
-               is_unstable(&engine->meant, words.meant)) {
-        *TS_PUSH(engine->arena, &check->unstable) = words;
+    if (!words->meant) {
+        report_stray_write(engine, words);
+    } else if (is_unstable(&engine->actual, words->actual) ||
+               is_unstable(&engine->meant, words->meant)) {
+        *TS_PUSH(engine->arena, &check->unstable) = *words;
     } else {
         check_claim(check, words, TS_NONE);
     }
@@ -211,8 +204,13 @@ typedef struct {
     const ts_write *writes;
 } span_cursor;
 
+// The reads behind them lie all over memory, so they are fetched ahead.
 static span_cursor spans_of(const ts_memory *memory, uint32_t tile) {
+    const ts_copies *copies = memory->copies;
     const ts_span *spans = memory->spans.items;
+    for (uint32_t i = copies->first_write[tile]; i < copies->first_write[tile + 1]; i++) {
+        __builtin_prefetch(&copies->reads.items[copies->writes.items[i].read]);
+    }
     return (span_cursor){&spans[memory->first_span[tile]], &spans[memory->first_span[tile + 1]],
                          memory->copies->writes.items};
 }
@@ -241,7 +239,7 @@ static void check_tile(checker *check, uint32_t tile) {
         words.meant = write_at(&meant, address, &end);
         words.words = (end - address) / TS_WORD_BYTES;
         if (words.actual || words.meant) {
-            judge(check, words);
+            judge(check, &words);
         }
     }
 }
@@ -259,7 +257,8 @@ void ts_check_payload(ts_engine *engine) {
         ts_memory_select(&engine->actual, i);
         ts_memory_select(&engine->meant, i);
         for (uint32_t k = 0; k < check.unstable.count; k++) {
-            check_claim(&check, check.unstable.items[k], i);
+            claim words = check.unstable.items[k];
+            check_claim(&check, &words, i);
         }
     }
 }

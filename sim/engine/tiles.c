@@ -36,7 +36,7 @@ static bool moves(const ts_motion *address) {
 }
 
 // What a send or sendpicp loads into the cursor.
-static ts_motion named_address(const tile_state *state) {
+static inline ts_motion named_address(const tile_state *state) {
     const ts_instruction *instruction = &state->walk.instruction;
     const ts_patch *patch = state->patch_of ? state->patch_of[state->walk.word] : NULL;
     ts_motion address = state->base;
@@ -55,7 +55,7 @@ static ts_motion named_address(const tile_state *state) {
 }
 
 // Sends from the cursor for the whole instruction, as more of the last send if `continues`.
-static void send_items(tile_state *state, uint32_t sctl, bool continues) {
+static inline void send_items(tile_state *state, uint32_t sctl, bool continues) {
     ts_engine *engine = state->engine;
     ts_copies *sent = &engine->sent;
     state->running_sctl = sctl & TS_SCTL_DIRECTIONS ? sctl : 0;

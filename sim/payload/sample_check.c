@@ -1,6 +1,31 @@
 #include "sim/payload/sample_check.h"
 
+#include "sim/base/sort.h"
 #include "sim/engine/blame.h"
+#include "sim/engine/forwarding.h"
+
+// Where roots move, memory follows one iteration at a time, so the samples are taken in that order.
+const ts_content *ts_sample_contents(ts_arena *arena, ts_memory *memory,
+                                     const ts_samples *samples) {
+    ts_content *contents = TS_NEW_RAW(arena, ts_content, samples->count);
+    ts_keyed *order = NULL;
+    if (ts_roots_move(memory->forwarding)) {
+        order = TS_NEW_RAW(arena, ts_keyed, samples->count);
+        for (uint32_t i = 0; i < samples->count; i++) {
+            order[i] = (ts_keyed){samples->items[i].iteration, i};
+        }
+        ts_sort_keyed(arena, order, samples->count);
+    }
+    for (uint32_t i = 0; i < samples->count; i++) {
+        uint32_t index = order ? order[i].index : i;
+        const ts_sample *sample = &samples->items[index];
+        if (order) {
+            ts_memory_select(memory, sample->iteration);
+        }
+        contents[index] = ts_memory_word(memory, sample->tile, sample->address, sample->iteration);
+    }
+    return contents;
+}
 
 static bool fits_phase(const ts_phase *phase, const ts_samples *samples, ts_error *error) {
     for (const ts_sample *sample = samples->items; sample < samples->items + samples->count;
@@ -29,10 +54,8 @@ static ts_origin origin_of_value(const ts_engine *engine, const ts_startup *star
 // Either side may be the wrong one: a golden sample shows up wrong rows, and right rows show up a
 // chip's wrong word. The fault explains the sample if it is not what the capture means.
 static void report_sample_mismatch(ts_engine *engine, const ts_startup *startup,
-                                   const ts_sample *sample, ts_origin replayed_from) {
-    ts_memory_select(&engine->meant, sample->iteration);
-    ts_content meant =
-        ts_memory_word(&engine->meant, sample->tile, sample->address, sample->iteration);
+                                   const ts_sample *sample, ts_content meant,
+                                   ts_origin replayed_from) {
     uint32_t meant_value = ts_image_word(startup->image, meant.origin.tile, meant.origin.address);
     uint32_t replayed = ts_startup_word(startup, replayed_from);
     bool sample_is_right = sample->value == meant_value;
@@ -68,15 +91,12 @@ bool ts_check_samples(ts_engine *engine, const ts_startup *startup, const ts_sam
     if (!fits_phase(engine->phase, samples, error)) {
         return false;
     }
-    const ts_keyed *order = ts_samples_by_iteration(engine->arena, samples);
+    const ts_content *actual = ts_sample_contents(engine->arena, &engine->actual, samples);
+    const ts_content *meant = NULL;
     for (uint32_t i = 0; i < samples->count; i++) {
-        const ts_sample *sample = &samples->items[order[i].index];
-        ts_memory_select(&engine->actual, sample->iteration);
-        ts_origin origin =
-            ts_memory_word(&engine->actual, sample->tile, sample->address, sample->iteration)
-                .origin;
-        if (ts_startup_word(startup, origin) != sample->value) {
-            report_sample_mismatch(engine, startup, sample, origin);
+        if (ts_startup_word(startup, actual[i].origin) != samples->items[i].value) {
+            meant = meant ? meant : ts_sample_contents(engine->arena, &engine->meant, samples);
+            report_sample_mismatch(engine, startup, &samples->items[i], meant[i], actual[i].origin);
         }
     }
     return true;

@@ -42,13 +42,9 @@ ts_samples ts_samples_make(ts_arena *arena, const ts_machine *machine, const ts_
                                                   : k % phase->iterations;
     }
     ts_samples samples = {"the samples", count, items};
-    const ts_keyed *order = ts_samples_by_iteration(scratch, &samples);
+    const ts_content *meant = ts_sample_contents(scratch, &memory, &samples);
     for (uint32_t k = 0; k < count; k++) {
-        ts_sample *sample = &items[order[k].index];
-        ts_memory_select(&memory, sample->iteration);
-        ts_origin origin =
-            ts_memory_word(&memory, sample->tile, sample->address, sample->iteration).origin;
-        sample->value = ts_image_word(chosen.image, origin.tile, origin.address);
+        items[k].value = ts_image_word(chosen.image, meant[k].origin.tile, meant[k].origin.address);
     }
     ts_arena_free(scratch);
     return samples;
@@ -60,13 +56,4 @@ ts_samples ts_samples_of(const ts_samples *samples, uint32_t phase) {
     TS_FIRST_WHERE(first, 0, samples->count, samples->items[first].phase >= phase);
     TS_FIRST_WHERE(end, first, samples->count, samples->items[end].phase > phase);
     return (ts_samples){samples->name, end - first, end > first ? &samples->items[first] : NULL};
-}
-
-const ts_keyed *ts_samples_by_iteration(ts_arena *arena, const ts_samples *samples) {
-    ts_keyed *order = TS_NEW_RAW(arena, ts_keyed, samples->count);
-    for (uint32_t i = 0; i < samples->count; i++) {
-        order[i] = (ts_keyed){samples->items[i].iteration, i};
-    }
-    ts_sort_keyed(arena, order, samples->count);
-    return order;
 }

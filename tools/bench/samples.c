@@ -12,7 +12,7 @@ static cost measure(bench_context *bench, const char *const *arguments) {
 }
 
 // The two commands take turns, so that both meet the same load on the machine.
-static void compare(bench_context *bench, const char *name) {
+static void compare(bench_context *bench, const char *name, bench_target target) {
     const char *capture = bench_reference(bench, name, ".json.zst");
     const char *rows = bench_reference(bench, name, ".rows.json.zst");
     const char *golden = bench_scratch(bench, "golden.csv");
@@ -28,14 +28,16 @@ static void compare(bench_context *bench, const char *name) {
         command[i] = 100 * (sampled.command_ms / plain.command_ms - 1);
     }
     bench_figure(ts_format(bench->arena, "%s: added to replay_ms", name),
-                 bench_median(replay, bench->runs), "%", BENCH_AT_MOST(20));
+                 bench_median(replay, bench->runs), "%", target);
     bench_figure(ts_format(bench->arena, "%s: added to the command's processor time", name),
-                 bench_median(command, bench->runs), "%", BENCH_AT_MOST(20));
+                 bench_median(command, bench->runs), "%", target);
 }
 
 static void run(bench_context *bench) {
-    compare(bench, "gemm-1472");
-    compare(bench, "mlp-repeat27-1472");
+    compare(bench, "gemm-1472", BENCH_AT_MOST(20));
+    compare(bench, "mlp-repeat27-1472", BENCH_AT_MOST(20));
+    // Samples cost the same for each phase, so they weigh most on many small ones.
+    compare(bench, "attention-736", BENCH_NO_TARGET);
 }
 
 const bench_case bench_samples = {"samples", "what 8,192 samples a phase add to a replay", true,
