@@ -96,6 +96,15 @@ Test(layout, axes_follow_the_frontier_and_keep_the_bound_and_own_points_in_view,
     cr_assert(!layout.broken && layout.cycles.low < 900);
 }
 
+Test(layout, the_policy_that_a_search_beats_stays_in_view, .timeout = 120) {
+    ts_report_point points[] = {point_at(9000, 60, false), point_at(8000, 90, false),
+                                point_at(1000, 40, true)};
+    points[2].searched = true;
+    ts_panel_layout layout = lay_out(points, 3);
+    cr_assert_eq(layout.labels.count, 2);
+    cr_assert_str_eq(layout.labels.items[0].detail, "8,000 cycles, 90 bytes");
+}
+
 Test(layout, many_phases_go_on_sheets_of_at_most_twelve, .timeout = 120) {
     static ts_report_phase phases[200];
     for (uint32_t count = 1; count <= TS_COUNT(phases); count++) {

@@ -154,9 +154,10 @@ Test(sweep, a_plugin_that_gives_up_is_a_failed_point, .timeout = 120) {
 
 Test(sweep, best_adds_trades_that_their_commands_reproduce, .timeout = 120) {
     write_capture("c.csv", 2);
-    ASSERT_EXIT(0, TILESIM("frontier", "c.csv", "-o", "out", FEW, "--best"));
+    ASSERT_EXIT(0, TILESIM("frontier", "c.csv", "-o", "out", FEW, "--best", "--effort", "3"));
     const char *best = test_shell("grep -E '^phase|^[0-9]+,best,best' out/results.csv").out;
-    cr_assert_gt(test_csv_lines(best), 2);
+    cr_assert(count_lines(best, "phase", "0") > 0 && count_lines(best, "phase", "1") > 0);
+    cr_assert_gt(count_lines(test_read("out/frontier.csv"), "family", "best"), 0);
     ASSERT_CONTAINS(test_csv_field(best, 0, "command"), "--max-row-bytes");
     assert_commands_reproduce(best);
 }

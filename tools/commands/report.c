@@ -2,13 +2,13 @@
 #include "sched/run/sweep/check.h"
 #include "sched/run/sweep/folder.h"
 #include "sched/run/sweep/merge.h"
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "tools/frontier/publish.h"
 #include "tools/frontier/words.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
     const char *output;
@@ -55,11 +55,8 @@ static bool check_all(cli_context *cli, const report_settings *settings, ts_erro
 }
 
 static bool is_an_operand(const cli_context *cli, const char *folder) {
-    struct stat wanted;
-    struct stat other;
     for (uint32_t i = 0; i < cli->operands.count; i++) {
-        if (stat(folder, &wanted) == 0 && stat(cli->operands.items[i], &other) == 0 &&
-            wanted.st_dev == other.st_dev && wanted.st_ino == other.st_ino) {
+        if (ts_same_file(folder, cli->operands.items[i])) {
             return true;
         }
     }

@@ -3,6 +3,7 @@
 #include "sched/run/sweep/folder.h"
 #include "sched/run/sweep/phase_types.h"
 #include "sched/run/sweep/results.h"
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "tools/frontier/words.h"
 
@@ -20,6 +21,7 @@ static ts_report_point point_model(ts_arena *arena, const ts_sweep_point *point)
         .trouble = frontier_join(arena, point->rules, "; ", point->error),
         .status = point->status,
         .own = from_file || strcmp(point->family, "plugin") == 0,
+        .searched = strcmp(point->family, "best") == 0,
         .timed = !from_file,
         .cycles = (uint32_t)point->cycles,
         .lower_bound = (uint32_t)point->lower_bound,
@@ -114,9 +116,7 @@ static void describe_sweep(ts_arena *arena, const ts_manifest *manifest, ts_repo
     } else {
         describe_run(arena, &manifest->run, &facts);
     }
-    const char *path = manifest->inputs.items[0].path;
-    const char *slash = strrchr(path, '/');
-    report->capture = strcmp(path, "-") == 0 ? "standard input" : slash != NULL ? slash + 1 : path;
+    report->capture = ts_short_name(manifest->inputs.items[0].path);
     report->clock_mhz = (uint32_t)manifest->run.clock_mhz;
     report->file_count = TS_COUNT(files);
     report->files = files;

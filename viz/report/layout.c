@@ -1,5 +1,6 @@
 #include "viz/report/layout.h"
 
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "viz/report/markers.h"
 
@@ -64,9 +65,9 @@ static void choose_scales(ts_panel_layout *layout, const ts_report_phase *phase,
         cycles = widened(cycles, bound);
         bytes = widened(bytes, 0);
     }
-    // The steps of a frontier must be told apart, however small they are.
+    // Steps differ in bytes, so that axis keeps them apart however small they are.
     bool lone = layout->steps.count <= 1;
-    double least_cycles = fmax(lone ? cycles.low * least_cycle_range : 0, 8);
+    double least_cycles = fmax(cycles.low * least_cycle_range, 8);
     double least_bytes = fmax(lone ? bytes.low * least_byte_range : 0, 16);
     layout->broken = !lone && cycles.low - bound > fmax(cycles.high - cycles.low, least_cycles);
     ts_rect area = layout->area;
@@ -161,8 +162,7 @@ static void trace_staircase(ts_arena *arena, ts_panel_layout *layout, ts_storage
 
 // The end of a long name says most, and of a path the file's own name is enough.
 static const char *short_name(ts_arena *arena, const char *name) {
-    const char *slash = strrchr(name, '/');
-    name = slash != NULL && slash[1] != '\0' ? slash + 1 : name;
+    name = ts_short_name(name);
     size_t length = strlen(name);
     if (length <= NAME_BYTES) {
         return name;
@@ -179,8 +179,23 @@ static bool same_place(const ts_report_point *a, const ts_report_point *b, ts_st
            (a->status == TS_FAILED) == (b->status == TS_FAILED);
 }
 
-static bool is_notable(const ts_report_point *point) {
-    return has_rows(point) && (point->own || point->status == TS_FAILED);
+// Where a search or the user has done better, this is what they have beaten. May be NULL.
+static const ts_report_point *fastest_by_policy(const ts_report_phase *phase, ts_storage storage) {
+    const ts_report_point *fastest = NULL;
+    for (uint32_t i = 0; i < phase->point_count; i++) {
+        const ts_report_point *point = &phase->points[i];
+        if (!point->own && !point->searched && point->status != TS_FAILED &&
+            (fastest == NULL || point->cycles < fastest->cycles ||
+             (point->cycles == fastest->cycles &&
+              point->bytes[storage] < fastest->bytes[storage]))) {
+            fastest = point;
+        }
+    }
+    return fastest;
+}
+
+static bool is_notable(const ts_panel_layout *layout, const ts_report_point *point) {
+    return has_rows(point) && (point->own || point->status == TS_FAILED || point == layout->rival);
 }
 
 // Names the place of `point`, for all the points there. The user's own name is the one they seek.
@@ -214,9 +229,10 @@ static void mark_frontier(ts_arena *arena, ts_panel_layout *layout, const ts_rep
     }
 }
 
-static bool repeats_notable(const ts_report_phase *phase, uint32_t index, ts_storage storage) {
+static bool repeats_notable(const ts_panel_layout *layout, const ts_report_phase *phase,
+                            uint32_t index, ts_storage storage) {
     for (uint32_t i = 0; i < index; i++) {
-        if (is_notable(&phase->points[i]) &&
+        if (is_notable(layout, &phase->points[i]) &&
             same_place(&phase->points[i], &phase->points[index], storage)) {
             return true;
         }
@@ -224,13 +240,13 @@ static bool repeats_notable(const ts_report_phase *phase, uint32_t index, ts_sto
     return false;
 }
 
-// The user's own points and failed ones are always shown: at the edge, if they lie beyond it.
+// Notable points are always shown: at the edge, if they lie beyond it.
 static void mark_notable(ts_arena *arena, ts_panel_layout *layout, const ts_report_phase *phase,
                          ts_storage storage) {
     for (uint32_t i = 0; i < phase->point_count; i++) {
         const ts_report_point *point = &phase->points[i];
-        if (!is_notable(point) || point->on_frontier[storage] ||
-            repeats_notable(phase, i, storage)) {
+        if (!is_notable(layout, point) || point->on_frontier[storage] ||
+            repeats_notable(layout, phase, i, storage)) {
             continue;
         }
         ts_point place = place_of(layout, point, storage);
@@ -252,7 +268,8 @@ static void mark_dominated(ts_arena *arena, ts_panel_layout *layout, const ts_re
                            ts_storage storage) {
     for (uint32_t i = 0; i < phase->point_count; i++) {
         const ts_report_point *point = &phase->points[i];
-        if (point->status == TS_FAILED || point->own || point->on_frontier[storage]) {
+        if (point->status == TS_FAILED || is_notable(layout, point) ||
+            point->on_frontier[storage]) {
             continue;
         }
         ts_point place = place_of(layout, point, storage);
@@ -312,6 +329,7 @@ ts_panel_layout ts_panel_lay_out(ts_arena *arena, cairo_t *cr, const ts_report_p
                                  ts_storage storage, ts_rect area) {
     ts_panel_layout layout = {.area = area,
 
+                              .rival = fastest_by_policy(phase, storage),
                               .steps = ts_frontier_steps(arena, phase, storage)};
     const ts_report_point *lead = phase->fastest != NULL ? phase->fastest : &phase->points[0];
     choose_scales(&layout, phase, storage, lead->lower_bound);

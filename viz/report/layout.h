@@ -38,6 +38,7 @@ typedef struct {
     // A bound far from the frontier would squeeze it, so the axis is then cut between the two.
     bool broken;
     ts_steps steps;
+    const ts_report_point *rival; // the fastest from a built-in policy without a search
     TS_VECTOR(ts_point) staircase;
     TS_VECTOR(ts_mark) marks; // in the order of drawing
     TS_VECTOR(ts_label) labels;

@@ -30,8 +30,9 @@ typedef struct {
     const char *command;  // that reproduces it
     const char *trouble;  // the broken rules, or why there are no rows; "" if it passed
     ts_status status;
-    bool own;   // the user's, and so always labelled
-    bool timed; // it was scheduled here, so schedule_us means something
+    bool own;      // the user's, and so always labelled
+    bool searched; // it comes from `best`
+    bool timed;    // it was scheduled here, so schedule_us means something
     bool on_frontier[TS_STORAGES];
     uint32_t cycles, lower_bound;
     uint64_t bytes[TS_STORAGES]; // 0 if there are no rows
