@@ -35,7 +35,7 @@ ts_colour ts_mix_colours(ts_colour from, ts_colour to, double amount) {
 ts_colour ts_ink_on(ts_colour background) {
     double luma = 0.299 * channel(background, 16) + 0.587 * channel(background, 8) +
                   0.114 * channel(background, 0);
-    return luma > 0.39 ? TS_INK : TS_PAPER;
+    return luma > 0.45 ? TS_INK : TS_PAPER;
 }
 
 void ts_use_colour(cairo_t *cr, ts_colour colour) {

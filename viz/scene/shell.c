@@ -12,6 +12,7 @@ enum {
     COLUMN_WIDTH = 380,
     LINE_HEIGHT = 21,
     PADDING = 20,
+    ONE_COLUMN = 16, // lines
 };
 
 static const ts_key_help own_keys[] = {
@@ -30,15 +31,16 @@ static const ts_key_help *help_line(const ts_scene_type *type, uint32_t index) {
     return index < type->key_count ? &type->keys[index] : &own_keys[index - type->key_count];
 }
 
-// Where the second column starts: at the first heading from the middle on, if there are many lines.
+// Where the second column starts: at the heading nearest the middle, or at `count` if there is
+// none.
 static uint32_t help_break(const ts_scene_type *type, uint32_t count) {
-    uint32_t index = count > 16 ? count * 2 / 5 : count;
-    for (uint32_t i = index; i < count; i++) {
-        if (!help_line(type, i)->keys && fabs(i - count / 2.0) <= count / 6.0) {
-            index = i;
+    uint32_t best = count;
+    for (uint32_t i = 1; i < count && count > ONE_COLUMN; i++) {
+        if (!help_line(type, i)->keys && TS_MAX(i, count - i) < TS_MAX(best, count - best)) {
+            best = i;
         }
     }
-    return index;
+    return best;
 }
 
 static void draw_help(const ts_shell *shell, cairo_t *cr) {

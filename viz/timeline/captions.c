@@ -54,6 +54,7 @@ void ts_paint_caption(const ts_frame *frame, uint32_t pane) {
     ts_font name = {.size = 13, .colour = TS_INK, .bold = true, .max_width = line.width * 0.3};
     paint_badge(frame->cr, &line, sheet->subject.verdict.status);
     write_on(frame->cr, &line, name, sheet->subject.name, 14);
+    line = view->layout.panes[pane].figures.height > 0 ? view->layout.panes[pane].figures : line;
     write_on(frame->cr, &line, (ts_font){.size = 12, .colour = TS_INK},
              ts_sheet_figures(frame->arena, sheet, pane > 0 ? view->sheets[0] : NULL), 0);
 

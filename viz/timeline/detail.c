@@ -1,4 +1,5 @@
 // What appears as one zooms in: grid lines, labels on bars, and controls.
+#include "sim/base/text.h"
 #include "viz/timeline/describe.h"
 #include "viz/timeline/frame.h"
 
@@ -78,15 +79,19 @@ static void label_items(const ts_frame *frame, const ts_sheet *sheet, ts_bar_id 
     }
 }
 
-typedef enum {
-    COUNT_ONLY,
-    DRAW,
-    DRAW_ON_VEIL, // where even the darkest bars are pale
-} label_pass;
+// Under the veil, even the darkest bars are pale.
+static ts_colour label_colour(const ts_spotlight *spotlight, ts_bar_kind kind, ts_rect rect) {
+    bool lit = !spotlight->veiled;
+    for (uint32_t i = 0; i < spotlight->lit[kind].count && !lit; i++) {
+        lit = ts_rect_contains(spotlight->lit[kind].items[i],
+                               (ts_point){rect.x + 8, rect.y + rect.height / 2});
+    }
+    return lit ? ts_ink_on(ts_bar_styles[kind].colour) : TS_INK;
+}
 
-// Returns how many labels it takes.
+// Returns how many labels it takes. Without a spotlight it only counts them.
 static uint32_t label_track(const ts_frame *frame, uint32_t pane, ts_track track, uint32_t tile,
-                            label_pass pass) {
+                            const ts_spotlight *spotlight) {
     const ts_view *view = frame->view;
     const ts_sheet *sheet = view->sheets[pane];
     ts_band band = ts_view_bands(view).tracks[track];
@@ -103,34 +108,33 @@ static uint32_t label_track(const ts_frame *frame, uint32_t pane, ts_track track
         ts_rect rect =
             ts_view_band_rect(view, pane, tile, band, fmax(bar->start, view->cycles.start),
                               fmin(bar->end, ts_axis_end(&view->cycles)));
-        ts_font font = {.size = 10,
-                        .colour =
-                            pass == DRAW ? ts_ink_on(ts_bar_styles[bar->kind].colour) : TS_INK};
+
         bool by_item = size >= LEAST_ADDRESS_CYCLE && band.height >= 2 * LEAST_LABEL_HEIGHT &&
                        ts_item_address(sheet, id, bar->start) != TS_NONE;
         count += 1 + (by_item ? (uint32_t)(rect.width / size) : 0);
-        if (pass != COUNT_ONLY) {
+        if (spotlight) {
+            ts_font font = {.size = 10, .colour = label_colour(spotlight, bar->kind, rect)};
             (by_item ? label_items : label_bar)(frame, sheet, id, rect, font);
         }
     }
     return count;
 }
 
-static uint32_t label_plot(const ts_frame *frame, uint32_t pane, label_pass pass) {
+static uint32_t label_plot(const ts_frame *frame, uint32_t pane, const ts_spotlight *spotlight) {
     ts_stretch places = ts_view_places(frame->view);
     uint32_t count = 0;
     for (uint32_t place = places.first; place < places.end; place++) {
         for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES; track++) {
-            count += label_track(frame, pane, track, frame->view->tile_at[place], pass);
+            count += label_track(frame, pane, track, frame->view->tile_at[place], spotlight);
         }
     }
     return count;
 }
 
-void ts_paint_labels(const ts_frame *frame, uint32_t pane, bool veiled) {
+void ts_paint_labels(const ts_frame *frame, uint32_t pane, const ts_spotlight *spotlight) {
     if (ts_axis_size(&frame->view->places) >= LEAST_LABEL_HEIGHT &&
-        label_plot(frame, pane, COUNT_ONLY) * frame->view->pane_count <= MOST_LABELS) {
-        label_plot(frame, pane, veiled ? DRAW_ON_VEIL : DRAW);
+        label_plot(frame, pane, NULL) * frame->view->pane_count <= MOST_LABELS) {
+        label_plot(frame, pane, spotlight);
     }
 }
 
@@ -147,6 +151,28 @@ static ts_colour control_colour(ts_control_kind kind) {
     return ts_is_xpic(kind) ? TS_INK : TS_VERMILLION;
 }
 
+// At the left edge, a selection that was made before the view starts and still holds.
+static void paint_held_selection(const ts_frame *frame, uint32_t pane, uint32_t tile,
+                                 uint32_t first_seen, double limit) {
+    const ts_view *view = frame->view;
+    const ts_trace *trace = view->sheets[pane]->trace;
+    ts_bands bands = ts_view_bands(view);
+    uint32_t first = ts_controls_between(trace, tile, 0, view->cycles.start).first;
+    uint32_t end = first_seen;
+    while (end > first && !ts_is_xpic(trace->controls[end - 1].kind)) {
+        end--;
+    }
+    if (end > first && trace->controls[end - 1].value != TS_NONE) {
+        const ts_trace_control *held = &trace->controls[end - 1];
+        ts_rect room = ts_view_band_rect(view, pane, tile, ts_control_band(&bands, held->kind),
+                                         view->cycles.start, ts_axis_end(&view->cycles));
+        room.width = fmin(room.width, limit - room.x);
+        draw_if_it_fits(frame->cr, (ts_font){.size = 10, .colour = TS_MUTED}, room,
+                        ts_format(frame->arena, "%s since cycle %s",
+                                  ts_control_label(frame->arena, held), TS_THOUSANDS(held->cycle)));
+    }
+}
+
 // Goes from right to left, so that each label knows the room before the next mark on its line.
 static void paint_tile_controls(const ts_frame *frame, uint32_t pane, uint32_t tile,
                                 uint32_t *labels_left) {
@@ -155,7 +181,8 @@ static void paint_tile_controls(const ts_frame *frame, uint32_t pane, uint32_t t
     ts_bands bands = ts_view_bands(view);
     ts_stretch seen =
         ts_controls_between(trace, tile, floor(view->cycles.start), ts_axis_end(&view->cycles));
-    double next[2] = {INFINITY, INFINITY};
+    double right = ts_rect_right(view->layout.panes[pane].plot);
+    double next[2] = {right, right};
     for (uint32_t i = seen.end; i-- > seen.first;) {
         const ts_trace_control *control = &trace->controls[i];
         ts_rect mark = ts_snap(frame, control_mark(frame, pane, &bands, control));
@@ -172,6 +199,7 @@ static void paint_tile_controls(const ts_frame *frame, uint32_t pane, uint32_t t
         }
         *limit = mark.x;
     }
+    paint_held_selection(frame, pane, tile, seen.first, next[0]);
 }
 
 void ts_paint_controls(const ts_frame *frame, uint32_t pane) {

@@ -193,9 +193,8 @@ static void paint_haze(const ts_frame *frame, const map *m, const ts_wires *wire
     double scale = ts_is_vector(frame->cr) ? 2 : frame->scale;
     int width = (int)(m->bounds.width * scale) + 2;
     int height = (int)(m->bounds.height * scale) + 2;
-    int stride = cairo_format_stride_for_width(CAIRO_FORMAT_A8, width);
-    uint8_t *mask = TS_NEW(frame->arena, uint8_t, (size_t)stride * height);
-    uint32_t strength = (uint32_t)fmin(fmax(3200 * scale / sqrt(wires->count), 24), 255);
+    uint8_t *mask = TS_NEW(frame->arena, uint8_t, (size_t)width * height);
+    uint32_t strength = (uint32_t)fmin(fmax(2400 * scale / sqrt(wires->count), 24), 255);
     for (uint32_t i = 0; i < wires->count; i++) {
         ts_point ends[2] = {centre_of(m, wires->items[i].sender),
                             centre_of(m, wires->items[i].receiver)};
@@ -203,15 +202,25 @@ static void paint_haze(const ts_frame *frame, const map *m, const ts_wires *wire
             ends[end] = (ts_point){(ends[end].x - m->bounds.x) * scale,
                                    (ends[end].y - m->bounds.y) * scale};
         }
-        trace_wire(mask, stride, ends[0], ends[1], strength);
+        trace_wire(mask, width, ends[0], ends[1], strength);
     }
-    cairo_surface_t *surface =
-        cairo_image_surface_create_for_data(mask, CAIRO_FORMAT_A8, width, height, stride);
+    // As an image, and not as a mask: in an SVG, cairo 1.16 puts a mask in the wrong place.
+    uint32_t shades[256];
+    for (uint32_t i = 0; i < TS_COUNT(shades); i++) {
+        double alpha = i * opacity / 255;
+        shades[i] = (uint32_t)lround(alpha * 255) << 24 | ts_mix_colours(0, TS_INK, alpha);
+    }
+    uint32_t *pixels = TS_NEW_RAW(frame->arena, uint32_t, (size_t)width * height);
+    for (int i = 0; i < width * height; i++) {
+        pixels[i] = shades[mask[i]];
+    }
+    cairo_surface_t *surface = cairo_image_surface_create_for_data(
+        (unsigned char *)pixels, CAIRO_FORMAT_ARGB32, width, height, width * 4);
     cairo_save(frame->cr);
     cairo_translate(frame->cr, m->bounds.x, m->bounds.y);
     cairo_scale(frame->cr, 1 / scale, 1 / scale);
-    ts_use_tint(frame->cr, TS_INK, opacity);
-    cairo_mask_surface(frame->cr, surface, 0, 0);
+    cairo_set_source_surface(frame->cr, surface, 0, 0);
+    cairo_paint(frame->cr);
     cairo_restore(frame->cr);
     cairo_surface_finish(surface); // a page takes its own copy now, before the frame's memory goes
     cairo_surface_destroy(surface);
@@ -289,6 +298,5 @@ void ts_paint_die(const ts_frame *frame) {
                      .colour = TS_MUTED,
                      .align = TS_ALIGN_RIGHT,
                      .max_width = room.width - used - 8};
-    ts_draw_textf(frame->cr, font, ts_rect_right(room), y, "%s route%s", TS_THOUSANDS(wires.count),
-                  ts_plural(wires.count));
+    ts_draw_textf(frame->cr, font, ts_rect_right(room), y, "%s route%s%s%s", TS_THOUSANDS(wires.count), ts_plural(wires.count), view->pane_count > 1 ? " in " : "", view->pane_count > 1 ? sheet->subject.name : "");
 }

@@ -22,6 +22,14 @@ typedef struct {
     ts_axis cycles, places;
 } ts_layer;
 
+typedef TS_VECTOR(ts_rect) ts_rects;
+
+// What stands out in a plot, by kind of bar.
+typedef struct {
+    bool veiled; // all the rest is
+    ts_rects lit[TS_BAR_KIND_COUNT];
+} ts_spotlight;
+
 // Moves the edges to whole pixels, and keeps at least one between them.
 ts_rect ts_snap(const ts_frame *frame, ts_rect rect);
 
@@ -31,9 +39,9 @@ void ts_raster_plot(ts_arena *arena, const ts_view *view, uint32_t pane, cairo_s
 
 // detail.c and overlay.c. The clip is the plot.
 void ts_paint_grid(const ts_frame *frame, uint32_t pane);
-void ts_paint_labels(const ts_frame *frame, uint32_t pane, bool veiled);
+void ts_paint_labels(const ts_frame *frame, uint32_t pane, const ts_spotlight *spotlight);
 void ts_paint_controls(const ts_frame *frame, uint32_t pane);
-bool ts_paint_highlights(const ts_frame *frame, uint32_t pane); // whether it veiled the rest
+ts_spotlight ts_paint_highlights(const ts_frame *frame, uint32_t pane);
 void ts_paint_faults(const ts_frame *frame, uint32_t pane);
 void ts_paint_fault_mark(cairo_t *cr, ts_point centre, double radius, ts_status status);
 

@@ -4,10 +4,11 @@
 
 #include <math.h>
 
-// How near the pointer must come, in units.
+// In units.
 enum {
     BAR_REACH = 3,
     MARK_REACH = 7,
+    THIN_TILE = 24,
 };
 
 // A write that takes the item which a send sends in a cycle.
@@ -100,17 +101,22 @@ static uint32_t control_near(const ts_view *view, const ts_hit *hit, double cycl
 static ts_bar_id bar_near(const ts_view *view, const ts_hit *hit, double cycle, double depth) {
     const ts_bars *bars = &view->sheets[hit->pane]->bars;
     ts_bands bands = ts_view_bands(view);
-    // A bar under the pointer beats a near one on another track.
+    // A bar under the pointer beats a near one. Where bands are thin, so does one on another band.
+    bool thin = ts_axis_size(&view->places) < THIN_TILE;
     const double reaches[] = {0, BAR_REACH / ts_axis_size(&view->cycles)};
-    for (size_t i = 0; i < TS_COUNT(reaches); i++) {
+    ts_bar_id found = ts_no_hit.bar;
+    for (size_t i = 0; i < TS_COUNT(reaches) && found.index == TS_NONE; i++) {
         for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES; track++) {
-            uint32_t index = ts_bar_near(bars, track, hit->tile, cycle, reaches[i]);
-            if (index != TS_NONE && band_holds(bands.tracks[track], depth)) {
-                return (ts_bar_id){track, index};
+            ts_bar_id near = {track, ts_bar_near(bars, track, hit->tile, cycle, reaches[i])};
+            if (near.index != TS_NONE && band_holds(bands.tracks[track], depth)) {
+                return near;
+            }
+            if (near.index != TS_NONE && thin && bands.tracks[track].height > 0) {
+                found = near;
             }
         }
     }
-    return ts_no_hit.bar;
+    return found;
 }
 
 static uint32_t tile_at_height(const ts_view *view, uint32_t pane, double y) {

@@ -13,6 +13,7 @@ enum {
 // One schedule, from top to bottom.
 typedef struct {
     ts_rect caption; // its name and figures
+    ts_rect figures; // a line for the figures, if the caption is too narrow for them
     ts_rect alert;   // its first fault
     ts_rect flags;   // the labels of the lower bound and the end
     ts_rect strip;   // utilisation

@@ -6,7 +6,8 @@
 #include "viz/timeline/hit.h"
 
 enum {
-    LISTED_DESTINATIONS = 4,
+    TOOLTIP_DESTINATIONS = 4,
+PANEL_DESTINATIONS = 8,
     INSTRUCTIONS_BEFORE = 3,
     LISTED_INSTRUCTIONS = 9,
 };
@@ -15,7 +16,8 @@ typedef struct {
     ts_arena *arena;
     const ts_view *view;
     const ts_sheet *sheet;
-    ts_notes notes;
+    uint32_t most_destinations;
+ts_notes notes;
 } writer;
 
 TS_PRINTF(3, 4) static void note(writer *w, ts_note_style style, const char *format, ...) {
@@ -55,7 +57,7 @@ static void note_transfer(writer *w, uint32_t index, uint32_t tile) {
             listed++;
         }
     }
-    for (uint32_t i = 0; i < transfer->destination_count && listed < LISTED_DESTINATIONS; i++) {
+    for (uint32_t i = 0; i < transfer->destination_count && listed < w->most_destinations; i++) {
         if (destinations[i].tile != tile) {
             note_destination(w, &destinations[i]);
             listed++;
@@ -166,7 +168,7 @@ ts_notes ts_hover_notes(ts_arena *arena, const ts_view *view, const ts_hit *hit)
     if (hit->pane == TS_NONE) {
         return (ts_notes){0};
     }
-    writer w = {.arena = arena, .view = view, .sheet = view->sheets[hit->pane]};
+    writer w = {arena, view, view->sheets[hit->pane], .most_destinations = TOOLTIP_DESTINATIONS};
     note_hit(&w, hit);
     return w.notes;
 }
@@ -216,7 +218,7 @@ static void note_row(writer *w, uint32_t tile, uint32_t cycle) {
     const ts_rows *rows = w->sheet->subject.rows;
     note(w, TS_NOTE_HEADING, "Tile %u's row in cycle %s", tile, TS_THOUSANDS(cycle));
     if (!rows || tile >= rows->tile_count || !rows->tiles[tile].listed) {
-        note(w, TS_NOTE_ASIDE, "The tile is idle.");
+        note(w, TS_NOTE_ASIDE, rows ? "The tile is idle." : "The schedule has no rows.");
         return;
     }
     ts_listing listing = listing_of(w, tile);
@@ -279,7 +281,7 @@ static void note_overview(writer *w) {
 
 ts_notes ts_panel_notes(ts_arena *arena, const ts_view *view) {
     const ts_hit *selection = &view->selection;
-    writer w = {.arena = arena, .view = view, .sheet = view->sheets[ts_view_active_pane(view)]};
+    writer w = {arena, view, view->sheets[ts_view_active_pane(view)], .most_destinations = view->height >= 780 ? PANEL_DESTINATIONS : TOOLTIP_DESTINATIONS};
     if (selection->pane != TS_NONE) {
         note_hit(&w, selection);
     }

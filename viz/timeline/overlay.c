@@ -6,6 +6,7 @@
 enum {
     MOST_ROUND_MARKS = 100,
     MOST_MARKS = 2000,
+    MOST_LINKS = 1000,
     MARK_SPACING = 9,
     WIRE_OFFSET = 7,
 };
@@ -18,8 +19,6 @@ typedef struct {
     ts_bar_kind kind;
 } patch;
 
-typedef TS_VECTOR(ts_rect) rects;
-
 // Collects what is in view first, so that it can be drawn in layers.
 typedef struct {
     const ts_frame *frame;
@@ -27,7 +26,8 @@ typedef struct {
     const ts_sheet *sheet;
     ts_rect plot;
     ts_bands bands;
-    rects patches[TS_BAR_KIND_COUNT], wires;
+    ts_spotlight spotlight;
+    ts_rects wires;
     uint32_t patch_count;
 } highlight;
 
@@ -48,7 +48,7 @@ static ts_rect patch_rect(const highlight *h, patch p) {
 }
 
 // Adds what is in view of a rectangle, joined to the last one if it lies within or beside it.
-static bool add_rect(highlight *h, rects *list, ts_rect rect) {
+static bool add_rect(highlight *h, ts_rects *list, ts_rect rect) {
     rect = ts_rect_overlap(rect, ts_rect_inset(h->plot, -4, -4));
     if (rect.width == 0 || rect.height == 0) {
         return false;
@@ -68,7 +68,7 @@ static bool add_rect(highlight *h, rects *list, ts_rect rect) {
 
 static void add_patch(highlight *h, patch p) {
     if (is_shown(h, p)) {
-        h->patch_count += add_rect(h, &h->patches[p.kind], patch_rect(h, p));
+        h->patch_count += add_rect(h, &h->spotlight.lit[p.kind], patch_rect(h, p));
     }
 }
 
@@ -144,9 +144,18 @@ static void add_selection(highlight *h) {
     }
 }
 
+// Of links that are too short to be told apart, one stands for its neighbours.
 static void add_chain(highlight *h) {
+    const ts_axis *cycles = &h->frame->view->cycles;
+    double grain = cycles->span / fmin(cycles->length, MOST_LINKS);
+    double drawn = INFINITY;
     for (uint32_t i = 0; i < h->sheet->chain.count; i++) {
         const ts_link *link = &h->sheet->chain.links[i];
+        const ts_bar *held = ts_bar_of(&h->sheet->bars, link->held);
+        if (held->end - held->start < grain && fabs(held->start - drawn) < grain) {
+            continue;
+        }
+        drawn = held->start;
         patch ends[2] = {patch_of_bar(h, link->holding), patch_of_bar(h, link->held)};
         if (ends[0].tile == ends[1].tile && ends[0].track == ends[1].track) {
             // One send may arrive as several writes, and the chain runs through them all.
@@ -162,7 +171,7 @@ static void add_chain(highlight *h) {
     }
 }
 
-static void fill_all(cairo_t *cr, const rects *list, double grown, ts_colour colour) {
+static void fill_all(cairo_t *cr, const ts_rects *list, double grown, ts_colour colour) {
     ts_use_colour(cr, colour);
     for (uint32_t i = 0; i < list->count; i++) {
         ts_rect rect = ts_rect_inset(list->items[i], -grown, -grown);
@@ -175,10 +184,10 @@ static void paint_highlight(const highlight *h) {
     cairo_t *cr = h->frame->cr;
     fill_all(cr, &h->wires, 0, TS_INK);
     for (uint32_t kind = 0; kind < TS_BAR_KIND_COUNT; kind++) {
-        fill_all(cr, &h->patches[kind], 1, TS_INK);
+        fill_all(cr, &h->spotlight.lit[kind], 1, TS_INK);
     }
     for (uint32_t kind = 0; kind < TS_BAR_KIND_COUNT; kind++) {
-        fill_all(cr, &h->patches[kind], 0, ts_bar_styles[kind].colour);
+        fill_all(cr, &h->spotlight.lit[kind], 0, ts_bar_styles[kind].colour);
     }
 }
 
@@ -191,7 +200,7 @@ static void mark_tile(const highlight *h, uint32_t tile) {
     }
 }
 
-bool ts_paint_highlights(const ts_frame *frame, uint32_t pane) {
+ts_spotlight ts_paint_highlights(const ts_frame *frame, uint32_t pane) {
     const ts_view *view = frame->view;
     highlight h = {
         .frame = frame,
@@ -205,8 +214,8 @@ bool ts_paint_highlights(const ts_frame *frame, uint32_t pane) {
     }
     add_selection(&h);
     // Around a fault, the neighbours are the evidence, so they are not veiled.
-    bool veiled = view->chain || (h.patch_count > 0 && view->selection.fault == TS_NONE);
-    if (veiled) {
+    h.spotlight.veiled = view->chain || (h.patch_count > 0 && view->selection.fault == TS_NONE);
+    if (h.spotlight.veiled) {
         ts_tint_rect(frame->cr, h.plot, TS_PAPER, view->chain ? 0.72 : 0.55);
     }
     mark_tile(&h, view->selection.tile);
@@ -215,7 +224,7 @@ bool ts_paint_highlights(const ts_frame *frame, uint32_t pane) {
         ts_rect rect = ts_snap(frame, patch_rect(&h, patch_of_bar(&h, frame->hover.bar)));
         ts_outline_rect(frame->cr, ts_rect_inset(rect, -1, -1), TS_INK, 1);
     }
-    return veiled;
+    return h.spotlight;
 }
 
 // A failure is a filled diamond and an untested pattern a hollow one, so colour is not needed.

@@ -42,8 +42,8 @@ static void paint_pane(const ts_frame *frame, uint32_t pane, ts_layer *layer) {
     ts_begin_clip(frame->cr, ts_snap(frame, plot));
     ts_paint_bars(frame, pane, layer);
     ts_paint_grid(frame, pane);
-    bool veiled = ts_paint_highlights(frame, pane);
-    ts_paint_labels(frame, pane, veiled);
+    ts_spotlight spotlight = ts_paint_highlights(frame, pane);
+    ts_paint_labels(frame, pane, &spotlight);
     ts_paint_controls(frame, pane);
     cairo_restore(frame->cr);
     ts_outline_rect(frame->cr, ts_rect_inset(plot, -1, -1), TS_BORDER, 1);

@@ -56,6 +56,10 @@ void ts_paint_gutter(const ts_frame *frame, uint32_t pane) {
     ts_rect gutter = view->layout.panes[pane].gutter;
     ts_stretch places = ts_view_places(view);
     double size = ts_axis_size(&view->places);
+    uint32_t selected = view->selection.tile;
+    double tagged = selected != TS_NONE && view->place_of[selected] != TS_NONE
+                        ? round(tile_middle(view, pane, selected))
+                        : -INFINITY;
     const char *prefix = "tile ";
     uint32_t step = 1;
     while (step * size < (step == 1 ? 12 : 24)) {
@@ -64,7 +68,7 @@ void ts_paint_gutter(const ts_frame *frame, uint32_t pane) {
     for (uint32_t place = (places.first + step - 1) / step * step; place < places.end;
          place += step) {
         double y = tile_middle(view, pane, view->tile_at[place]);
-        if (y >= gutter.y && y <= ts_rect_bottom(gutter) - 3) {
+        if (y >= gutter.y && y <= ts_rect_bottom(gutter) - 3 && fabs(y - tagged) >= 15) {
             ts_draw_textf(frame->cr, aligned(scale_font, TS_ALIGN_RIGHT), ts_rect_right(gutter) - 8,
                           y, "%s%u", prefix, view->tile_at[place]);
             prefix = "";
@@ -72,13 +76,9 @@ void ts_paint_gutter(const ts_frame *frame, uint32_t pane) {
                            TS_BORDER);
         }
     }
-    uint32_t selected = view->selection.tile;
-    if (selected != TS_NONE && view->place_of[selected] != TS_NONE) {
-        double y = round(tile_middle(view, pane, selected));
-        if (y >= gutter.y && y <= ts_rect_bottom(gutter)) {
-            paint_tag(frame->cr, (ts_rect){gutter.x - 4, y - 9, gutter.width + 1, 18},
-                      ts_format(frame->arena, "tile %u", selected));
-        }
+    if (tagged >= gutter.y && tagged <= ts_rect_bottom(gutter)) {
+        paint_tag(frame->cr, (ts_rect){gutter.x - 4, tagged - 9, gutter.width + 1, 18},
+                  ts_format(frame->arena, "tile %u", selected));
     }
 }
 
