@@ -72,8 +72,14 @@ static bool run(cli_context *cli, const void *untyped, ts_error *error) {
                  to_stdout ? "is incomplete" : "was not written");
         return true;
     }
-    return state.rows ? ts_rows_commit(state.rows, error)
-                      : ts_output_commit(state.timing.output, error);
+    if (!(state.rows ? ts_rows_commit(state.rows, error)
+                     : ts_output_commit(state.timing.output, error))) {
+        return false;
+    }
+    if (!cli->csv && !to_stdout) {
+        printf("Wrote the %s to %s.\n", state.rows ? "rows" : "timing", options->output);
+    }
+    return true;
 }
 
 static const cli_option options[] = {
