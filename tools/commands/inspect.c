@@ -1,3 +1,4 @@
+#include "sim/base/path.h"
 #include "tools/cli/paths.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/source.h"
@@ -115,7 +116,7 @@ static bool draw_picture(inspector *in, ts_error *error) {
                              ? ts_format(arena, "Phase %u: %s", in->last_phase, in->last_label)
                              : ts_format(arena, "%u phases together", in->phases);
     in->picture.machine = &in->cli->machine;
-    in->picture.title = in->cli->operands.items[0];
+    in->picture.title = ts_short_name(in->cli->operands.items[0]);
     in->picture.note =
         ts_format(arena, "%s  ·  %s transfer%s deliver %s words in one iteration", phases,
                   TS_THOUSANDS(in->transfers), ts_plural(in->transfers), TS_THOUSANDS(in->words));

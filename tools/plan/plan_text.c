@@ -129,8 +129,8 @@ static void write_choice(ts_output *out, const planning *planned) {
         tried += planned->menus[p].tried;
         kept += planned->menus[p].count;
     }
-    ts_output_printf(out, "Choice    %s schedule%s replayed, %s on the frontiers. %s\n",
-                     TS_THOUSANDS(tried), ts_plural(tried), TS_THOUSANDS(kept),
+    ts_output_printf(out, "Choice    %s schedule%s, %s on the frontiers. %s\n", TS_THOUSANDS(tried),
+                     ts_plural(tried), TS_THOUSANDS(kept),
                      planned->staircase.proven ? "No choice among them is faster."
                                                : "The choice is the fastest that a search found.");
     const ts_step *fastest = &planned->staircase.steps.items[planned->staircase.steps.count - 1];

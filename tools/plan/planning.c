@@ -34,9 +34,9 @@ static bool load_workload(planning *p, ts_error *error) {
                                       &cli->read.phases, error));
 }
 
-static void show_progress(void *context, uint32_t done, uint32_t total) {
+static void show_progress(void *context, const char *stage, uint32_t done, uint32_t total) {
     (void)context;
-    cli_progress((double)done / total, "scheduling candidates");
+    cli_progress((double)done / total, "%s candidates", stage);
 }
 
 static bool make_menus(planning *p, ts_error *error) {
@@ -70,6 +70,10 @@ static bool has_candidates(const planning *p) {
             cli_note("no plan: phase %u has no schedule that passes\n%s",
                      p->workload.capture.phases[i].number, p->menus[i].failure);
             return false;
+        }
+        if (p->menus[i].failed) {
+            cli_note("warning: phase %u: %u of its schedules did not pass, and cannot be chosen",
+                     p->workload.capture.phases[i].number, p->menus[i].failed);
         }
     }
     return true;

@@ -1,5 +1,6 @@
 #include "tools/plan/timeline.h"
 
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "viz/program/scene.h"
 
@@ -72,6 +73,7 @@ bool program_timeline_open(cli_context *cli, const planning_settings *settings,
     const char *note = ts_format(cli->arena, "%s of %s bytes on the fullest tile",
                                  TS_THOUSANDS(plan->tiles[plan->fullest].storage.total),
                                  TS_THOUSANDS(cli->machine.row_budget));
-    *scene = ts_program_scene(cli->arena, &plan->program, cli->operands.items[0], note);
+    *scene =
+        ts_program_scene(cli->arena, &plan->program, ts_short_name(cli->operands.items[0]), note);
     return zoom(cli, &view->timeline, &plan->program, *scene, error);
 }

@@ -1,7 +1,11 @@
+// Menus are made in two rounds of jobs. The first schedules, and keeps what no other schedule
+// covers. The second replays those few, and keeps what passes, with the cycles that the replay
+// found.
 #include "sched/run/plan/menu.h"
 
 #include "sched/run/plan/storage.h"
 #include "sched/run/sweep/configurations.h"
+#include "sim/base/path.h"
 #include "sim/base/pipeline.h"
 #include "sim/base/sort.h"
 
@@ -15,13 +19,21 @@ typedef struct {
 
 typedef TS_VECTOR(entry) entries;
 
+typedef enum {
+    SCHEDULE,
+    SEARCH,
+    REPLAY,
+} job_kind;
+
 typedef struct {
-    uint32_t phase; // index
-    bool trades;
-    ts_policy policy;
+    job_kind kind;
+    uint32_t phase;   // index
+    ts_policy policy; // to schedule or search with
+    entry entry;      // the name of what comes out, and the rows to replay unless a source has them
     ts_recipe recipe;
-    uint32_t result_count;
-    ts_result *results;
+
+    ts_schedules made;
+    const char *failure;
 } job;
 
 typedef struct {
@@ -29,23 +41,28 @@ typedef struct {
     const ts_machine *machine;
     const ts_capture *capture;
     const ts_menu_options *options;
-    const ts_source *source; // if set, it has the one schedule of each phase
-    ts_source_reader *reader;
+    ts_source_reader *reader; // if set, it has the one schedule of each phase
     TS_VECTOR(job) jobs;
     uint32_t produced, consumed;
     entries *kept; // by phase
     ts_menu *menus;
 } maker;
 
+static void add_job(maker *m, job_kind kind, uint32_t phase, ts_policy policy) {
+    policy.widths = m->options->fixed_widths ? m->options->widths : policy.widths;
+    *TS_PUSH(m->arena, &m->jobs) = (job){
+        .kind = kind,
+        .phase = phase,
+        .policy = policy,
+        .entry.candidate = {.name = policy.name, .widths = ts_widths_name(policy.widths)},
+    };
+}
+
 static void add_standard_jobs(maker *m, uint32_t phase) {
     ts_policies policies = ts_standard_configurations(m->arena, &m->capture->phases[phase]);
-    for (uint32_t i = 0; i < (m->options->fixed_widths ? TS_STANDARD_POLICIES : policies.count);
-         i++) {
-        ts_policy policy = policies.items[i];
-        if (m->options->fixed_widths) {
-            policy.widths = m->options->widths;
-        }
-        *TS_PUSH(m->arena, &m->jobs) = (job){.phase = phase, .policy = policy};
+    uint32_t count = m->options->fixed_widths ? TS_STANDARD_POLICIES : policies.count;
+    for (uint32_t i = 0; i < count; i++) {
+        add_job(m, SCHEDULE, phase, policies.items[i]);
     }
 }
 
@@ -56,7 +73,6 @@ static bool add_search_jobs(maker *m, ts_error *error) {
     if (!ts_policy_find(m->arena, "best", &best, error)) {
         return false;
     }
-    best.widths = m->options->fixed_widths ? m->options->widths : best.widths;
     best.effort = m->options->fixed_effort ? m->options->effort : best.effort;
     ts_keyed *order = TS_NEW(m->arena, ts_keyed, m->capture->phase_count);
     for (uint32_t p = 0; p < m->capture->phase_count; p++) {
@@ -64,8 +80,7 @@ static bool add_search_jobs(maker *m, ts_error *error) {
     }
     ts_sort_keyed(m->arena, order, m->capture->phase_count);
     for (uint32_t p = 0; p < m->capture->phase_count; p++) {
-        *TS_PUSH(m->arena, &m->jobs) =
-            (job){.phase = order[p].index, .trades = true, .policy = best};
+        add_job(m, SEARCH, order[p].index, best);
     }
     return true;
 }
@@ -76,8 +91,8 @@ static ts_next produce(void *context, ts_arena *job_arena, void **next, ts_error
         return TS_NEXT_END;
     }
     job *j = *next = &m->jobs.items[m->produced++];
-    if (!m->source) {
-        j->recipe = (ts_recipe){.policy = &j->policy};
+    if (!m->reader) {
+        j->recipe = (ts_recipe){.rows = &j->entry.candidate.rows};
     } else if (!ts_source_recipe(m->reader, job_arena, &m->capture->phases[j->phase], &j->recipe,
                                  error)) {
         return TS_NEXT_ERROR;
@@ -85,26 +100,39 @@ static ts_next produce(void *context, ts_arena *job_arena, void **next, ts_error
     return TS_NEXT_ITEM;
 }
 
+static bool replay(const maker *m, ts_arena *arena, job *j, ts_error *error) {
+    const ts_phase *phase = &m->capture->phases[j->phase];
+    ts_result *result = TS_NEW(arena, ts_result, 1);
+    if (!ts_run_phase(arena, m->machine, phase, &j->recipe, &(ts_run_options){.skip_bound = true},
+                      result, error)) {
+        return false;
+    }
+    if (ts_status_passes(result->verdict.status, !m->reader)) {
+        j->made = (ts_schedules){1, &result->schedule};
+    } else {
+        j->failure = ts_result_diagnosis(arena, m->machine, phase, result);
+    }
+    return true;
+}
+
 static bool work(void *context, ts_arena *arena, void *item, ts_error *error) {
     const maker *m = context;
     job *j = item;
     const ts_phase *phase = &m->capture->phases[j->phase];
-    ts_schedules trades = {.count = 1};
-    if (j->trades && !ts_schedule_trades(arena, m->machine, phase, &j->policy, &trades, error)) {
-        return TS_FAIL_AT(error, "phase %u", phase->number);
+    ts_schedule *schedule = TS_NEW(arena, ts_schedule, 1);
+    bool done = false;
+    switch (j->kind) {
+    case SCHEDULE:
+        j->made = (ts_schedules){1, schedule};
+        done = ts_schedule_policy(arena, m->machine, phase, &j->policy, schedule, error);
+        break;
+    case SEARCH:
+        done = ts_schedule_trades(arena, m->machine, phase, &j->policy, &j->made, error);
+        break;
+    case REPLAY:
+        return replay(m, arena, j, error);
     }
-    j->result_count = trades.count;
-    j->results = TS_NEW(arena, ts_result, trades.count);
-    for (uint32_t i = 0; i < trades.count; i++) {
-        ts_recipe recipe =
-            j->trades ? (ts_recipe){.schedule = &trades.items[i], .widths = j->policy.widths}
-                      : j->recipe;
-        if (!ts_run_phase(arena, m->machine, phase, &recipe, &(ts_run_options){.skip_bound = true},
-                          &j->results[i], error)) {
-            return false;
-        }
-    }
-    return true;
+    return done || TS_FAIL_AT(error, "phase %u", phase->number);
 }
 
 static bool covers(const ts_candidate *a, const ts_candidate *b) {
@@ -164,51 +192,51 @@ static void offer(maker *m, entries *kept, ts_candidate candidate) {
     kept->items[count] = (entry){candidate, own};
 }
 
-static ts_candidate candidate_of(const job *j, const ts_result *result) {
-    return (ts_candidate){
-        .name = j->policy.name,
-        .widths = j->recipe.policy ? ts_widths_name(result->widths) : "",
-        .rows = result->schedule.rows,
-        .cycles = result->verdict.cycles,
-    };
-}
-
 static bool consume(void *context, ts_arena *job_arena, void *item, ts_error *error) {
+    (void)job_arena;
     (void)error;
     maker *m = context;
     const job *j = item;
     ts_menu *menu = &m->menus[j->phase];
-    for (uint32_t i = 0; i < j->result_count; i++) {
-        const ts_result *result = &j->results[i];
-        menu->tried++;
-        if (ts_status_passes(result->verdict.status, !m->source)) {
-            offer(m, &m->kept[j->phase], candidate_of(j, result));
-        } else if (!menu->failure) {
-            menu->failure = ts_format(
-                m->arena, "%s",
-                ts_result_diagnosis(job_arena, m->machine, &m->capture->phases[j->phase], result));
-        }
+    for (uint32_t i = 0; i < j->made.count; i++) {
+        ts_candidate candidate = j->entry.candidate;
+        candidate.rows = j->made.items[i].rows;
+        candidate.cycles = j->made.items[i].cycles;
+        offer(m, &m->kept[j->phase], candidate);
+    }
+    menu->tried += j->kind == REPLAY ? 0 : j->made.count;
+    if (j->failure && menu->failed++ == 0) {
+        menu->failure = ts_format(m->arena, "%s", j->failure);
+    }
+    if (j->entry.arena) {
+        ts_arena_free(j->entry.arena);
     }
     m->consumed++;
     if (m->options->progress) {
-        m->options->progress(m->options->context, m->consumed, m->jobs.count);
+        m->options->progress(m->options->context, j->kind == REPLAY ? "replaying" : "scheduling",
+                             m->consumed, m->jobs.count);
     }
     return true;
 }
 
-static bool run_jobs(maker *m, const ts_menu **menus, ts_error *error) {
-    uint32_t phase_count = m->capture->phase_count;
-    m->kept = TS_NEW(m->arena, entries, phase_count);
-    m->menus = TS_NEW(m->arena, ts_menu, phase_count);
+static bool run_jobs(maker *m, ts_error *error) {
+    m->kept = TS_NEW(m->arena, entries, m->capture->phase_count);
+    m->produced = m->consumed = 0;
     ts_pipeline pipeline = {.threads = m->options->threads,
                             .context = m,
                             .produce = produce,
                             .work = work,
                             .consume = consume};
-    if (!ts_pipeline_run(m->arena, &pipeline, error)) {
+    bool done = ts_pipeline_run(m->arena, &pipeline, error);
+    m->jobs.count = 0;
+    return done;
+}
+
+static bool fill_menus(maker *m, ts_error *error) {
+    if (!run_jobs(m, error)) {
         return false;
     }
-    for (uint32_t p = 0; p < phase_count; p++) {
+    for (uint32_t p = 0; p < m->capture->phase_count; p++) {
         ts_candidate *items = TS_NEW(m->arena, ts_candidate, m->kept[p].count);
         for (uint32_t i = 0; i < m->kept[p].count; i++) {
             items[i] = m->kept[p].items[i].candidate;
@@ -216,17 +244,26 @@ static bool run_jobs(maker *m, const ts_menu **menus, ts_error *error) {
         m->menus[p].count = m->kept[p].count;
         m->menus[p].items = items;
     }
-    *menus = m->menus;
     return true;
 }
 
 bool ts_menus_make(ts_arena *arena, const ts_machine *machine, const ts_capture *capture,
                    const ts_menu_options *options, const ts_menu **menus, ts_error *error) {
     maker m = {.arena = arena, .machine = machine, .capture = capture, .options = options};
+    *menus = m.menus = TS_NEW(arena, ts_menu, capture->phase_count);
     for (uint32_t p = 0; p < capture->phase_count; p++) {
         add_standard_jobs(&m, p);
     }
-    return (options->skip_best || add_search_jobs(&m, error)) && run_jobs(&m, menus, error);
+    if ((!options->skip_best && !add_search_jobs(&m, error)) || !run_jobs(&m, error)) {
+        return false;
+    }
+    for (uint32_t p = 0; p < capture->phase_count; p++) {
+        for (uint32_t i = 0; i < m.kept[p].count; i++) {
+            *TS_PUSH(arena, &m.jobs) =
+                (job){.kind = REPLAY, .phase = p, .entry = m.kept[p].items[i]};
+        }
+    }
+    return fill_menus(&m, error);
 }
 
 bool ts_menus_of_source(ts_arena *arena, const ts_machine *machine, const ts_capture *capture,
@@ -235,13 +272,17 @@ bool ts_menus_of_source(ts_arena *arena, const ts_machine *machine, const ts_cap
     maker m = {.arena = arena,
                .machine = machine,
                .capture = capture,
-               .options = &(ts_menu_options){.threads = threads},
-               .source = source};
+               .options = &(ts_menu_options){.threads = threads}};
+    *menus = m.menus = TS_NEW(arena, ts_menu, capture->phase_count);
+    ts_candidate named = {
+        .name = ts_short_name(source->name),
+        .widths = source->kind == TS_SOURCE_POLICY ? ts_widths_name(source->policy.widths) : "",
+    };
     for (uint32_t p = 0; p < capture->phase_count; p++) {
-        *TS_PUSH(arena, &m.jobs) = (job){.phase = p, .policy = {.name = source->name}};
+        *TS_PUSH(arena, &m.jobs) = (job){.kind = REPLAY, .phase = p, .entry.candidate = named};
     }
     return ts_source_open(arena, machine, source, read, &m.reader, error) &&
-           run_jobs(&m, menus, error) && ts_source_finish(m.reader, error);
+           fill_menus(&m, error) && ts_source_finish(m.reader, error);
 }
 
 uint32_t ts_menu_smallest(const ts_menu *menu) {

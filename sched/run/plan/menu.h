@@ -16,8 +16,9 @@ typedef struct {
 typedef struct {
     uint32_t count;
     const ts_candidate *items; // fastest first
-    uint32_t tried;
-    const char *failure; // if there is no candidate: the diagnosis of one that was tried
+    uint32_t tried;            // schedules that were made
+    uint32_t failed;           // of those that would have been candidates, in their replay
+    const char *failure;       // the diagnosis of the first of them
 } ts_menu;
 
 typedef struct {
@@ -28,11 +29,11 @@ typedef struct {
     uint32_t effort;
     uint32_t threads; // 0 for all cores
     // Optional, and called on the calling thread.
-    void (*progress)(void *context, uint32_t done, uint32_t total);
+    void (*progress)(void *context, const char *stage, uint32_t done, uint32_t total);
     void *context;
 } ts_menu_options;
 
-// Schedules and replays every phase under the standard policies and the trades of `best`, and gives
+// Schedules every phase under the standard policies and the trades of `best`, and gives
 // a menu for each. A schedule is dropped only for one that is no slower and no larger on any tile:
 // the budget holds tile by tile, so a smaller largest row is not enough.
 TS_API bool ts_menus_make(ts_arena *arena, const ts_machine *machine, const ts_capture *capture,
