@@ -2,8 +2,6 @@
 
 #include "tools/gen/cloud.h"
 
-TestSuite(cloud, .timeout = 300);
-
 enum {
     SEED = 3,
     FEATURES = 4,
@@ -55,7 +53,7 @@ static void assert_edges(const gen_cloud *cloud, uint32_t step, uint32_t most, u
     cr_assert(edges > 0 && wrong == 0, "%u of %u edges are wrong", wrong, edges);
 }
 
-Test(cloud, edges_are_those_of_brute_force) {
+Test(cloud, edges_are_those_of_brute_force, .timeout = 300) {
     static const uint32_t sizes[][2] = {{1000, 7}, {500, 1}, {10, 64}};
     for (size_t i = 0; i < TS_COUNT(sizes); i++) {
         gen_cloud cloud = cloud_of(sizes[i][0], sizes[i][1]);
@@ -65,7 +63,7 @@ Test(cloud, edges_are_those_of_brute_force) {
     }
 }
 
-Test(cloud, so_they_are_in_the_largest_cloud) {
+Test(cloud, so_they_are_in_the_largest_cloud, .timeout = 300) {
     gen_cloud cloud = cloud_of(GEN_MOST_POINTS, TS_MAX_TILES);
     assert_edges(&cloud, 4001, 16, UINT64_MAX);
     assert_edges(&cloud, 4001, TS_NONE, 2000ULL * 2000);
@@ -113,17 +111,17 @@ static void assert_gathers_neighbours(const char *pattern, uint32_t most, uint64
     cr_assert_arr_eq(delivered, needed, pairs * sizeof *needed);
 }
 
-Test(cloud, each_tile_gathers_its_remote_neighbours_once) {
+Test(cloud, each_tile_gathers_its_remote_neighbours_once, .timeout = 300) {
     assert_gathers_neighbours("knn", 6, UINT64_MAX);
     assert_gathers_neighbours("radius", TS_NONE, 8192ULL * 8192);
 }
 
-Test(cloud, the_partition_keeps_most_neighbours_at_home) {
+Test(cloud, the_partition_keeps_most_neighbours_at_home, .timeout = 300) {
     gen_settings settings = {.tiles = 8, .points = 16000, .features = 1};
     cr_assert_lt(delivered_words(generate("knn", settings)), settings.points / 2);
 }
 
-Test(cloud, features_too_long_for_memory_go_in_slices) {
+Test(cloud, features_too_long_for_memory_go_in_slices, .timeout = 300) {
     gen_settings settings = {.tiles = 2, .points = 4096, .features = 1};
     uint64_t points = delivered_words(generate("knn", settings));
     settings.features = 201;

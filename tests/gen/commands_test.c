@@ -2,16 +2,13 @@
 #include "tests/io/helpers.h"
 #include "tests/support/command.h"
 
-TestSuite(gen, .timeout = 120);
-TestSuite(convert, .timeout = 120);
-
-Test(gen, the_fixtures_are_what_their_script_writes) {
+Test(gen, the_fixtures_are_what_their_script_writes, .timeout = 120) {
     ASSERT_EXIT(
         0, test_shell("'%s' tilesim . && for made in *-*; do cmp $made '%s'/$made || exit 1; done",
                       test_fixture("make.sh"), test_fixture(".")));
 }
 
-Test(gen, a_capture_can_be_piped_into_replay) {
+Test(gen, a_capture_can_be_piped_into_replay, .timeout = 120) {
     static const char *const formats[] = {"", "--csv"};
     for (size_t i = 0; i < TS_COUNT(formats); i++) {
         test_run run =
@@ -22,7 +19,7 @@ Test(gen, a_capture_can_be_piped_into_replay) {
     }
 }
 
-Test(gen, mistakes_are_explained_and_write_nothing) {
+Test(gen, mistakes_are_explained_and_write_nothing, .timeout = 120) {
     static const char *const cases[][2] = {
         {"brodcast", "did you mean 'broadcast'"},
         {"ring --side 3", "--side does not apply to the pattern ring"},
@@ -43,7 +40,7 @@ Test(gen, mistakes_are_explained_and_write_nothing) {
     }
 }
 
-Test(gen, an_interrupt_or_a_full_disk_leaves_the_previous_file) {
+Test(gen, an_interrupt_or_a_full_disk_leaves_the_previous_file, .timeout = 120) {
     test_write("out.json", "previous");
     const char *endless = "tilesim gen ring --tiles 1472 --rounds 10000000 -o out.json";
     ASSERT_EXIT(124, test_shell("timeout -s INT 0.2 %s", endless));
@@ -56,7 +53,7 @@ static const char *transformer(void) {
     return test_fixture("transformer-16.json");
 }
 
-Test(convert, a_capture_and_its_rows_survive_the_round_trip) {
+Test(convert, a_capture_and_its_rows_survive_the_round_trip, .timeout = 120) {
     ASSERT_EXIT(
         0, test_shell("set -e; cp '%s' capture.json; tilesim schedule capture.json -o rows.json\n"
                       "for name in capture rows; do\n"
@@ -75,7 +72,7 @@ static bool touches(const ts_phase *phase, const ts_transfer *transfer, uint32_t
     return touched;
 }
 
-Test(convert, a_tile_keeps_what_it_sends_and_receives) {
+Test(convert, a_tile_keeps_what_it_sends_and_receives, .timeout = 120) {
     ASSERT_EXIT(
         0, TILESIM("convert", transformer(), "--phase", "2-3", "--tile", "5", "-o", "cut.json"));
     ts_capture cut = load_capture(test_scratch("cut.json"), NULL);
@@ -89,7 +86,7 @@ Test(convert, a_tile_keeps_what_it_sends_and_receives) {
     ASSERT_EXIT(0, TILESIM("replay", "cut.json"));
 }
 
-Test(convert, a_cut_capture_still_fits_its_cut_rows) {
+Test(convert, a_cut_capture_still_fits_its_cut_rows, .timeout = 120) {
     test_write("capture.csv", "source,source_address,words,tile,address\n"
                               "0,0x60000,3,2,0x70000\n4,0x60000 0x61000,3,6,0x70000\n");
     test_run run = ASSERT_EXIT(
@@ -101,7 +98,7 @@ Test(convert, a_cut_capture_still_fits_its_cut_rows) {
     cr_assert_eq(test_csv_lines(test_read("small.csv")), 2);
 }
 
-Test(convert, bad_input_leaves_the_previous_file) {
+Test(convert, bad_input_leaves_the_previous_file, .timeout = 120) {
     test_write("out.csv", "previous");
     ASSERT_REFUSED(TILESIM("convert", transformer(), "--phase", "9-10", "-o", "out.csv"),
                    "there is no phase 10");

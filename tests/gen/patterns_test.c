@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-TestSuite(patterns, .timeout = 300);
-
 static void assert_schedules(const char *pattern, const ts_phase *phase) {
     ts_arena *arena = ts_arena_child(test_arena());
     ts_policy policy;
@@ -40,7 +38,7 @@ static void assert_destinations_apart(const char *pattern, const ts_phase *phase
     cr_assert_eq(overlaps, 0, "%s on %u tiles", pattern, phase->tile_count);
 }
 
-Test(patterns, every_pattern_schedules_on_any_tile_count) {
+Test(patterns, every_pattern_schedules_on_any_tile_count, .timeout = 300) {
     static const uint32_t tile_counts[] = {2, 3, 7, 47};
     for (uint32_t i = 0; gen_pattern_at(i); i++) {
         const char *name = gen_pattern_at(i)->name;
@@ -61,14 +59,14 @@ Test(patterns, every_pattern_schedules_on_any_tile_count) {
     }
 }
 
-Test(patterns, the_defaults_fit_the_whole_chip) {
+Test(patterns, the_defaults_fit_the_whole_chip, .timeout = 300) {
     for (uint32_t i = 0; gen_pattern_at(i); i++) {
         const char *name = gen_pattern_at(i)->name;
         cr_assert_gt(delivered_words(generate(name, (gen_settings){.tiles = TS_MAX_TILES})), 0);
     }
 }
 
-Test(patterns, the_simple_ones_deliver_what_they_say) {
+Test(patterns, the_simple_ones_deliver_what_they_say, .timeout = 300) {
     gen_settings settings = {.tiles = 9, .words = 10};
     cr_assert_eq(delivered_words(generate("all-to-all", settings)), 9 * 8 * 10);
     cr_assert_eq(delivered_words(generate("broadcast", settings)), 8 * 10);
@@ -83,14 +81,14 @@ Test(patterns, the_simple_ones_deliver_what_they_say) {
     }
 }
 
-Test(patterns, relay_forwards_what_it_gathered) {
+Test(patterns, relay_forwards_what_it_gathered, .timeout = 300) {
     const ts_phase *phase = generate("relay", (gen_settings){.tiles = 5}).phases;
     const ts_transfer *last = &phase->transfers[4];
     cr_assert_eq(last->source, phase->destinations[0].tile);
     cr_assert_eq(ts_source_address(phase, last, 0), phase->destinations[0].address);
 }
 
-Test(patterns, scatter_is_even_and_follows_its_seed) {
+Test(patterns, scatter_is_even_and_follows_its_seed, .timeout = 300) {
     gen_settings settings = {.tiles = 33, .transfers = 10000, .seed = 5};
     ts_capture capture = generate("scatter", settings);
     const ts_phase *phase = capture.phases;
@@ -110,19 +108,19 @@ Test(patterns, scatter_is_even_and_follows_its_seed) {
                       100 * sizeof(ts_transfer));
 }
 
-Test(patterns, scatter_shortens_its_transfers_to_fit) {
+Test(patterns, scatter_shortens_its_transfers_to_fit, .timeout = 300) {
     const ts_phase *phase =
         generate("scatter", (gen_settings){.tiles = 2, .transfers = 200000}).phases;
     cr_assert_eq(phase->transfer_count, 200000);
     assert_destinations_apart("scatter", phase);
 }
 
-Test(patterns, many_iterations_reuse_their_buffers) {
+Test(patterns, many_iterations_reuse_their_buffers, .timeout = 300) {
     const ts_phase *phase = generate("ring", (gen_settings){.tiles = 4, .repeat = 4096}).phases;
     cr_assert(phase->iterations == 4096 && ts_transfer_moves(phase, phase->transfers));
 }
 
-Test(patterns, the_transformer_has_27_layers_and_traffic_of_every_kind) {
+Test(patterns, the_transformer_has_27_layers_and_traffic_of_every_kind, .timeout = 300) {
     ts_capture capture = generate("transformer", (gen_settings){0});
     uint32_t paired = 0, moving = 0, fixed_in_repeat = 0, unicasts = 0, broadcasts = 0;
     for (uint32_t number = 0; number < capture.phase_count; number++) {
@@ -140,7 +138,7 @@ Test(patterns, the_transformer_has_27_layers_and_traffic_of_every_kind) {
     cr_assert(paired && moving && fixed_in_repeat && unicasts && broadcasts);
 }
 
-Test(patterns, halo_delivers_the_inner_surface) {
+Test(patterns, halo_delivers_the_inner_surface, .timeout = 300) {
     static const uint32_t grids[][3] = {{4, 4, 4}, {2, 2, 2}, {8, 8, 8}, {5, 3, 1}, {1, 1, 1}};
     for (uint32_t side = 32; side <= 96; side += 32) {
         for (size_t i = 0; i < TS_COUNT(grids); i++) {
@@ -159,7 +157,7 @@ Test(patterns, halo_delivers_the_inner_surface) {
     cr_assert_eq(delivered_words(capture), 294912);
 }
 
-Test(patterns, halo_does_not_wrap_around) {
+Test(patterns, halo_does_not_wrap_around, .timeout = 300) {
     const ts_phase *phase = generate("halo", (gen_settings){.grid = {4, 3, 2}}).phases;
     for (uint32_t i = 0; i < phase->transfer_count; i++) {
         int from = (int)phase->transfers[i].source;

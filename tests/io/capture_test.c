@@ -4,8 +4,6 @@
 #include "sim/capture/builder.h"
 #include "sim/capture/writer.h"
 
-TestSuite(capture, .timeout = 120);
-
 static const char json[] =
     "{'schema_version':4,'tile_count':6,'phases':[{'phase':7,'transfers':["
     "{'source':0,'source_addresses':[393216,393224],'destinations':[[4,524288],[5,524296]],"
@@ -46,7 +44,7 @@ static ts_read_options selecting(const char *phases) {
     return options;
 }
 
-Test(capture, json_gives_its_phases_in_order) {
+Test(capture, json_gives_its_phases_in_order, .timeout = 120) {
     ts_phase_builder builder = ts_phase_begin(test_arena(), 7, 6);
     ts_phase_add_transfer(&builder, 0, 2, TS_PAIRED);
     ts_phase_add_source_address(&builder, 0x60000);
@@ -61,7 +59,7 @@ Test(capture, json_gives_its_phases_in_order) {
     assert_same_phase(&capture.phases[0], &expected);
 }
 
-Test(capture, older_schemas) {
+Test(capture, older_schemas, .timeout = 120) {
     static const char *const transfers[] = {
         "'source_address':393216,'destinations':[{'tile':1,'address':458752}]",
         "'source_addresses':[393216],'destinations':[{'address':458752,'tile':1}]",
@@ -85,16 +83,16 @@ static const char *with_keys_last(void) {
     return replaced(text, "}]}]}", ",'rows':[[{}]]}]}],\n'tile_count':6.0,'schema_version':4}");
 }
 
-Test(capture, keys_come_in_any_order) {
+Test(capture, keys_come_in_any_order, .timeout = 120) {
     assert_same_capture(read_text(with_keys_last()), read_text(json));
 }
 
-Test(capture, json_may_start_with_comments) {
+Test(capture, json_may_start_with_comments, .timeout = 120) {
     const char *text = ts_format(test_arena(), "\xef\xbb\xbf// one\r\n/* two */ %s", json);
     assert_same_capture(read_text(text), read_text(json));
 }
 
-Test(capture, lines_come_in_any_order) {
+Test(capture, lines_come_in_any_order, .timeout = 120) {
     assert_same_capture(read_text(table), read_text(json));
     assert_same_capture(read_text("Width;Address;Tile;Words;Source address;Source;Transfer;Phase\n"
                                   ";0x70000;2;3;0x60000;1;5;7\n"
@@ -104,7 +102,7 @@ Test(capture, lines_come_in_any_order) {
                         read_text(json));
 }
 
-Test(capture, the_tile_count_is_stated_given_or_that_of_the_highest_pair) {
+Test(capture, the_tile_count_is_stated_given_or_that_of_the_highest_pair, .timeout = 120) {
     const char *text = "phase,source,source_address,words,tile,address\n"
                        "0,0,0x60000,1,1,0x70000\n1,8,0x60000,1,1,0x70000\n";
     ts_read_options first = selecting("0");
@@ -116,7 +114,7 @@ Test(capture, the_tile_count_is_stated_given_or_that_of_the_highest_pair) {
                     "line 3: phase 1, transfer 0: source tile 8 is not in the capture");
 }
 
-Test(capture, a_selection_skips_the_others_and_must_be_there) {
+Test(capture, a_selection_skips_the_others_and_must_be_there, .timeout = 120) {
     const char *const texts[] = {json, table, with_keys_last()};
     ts_read_options last = selecting("2");
     ts_read_options too_many = selecting("2-3,7");
@@ -140,7 +138,7 @@ static void assert_refusals(const char *text, const mistake *mistakes, size_t co
     }
 }
 
-Test(capture, invalid_transfers_are_refused) {
+Test(capture, invalid_transfers_are_refused, .timeout = 120) {
     static const mistake mistakes[] = {
         {"458752", "458754", "phase 7, transfer 1: destination 0x70002 is not a multiple of 4"},
         {"393224", "393225", "transfer 0: source address 0x60009 is not a multiple of 4"},
@@ -162,14 +160,14 @@ Test(capture, invalid_transfers_are_refused) {
     assert_refusals(json, mistakes, TS_COUNT(mistakes));
 }
 
-Test(capture, a_loopback_is_checked_in_every_iteration) {
+Test(capture, a_loopback_is_checked_in_every_iteration, .timeout = 120) {
     const char *loopback = replaced(json, "[2,458752]", "[2,458752],[1,409600]");
     cr_assert_eq(read_text(loopback).phases[0].destination_count, 4);
     ASSERT_CONTAINS(refusal_with(replaced(loopback, "[393216]", "[393216,409592]"), NULL),
                     "share a memory element");
 }
 
-Test(capture, malformed_json_is_refused) {
+Test(capture, malformed_json_is_refused, .timeout = 120) {
     static const mistake mistakes[] = {
         {"'words':3", "\n'words':-3",
          "phase 7, transfer 1: \"words\": -3 is negative (line 2, column 10)"},
@@ -200,7 +198,7 @@ Test(capture, malformed_json_is_refused) {
     assert_refusals(json, mistakes, TS_COUNT(mistakes));
 }
 
-Test(capture, malformed_csv_is_refused) {
+Test(capture, malformed_csv_is_refused, .timeout = 120) {
     static const mistake mistakes[] = {
         {"524296", "524298", "line 3: phase 7, transfer 0: destination 0x8000a is not a multiple"},
         {"2,5,", "4,5,", "line 3: phase 7, transfer 0: \"words\" differs from line 2"},
@@ -214,7 +212,7 @@ Test(capture, malformed_csv_is_refused) {
     assert_refusals(table, mistakes, TS_COUNT(mistakes));
 }
 
-Test(capture, json_that_is_cut_anywhere_is_refused) {
+Test(capture, json_that_is_cut_anywhere_is_refused, .timeout = 120) {
     for (int size = 1; size < (int)strlen(json); size++) {
         ASSERT_CONTAINS(refusal_with(ts_format(test_arena(), "%.*s", size, json), NULL),
                         "(line 1, column");
@@ -229,7 +227,7 @@ static const char *with_iterations(uint32_t count) {
     return replaced(json, "311296", ts_output_bytes(list, NULL));
 }
 
-Test(capture, iterations_have_a_limit) {
+Test(capture, iterations_have_a_limit, .timeout = 120) {
     cr_assert_eq(read_text(with_iterations(TS_MAX_ITERATIONS)).phases[1].iterations,
                  TS_MAX_ITERATIONS);
     ASSERT_CONTAINS(refusal_with(with_iterations(TS_MAX_ITERATIONS + 1), NULL),
@@ -248,7 +246,7 @@ static const char *write_capture(const char *name, ts_capture capture) {
     return test_scratch(name);
 }
 
-Test(capture, writing_loses_nothing) {
+Test(capture, writing_loses_nothing, .timeout = 120) {
     cr_assert_str_eq(test_read(write_capture("plain.csv", read_text(json))), table);
     const char *odd = replaced(replaced(json, "'tile_count':6", "'tile_count':9"), "{'phase':2",
                                "{'phase':5,'transfers':[]},{'phase':2");

@@ -2,8 +2,6 @@
 
 #include "sim/io/csv.h"
 
-TestSuite(csv, .timeout = 30);
-
 enum {
     TILE,
     WORDS,
@@ -37,7 +35,7 @@ static const char *summary(const char *text) {
                                : ts_format(test_arena(), "%s", error.message);
 }
 
-Test(csv, untidy_tables_read_as_the_clean_one) {
+Test(csv, untidy_tables_read_as_the_clean_one, .timeout = 30) {
     static const char *const tables[] = {
         "tile,word_count,name\n1,4096,a\n2,8,\n",
         "\xef\xbb\xbftile,word_count,name\r\n1,4096,a\r\n2,8,",
@@ -62,7 +60,7 @@ Test(csv, untidy_tables_read_as_the_clean_one) {
     }
 }
 
-Test(csv, errors_name_the_line_the_column_and_the_cause) {
+Test(csv, errors_name_the_line_the_column_and_the_cause, .timeout = 30) {
     static const char *const cases[][2] = {
         {"", "text: the file is empty"},
         {"1,2\n", "text: line 1: a CSV header with the columns tile, word_count is needed"},
@@ -86,7 +84,7 @@ Test(csv, errors_name_the_line_the_column_and_the_cause) {
     }
 }
 
-Test(csv, lines_are_counted_across_chunks) {
+Test(csv, lines_are_counted_across_chunks, .timeout = 30) {
     ts_output *table = ts_output_memory(test_arena());
     ts_output_text(table, "tile,word_count\r\n");
     for (int i = 0; i < 150000; i++) {
@@ -97,7 +95,7 @@ Test(csv, lines_are_counted_across_chunks) {
     ASSERT_CONTAINS(summary(ts_output_bytes(table, NULL)), "line 150002,");
 }
 
-Test(csv, typed_cells) {
+Test(csv, typed_cells, .timeout = 30) {
     static const ts_csv_column typed[] = {
         {"flag", false}, {"width", false}, {"list", false}, {"ms", false}};
     ts_csv *csv = NULL;
@@ -120,7 +118,7 @@ Test(csv, typed_cells) {
     ASSERT_CONTAINS(error.message, "\"maybe\" is none of False, True");
 }
 
-Test(csv, text_never_becomes_a_formula_and_reads_back) {
+Test(csv, text_never_becomes_a_formula_and_reads_back, .timeout = 30) {
     static const char *const cases[][2] = {
         {"plain", "plain"}, {"a,\"b\"", "\"a,\"\"b\"\"\""}, {"=1+1", "'=1+1"},
         {"@x", "'@x"},      {"-x;=y", "\"'-x;=y\""},        {"'+1", "''+1"},

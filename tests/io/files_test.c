@@ -12,8 +12,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-TestSuite(files, .timeout = 60);
-
 // Several chunks long, even when it is compressed.
 static const char *long_text(void) {
     enum {
@@ -65,7 +63,7 @@ static int files_in_scratch(void) {
 
 static const char *const packed_names[] = {"text.gz", "text.zst"};
 
-Test(files, compression_follows_the_name_and_is_told_by_the_first_bytes) {
+Test(files, compression_follows_the_name_and_is_told_by_the_first_bytes, .timeout = 60) {
     static const char *const magic[] = {"\x1f\x8b", "\x28\xb5"};
     const char *text = long_text();
     for (size_t i = 0; i < TS_COUNT(packed_names); i++) {
@@ -77,7 +75,7 @@ Test(files, compression_follows_the_name_and_is_told_by_the_first_bytes) {
     }
 }
 
-Test(files, joined_compressed_files_are_one_text) {
+Test(files, joined_compressed_files_are_one_text, .timeout = 60) {
     for (size_t i = 0; i < TS_COUNT(packed_names); i++) {
         size_t size = 0;
         const char *packed =
@@ -89,7 +87,7 @@ Test(files, joined_compressed_files_are_one_text) {
     }
 }
 
-Test(files, truncation_and_damage_are_noticed) {
+Test(files, truncation_and_damage_are_noticed, .timeout = 60) {
     for (size_t i = 0; i < TS_COUNT(packed_names); i++) {
         size_t size = 0;
         const char *packed =
@@ -104,7 +102,7 @@ Test(files, truncation_and_damage_are_noticed) {
     }
 }
 
-Test(files, wide_text_becomes_utf8) {
+Test(files, wide_text_becomes_utf8, .timeout = 60) {
     cr_assert_str_eq(read_whole(test_write_bytes("a", "\xff\xfex\0\xe9\0", 6)), "x\xc3\xa9");
     cr_assert_str_eq(read_whole(test_write_bytes("b", "\xfe\xff\0x\0\xe9", 6)), "x\xc3\xa9");
     cr_assert_str_eq(read_whole(test_write_bytes("c", "x\0y\0", 4)), "xy");
@@ -113,7 +111,7 @@ Test(files, wide_text_becomes_utf8) {
     ASSERT_CONTAINS(read_whole(test_write_bytes("f", "\xff\xfex\0y", 5)), "damaged or cut short");
 }
 
-Test(files, a_character_may_span_two_chunks) {
+Test(files, a_character_may_span_two_chunks, .timeout = 60) {
     enum {
         FACES = 50000
     };
@@ -127,21 +125,21 @@ Test(files, a_character_may_span_two_chunks) {
     cr_assert_eq(strlen(text), 4 * (size_t)FACES);
 }
 
-Test(files, what_is_no_text_is_named) {
+Test(files, what_is_no_text_is_named, .timeout = 60) {
     ASSERT_CONTAINS(read_whole(test_write("book.xlsx", "PK\x03\x04...")), "save the sheet as CSV");
     ASSERT_CONTAINS(read_whole(test_write_bytes("program", "\177ELF\0", 5)), "not a text file");
     ASSERT_CONTAINS(read_whole(test_scratch("absent")), "absent: cannot open");
     ASSERT_CONTAINS(read_whole(test_scratch(".")), "Is a directory");
 }
 
-Test(files, extensions_are_seen_through_compression) {
+Test(files, extensions_are_seen_through_compression, .timeout = 60) {
     cr_assert(ts_path_has_extension("a.CSV", ".csv"));
     cr_assert(ts_path_has_extension("a.csv.zst", ".csv"));
     cr_assert_not(ts_path_has_extension("a.csv.json.gz", ".csv"));
     cr_assert_not(ts_path_has_extension("gz", ".csv"));
 }
 
-Test(files, an_abandoned_output_leaves_the_old_file_and_nothing_else) {
+Test(files, an_abandoned_output_leaves_the_old_file_and_nothing_else, .timeout = 60) {
     const char *path = test_write("out", "old");
     ts_arena *arena = ts_arena_child(test_arena());
     ts_error error;
@@ -152,7 +150,7 @@ Test(files, an_abandoned_output_leaves_the_old_file_and_nothing_else) {
     cr_assert_eq(files_in_scratch(), 1);
 }
 
-Test(files, a_signal_leaves_the_old_file) {
+Test(files, a_signal_leaves_the_old_file, .timeout = 60) {
     const char *path = test_write("out", "old");
     const char *text = long_text();
     pid_t child = fork();
@@ -170,7 +168,7 @@ Test(files, a_signal_leaves_the_old_file) {
     cr_assert_str_eq(test_read(path), "old");
 }
 
-Test(files, a_full_disk_leaves_the_old_file) {
+Test(files, a_full_disk_leaves_the_old_file, .timeout = 60) {
     const char *path = test_write("out", "old");
     struct rlimit limit;
     cr_assert_eq(getrlimit(RLIMIT_FSIZE, &limit), 0);
@@ -187,7 +185,7 @@ Test(files, a_full_disk_leaves_the_old_file) {
     cr_assert_eq(files_in_scratch(), 1);
 }
 
-Test(files, a_link_stays_and_its_file_keeps_its_mode) {
+Test(files, a_link_stays_and_its_file_keeps_its_mode, .timeout = 60) {
     cr_assert_eq(symlink("real", test_scratch("link")), 0);
     write_whole(test_scratch("link"), "first");
     cr_assert_eq(chmod(test_scratch("real"), 0640), 0);
@@ -199,7 +197,7 @@ Test(files, a_link_stays_and_its_file_keeps_its_mode) {
     cr_assert_eq(files_in_scratch(), 2);
 }
 
-Test(files, a_pipe_is_written_and_not_replaced) {
+Test(files, a_pipe_is_written_and_not_replaced, .timeout = 60) {
     const char *path = test_scratch("pipe");
     cr_assert_eq(mkfifo(path, 0600), 0);
     int reader = open(path, O_RDONLY | O_NONBLOCK);
@@ -210,14 +208,14 @@ Test(files, a_pipe_is_written_and_not_replaced) {
     close(reader);
 }
 
-Test(files, an_open_descriptor_is_appended_to) {
+Test(files, an_open_descriptor_is_appended_to, .timeout = 60) {
     int log = open(test_write("log", "before "), O_WRONLY | O_APPEND);
     write_whole(ts_format(test_arena(), "/dev/fd/%d", log), "after");
     close(log);
     cr_assert_str_eq(test_read("log"), "before after");
 }
 
-Test(files, a_path_that_cannot_be_written_fails_at_once) {
+Test(files, a_path_that_cannot_be_written_fails_at_once, .timeout = 60) {
     ts_output *output = NULL;
     ts_error error;
     cr_assert_not(ts_output_open(test_arena(), test_scratch("absent/out"), &output, &error));
@@ -226,7 +224,7 @@ Test(files, a_path_that_cannot_be_written_fails_at_once) {
     ASSERT_CONTAINS(error.message, "Is a directory");
 }
 
-Test(files, formatted_text_may_be_long) {
+Test(files, formatted_text_may_be_long, .timeout = 60) {
     ts_output *output = ts_output_memory(test_arena());
     ts_output_printf(output, "%5000d", 7);
     ts_output_number(output, UINT64_MAX);

@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-TestSuite(json, .timeout = 60);
-
 static const ts_json *load(const char *text) {
     const ts_json *root = NULL;
     ts_error error;
@@ -21,7 +19,7 @@ static const char *refusal(const char *text) {
     return ts_format(test_arena(), "%s", error.message);
 }
 
-Test(json, what_is_written_reads_back) {
+Test(json, what_is_written_reads_back, .timeout = 60) {
     ts_output *output = ts_output_memory(test_arena());
     ts_json_writer *json = ts_json_writer_new(test_arena(), output, true);
     ts_json_begin_object(json, NULL);
@@ -48,14 +46,14 @@ Test(json, what_is_written_reads_back) {
     ASSERT_CONTAINS(error.message, "\"absent\" is missing");
 }
 
-Test(json, a_tree_is_copied_as_it_was) {
+Test(json, a_tree_is_copied_as_it_was, .timeout = 60) {
     const char *text = requoted("{'a':[1,-2.50,true,false,null,{},[]],'':'x'}");
     ts_output *output = ts_output_memory(test_arena());
     ts_json_put_tree(ts_json_writer_new(test_arena(), output, false), NULL, load(text));
     cr_assert_str_eq(ts_output_bytes(output, NULL), text);
 }
 
-Test(json, bad_json_is_placed) {
+Test(json, bad_json_is_placed, .timeout = 60) {
     ASSERT_CONTAINS(refusal("[1,\n 2,\n ?]"), "(line 3, column 2)");
     ASSERT_CONTAINS(refusal("[1,\n 2"), "the file is truncated (line 2, column 2)");
     ASSERT_CONTAINS(refusal("[] []"), "trailing garbage");
@@ -69,7 +67,7 @@ static const char *nested(size_t depth) {
     return text;
 }
 
-Test(json, limits) {
+Test(json, limits, .timeout = 60) {
     cr_assert_eq(load(nested(TS_MAX_NESTING))->count, 1);
     ASSERT_CONTAINS(refusal(nested(TS_MAX_NESTING + 1)), "nested more than 64 deep");
     ASSERT_CONTAINS(

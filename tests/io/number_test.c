@@ -2,8 +2,6 @@
 
 #include "sim/io/number.h"
 
-TestSuite(number, .timeout = 10);
-
 // The number, or the error.
 static const char *whole(const char *text, bool decimal_comma) {
     uint64_t value = 0;
@@ -13,7 +11,7 @@ static const char *whole(const char *text, bool decimal_comma) {
                : ts_format(test_arena(), "%s", error.message);
 }
 
-Test(number, whole_numbers_as_spreadsheets_write_them) {
+Test(number, whole_numbers_as_spreadsheets_write_them, .timeout = 10) {
     static const char *const forms[] = {
         "4096",  "04096",    "+4096",   "0x1000",    "0X1000",   "4096.0",
         "4096.", "4096.000", "4,096",   "4,096.00",  "4 096",    "4\302\240096",
@@ -29,7 +27,7 @@ Test(number, whole_numbers_as_spreadsheets_write_them) {
     cr_assert_str_eq(whole("-0", false), "0");
 }
 
-Test(number, nothing_wraps_or_is_rounded) {
+Test(number, nothing_wraps_or_is_rounded, .timeout = 10) {
     static const char *const cases[][2] = {
         {"-1", "-1 is negative"},
         {"-0x10", "is negative"},
@@ -60,14 +58,14 @@ Test(number, nothing_wraps_or_is_rounded) {
     }
 }
 
-Test(number, three_zeroes_are_ambiguous_beside_a_decimal_comma) {
+Test(number, three_zeroes_are_ambiguous_beside_a_decimal_comma, .timeout = 10) {
     cr_assert_str_eq(whole("4,000", false), "4000");
     cr_assert_str_eq(whole("4.000", false), "4");
     ASSERT_CONTAINS(whole("4,000", true), "ambiguous: write 4 or 4000");
     ASSERT_CONTAINS(whole("4.000", true), "ambiguous: write 4 or 4000");
 }
 
-Test(number, fractions) {
+Test(number, fractions, .timeout = 10) {
     double value = 0;
     ts_error error;
     cr_assert(ts_parse_real(ts_bytes_of("-1,250.5"), false, &value, &error) && value == -1250.5);
@@ -86,7 +84,7 @@ static const char *selected(const char *list) {
                : ts_format(test_arena(), "%s", error.message);
 }
 
-Test(number, selections_are_sorted_and_joined) {
+Test(number, selections_are_sorted_and_joined, .timeout = 10) {
     cr_assert_str_eq(selected("9-12, 3,7"), "3,7,9-12");
     cr_assert_str_eq(selected("5,1,3,2-4,0x10"), "1-5,16");
     cr_assert_str_eq(selected("1,0"), "0-1");
@@ -96,7 +94,7 @@ Test(number, selections_are_sorted_and_joined) {
     ASSERT_CONTAINS(selected("1-"), "a number is missing");
 }
 
-Test(number, a_selection_has_just_its_numbers) {
+Test(number, a_selection_has_just_its_numbers, .timeout = 10) {
     ts_selection selection = {0};
     cr_assert(ts_selection_has(&selection, 8));
     ts_selection_add(test_arena(), &selection, 9, 12);

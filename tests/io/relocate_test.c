@@ -5,8 +5,6 @@
 #include "sim/engine/replay.h"
 #include "sim/rows/relocate.h"
 
-TestSuite(relocate, .timeout = 120);
-
 // Rows for iteration 0 alone, as a compiler that knows nothing of Repeat would write them.
 static ts_rows plain_rows(const ts_phase *phase, ts_widths widths) {
     ts_transfer *transfers =
@@ -49,7 +47,7 @@ static void add_moving(ts_phase_builder *builder, uint32_t first, uint32_t secon
     ts_phase_add_destination(builder, 2 * pair + 1, address);
 }
 
-Test(relocate, sends_follow_their_transfers) {
+Test(relocate, sends_follow_their_transfers, .timeout = 120) {
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 64);
     add_moving(&builder, 0x60000, 0x68000, 5000, 1, 0x80000);
     add_moving(&builder, 0x70000, 0x6f000, 20, 20, 0x90000);
@@ -59,7 +57,7 @@ Test(relocate, sends_follow_their_transfers) {
     assert_relocation_mends(&phase, TS_WIDTHS_PAIRED);
 }
 
-Test(relocate, sources_that_coincide_at_first_are_told_apart_by_their_receivers) {
+Test(relocate, sources_that_coincide_at_first_are_told_apart_by_their_receivers, .timeout = 120) {
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 64);
     add_moving(&builder, 0x60000, 0x60000, 20, 1, 0x80000);
     add_moving(&builder, 0x60000, 0x61000, 20, 1, 0x80050); // the pointer carries over
@@ -70,7 +68,7 @@ Test(relocate, sources_that_coincide_at_first_are_told_apart_by_their_receivers)
     assert_relocation_mends(&phase, TS_WIDTHS_PAIRED);
 }
 
-Test(relocate, an_address_that_cannot_be_encoded_is_an_error) {
+Test(relocate, an_address_that_cannot_be_encoded_is_an_error, .timeout = 120) {
     ts_phase_builder builder = ts_phase_begin(test_arena(), 3, 4);
     add_moving(&builder, 0x60000, 0x61004, 20, 1, 0x80000);
     ts_phase phase = ts_phase_end(&builder);

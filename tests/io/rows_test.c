@@ -3,8 +3,6 @@
 #include "sim/rows/reader.h"
 #include "sim/rows/writer.h"
 
-TestSuite(rows, .timeout = 60);
-
 static const char json[] =
     "{'format':'tilesim-rows','version':1,'tile_count':8,'phases':["
     "{'phase':5,'rows':[{'tile':3,'words':[1134559232]}]},{'phase':9,'rows':[]},"
@@ -44,7 +42,7 @@ static const char *outcome(const char *text, ts_phase phase) {
     return found ? "" : ts_format(test_arena(), "%s", error.message);
 }
 
-Test(rows, phases_are_found_in_any_order) {
+Test(rows, phases_are_found_in_any_order, .timeout = 60) {
     ts_rows_reader *reader = open_rows(json);
     ts_rows rows = find(reader, 1);
     ts_row tiles[8] = {[2] = {
@@ -67,13 +65,13 @@ Test(rows, phases_are_found_in_any_order) {
                      "text: there is no phase 2; the file has 1,5,9");
 }
 
-Test(rows, csv_needs_only_tiles_and_words) {
+Test(rows, csv_needs_only_tiles_and_words, .timeout = 60) {
     ts_rows rows = find(open_rows("Words;Tile\n40A0001E 0x784c0001  43a00000;4\n"), 0);
     cr_assert(rows.tile_count == 8 && rows.tiles[4].word_count == 3);
     cr_assert_arr_eq(rows.tiles[4].words, ((uint32_t[]){0x40a0001e, 0x784c0001, 0x43a00000}), 12);
 }
 
-Test(rows, what_is_not_rows_is_refused) {
+Test(rows, what_is_not_rows_is_refused, .timeout = 60) {
     static const char *const cases[][3] = {
         {"'tile':2", "'tile':8", "phase 1, tile 8: the capture has only tiles 0 to 7"},
         {"16384]}", "16384]},{'tile':2,'words':[]}", "phase 1, tile 2: the tile has two rows"},
@@ -108,7 +106,7 @@ Test(rows, what_is_not_rows_is_refused) {
     }
 }
 
-Test(rows, a_tile_count_that_was_only_inferred_may_differ) {
+Test(rows, a_tile_count_that_was_only_inferred_may_differ, .timeout = 60) {
     ts_phase phase = {.number = 5, .tile_count = 4, .iterations = 1, .tile_count_inferred = true};
     cr_assert_str_empty(outcome(json, phase));
     phase.tile_count = 2;
@@ -124,7 +122,7 @@ static const char *longest_delays(uint32_t count) {
     return ts_output_bytes(table, NULL);
 }
 
-Test(rows, cycles_have_a_limit) {
+Test(rows, cycles_have_a_limit, .timeout = 60) {
     cr_assert_str_empty(outcome(longest_delays(3814), phase_numbered(0)));
     ASSERT_CONTAINS(outcome(longest_delays(3815), phase_numbered(0)),
                     "more than the limit of 2000000000");
@@ -143,7 +141,7 @@ static const char *rewritten(const char *text, const char *name) {
     return test_read(name);
 }
 
-Test(rows, writing_loses_nothing) {
+Test(rows, writing_loses_nothing, .timeout = 60) {
     const char *table = rewritten(json, "rows.csv");
     ASSERT_CONTAINS(
         table, "\n1,2,00000001 ffffffff,16,0 16384,442368,1: 00000007 00000008 0: 00000009,8\n");
@@ -155,7 +153,7 @@ Test(rows, writing_loses_nothing) {
     }
 }
 
-Test(rows, json_from_csv_still_fits_the_capture) {
+Test(rows, json_from_csv_still_fits_the_capture, .timeout = 60) {
     cr_assert_str_empty(
         outcome(rewritten("tile,words\n0,43a00000\n", "rows.json"), phase_numbered(0)));
 }

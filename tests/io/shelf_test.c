@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-TestSuite(shelf, .timeout = 60);
-
 enum {
     PHASES = 100,
     RUN_WORDS = 1000,
@@ -29,7 +27,7 @@ static bool fill(ts_shelf *shelf, ts_error *error) {
     return true;
 }
 
-Test(shelf, interleaved_phases_come_back_from_memory_and_disk) {
+Test(shelf, interleaved_phases_come_back_from_memory_and_disk, .timeout = 60) {
     ts_shelf *shelf = ts_shelf_new(test_arena());
     ts_error error;
     ASSERT_OK(fill(shelf, &error), error);
@@ -48,7 +46,7 @@ Test(shelf, interleaved_phases_come_back_from_memory_and_disk) {
     }
 }
 
-Test(shelf, a_folder_that_cannot_be_used_is_named) {
+Test(shelf, a_folder_that_cannot_be_used_is_named, .timeout = 60) {
     cr_assert_eq(setenv("TMPDIR", test_scratch("absent"), 1), 0);
     ts_error error;
     cr_assert_not(fill(ts_shelf_new(test_arena()), &error));
