@@ -8,7 +8,7 @@
 
 enum {
     SMALL_PHASE_WORDS = 200000,
-    SMALL_ROW_CYCLES = 3000,
+    SMALL_ROW_CYCLES = 600,
 };
 
 static bool run_phase(const fuzz_case *fuzz, const ts_phase *phase, ts_recipe recipe,
@@ -115,6 +115,7 @@ bool fuzz_image(const fuzz_case *fuzz) {
 
 enum {
     CHANGE_BYTES = 4,
+    MOST_CHANGES = 64,
 };
 
 // A tile, a word of its row, what to do there, and by how much.
@@ -145,23 +146,37 @@ static void change_row(ts_arena *arena, ts_rows *rows, const uint8_t change[CHAN
 }
 
 // The first byte chooses a policy, and the rest change its rows.
-bool fuzz_engine(const fuzz_case *fuzz) {
+static bool run_changed(const fuzz_case *fuzz, const ts_phase *phase, ts_result *result) {
     const uint8_t *bytes = (const uint8_t *)fuzz->data.bytes;
-    ts_phase phase = fuzz_phase(fuzz->arena);
-    ts_result result;
-    if (!run_policy(fuzz, &phase, fuzz->data.size ? bytes[0] : 0, NULL, &result)) {
+    if (!run_policy(fuzz, phase, fuzz->data.size ? bytes[0] : 0, NULL, result)) {
         return false;
     }
-    ts_rows rows = result.schedule.rows;
-    for (size_t at = 1; at + CHANGE_BYTES <= fuzz->data.size; at += CHANGE_BYTES) {
+    ts_rows rows = result->schedule.rows;
+    size_t end = TS_MIN(fuzz->data.size, 1 + MOST_CHANGES * CHANGE_BYTES);
+    for (size_t at = 1; at + CHANGE_BYTES <= end; at += CHANGE_BYTES) {
         change_row(fuzz->arena, &rows, bytes + at);
     }
-    if (!run_phase(fuzz, &phase, (ts_recipe){.rows = &rows}, NULL, &result)) {
+    return run_phase(fuzz, phase, (ts_recipe){.rows = &rows}, NULL, result);
+}
+
+bool fuzz_engine(const fuzz_case *fuzz) {
+    ts_phase phase = fuzz_phase(fuzz->arena);
+    ts_result result;
+    return run_changed(fuzz, &phase, &result);
+}
+
+// A target of its own, as the twin is far slower than the engine.
+bool fuzz_twin(const fuzz_case *fuzz) {
+    ts_phase phase = fuzz_phase(fuzz->arena);
+    ts_result result;
+    if (!run_changed(fuzz, &phase, &result)) {
         return false;
     }
     if (result.verdict.cycles <= SMALL_ROW_CYCLES) {
-        twin_verdict twin = twin_replay(fuzz->arena, fuzz->machine, &phase, &rows);
-        fuzz_require(fuzz, twin.status == result.verdict.status, "the engine agrees with its twin");
+        twin_verdict twin = twin_replay(fuzz->arena, fuzz->machine, &phase, &result.schedule.rows);
+        fuzz_require(fuzz,
+                     twin.status == result.verdict.status && twin.rules == result.verdict.rules,
+                     "the engine agrees with its twin");
     }
     return true;
 }
