@@ -1,29 +1,36 @@
 // Two steps. Tile by tile, each read is cut into pieces that take the words of one write. Then, in
 // order of time, each piece copies the roots of the words that this write came from.
+//
+// Most reads come after the last write to their words. These share one piece for each of the tile's
+// spans, so that a gathered buffer costs no more for being forwarded many times.
 #include "sim/engine/forwarding.h"
 
 #include "sim/base/sort.h"
 
+// Here a word is a word's number on its tile, as in the span map.
 typedef struct {
-    uint32_t offset; // in the forwarding read
+    uint32_t word;
     ts_slice root;
 } fragment;
 
 typedef struct {
-    uint32_t offset; // in the forwarding read
-    uint32_t cycle;  // all of its words were written before this, and it is read from this on
+    uint32_t word;
+    uint32_t cycle; // all of it was written before this, and none of it is read before this
     ts_slice source;
     uint32_t first_fragment, end_fragment;
 } piece;
 
 typedef struct {
     uint32_t read;
-    uint32_t first_piece, end_piece; // between them, it takes initial memory
+    uint32_t first_word;
+    ts_part part; // that reaches memory
+    bool reads_final;
+    uint32_t first_piece, end_piece; // between pieces, it takes initial memory
 } forwarder;
 
 struct ts_forwarding {
     ts_arena *arena;
-    const ts_machine *machine;
+    ts_memory memory;
     const ts_copies *copies;
     ts_span_map *map;
     bool moves;
@@ -31,6 +38,7 @@ struct ts_forwarding {
     uint32_t forwarder_count;
     forwarder *forwarders;  // by tile, then time
     uint32_t *forwarder_of; // for each read, or TS_NONE
+    bool *shared;           // for each span: whether it is to get a shared piece
     TS_VECTOR(piece) pieces;
     TS_VECTOR(fragment) fragments;
     TS_VECTOR(ts_keyed) order;
@@ -114,7 +122,7 @@ static void add_pieces(ts_forwarding *self, uint32_t first_word, ts_part part, u
         if (owner != TS_NONE) {
             const ts_write *write = &self->copies->writes.items[owner];
             *TS_PUSH(self->arena, &self->pieces) = (piece){
-                .offset = word - first_word,
+                .word = word,
                 .cycle = cycle,
                 .source = ts_write_slice(write, TS_WORD_BYTES * word, end - word),
             };
@@ -124,34 +132,79 @@ static void add_pieces(ts_forwarding *self, uint32_t first_word, ts_part part, u
 
 static void cut_read(ts_forwarding *self, pending_writes *pending, forwarder *entry) {
     const ts_read *read = &self->copies->reads.items[entry->read];
-    uint32_t address = ts_read_address(self->copies, read, self->iteration);
-    uint32_t first_word = address / TS_WORD_BYTES;
-    ts_part left = ts_accessible(self->machine, address, read->words, read->pace);
     entry->first_piece = self->pieces.count;
-    while (left.first < left.end) {
+    for (ts_part left = entry->part; left.first < left.end;) {
         uint32_t cycle = read->cycle + (left.first >> read->pace);
         advance_to(self, pending, cycle);
-        ts_part part = {left.first, settled_end(self, *pending, read, first_word, left)};
-        add_pieces(self, first_word, part, cycle);
+        ts_part part = {left.first, settled_end(self, *pending, read, entry->first_word, left)};
+        add_pieces(self, entry->first_word, part, cycle);
         left.first = part.end;
     }
     entry->end_piece = self->pieces.count;
 }
 
-static void cut_reads(ts_forwarding *self) {
-    const ts_copies *copies = self->copies;
-    pending_writes pending = {0};
-    uint32_t tile = TS_NONE;
-    self->pieces.count = 0;
-    for (uint32_t i = 0; i < self->forwarder_count; i++) {
-        forwarder *entry = &self->forwarders[i];
-        if (copies->reads.items[entry->read].tile != tile) {
-            tile = copies->reads.items[entry->read].tile;
-            pending = (pending_writes){copies->first_write[tile], copies->first_write[tile + 1], 0};
-            ts_span_map_clear(self->map);
-        }
-        cut_read(self, &pending, entry);
+static uint32_t cycle_after(const ts_write *write) {
+    return write->cycle + ((write->words - 1) >> write->pace) + 1;
+}
+
+// Places the read in this iteration, and asks for shared pieces if it can use them.
+static void place_read(ts_forwarding *self, forwarder *entry) {
+    const ts_memory *memory = &self->memory;
+    const ts_read *read = &self->copies->reads.items[entry->read];
+    uint32_t address = ts_read_address(self->copies, read, self->iteration);
+    entry->first_word = address / TS_WORD_BYTES;
+    entry->part = ts_accessible(memory->machine, address, read->words, read->pace);
+    entry->reads_final = entry->part.end - entry->part.first == read->words;
+    uint32_t end = ts_word_address(address, read->words);
+    for (uint32_t i = ts_memory_find(memory, read->tile, address);
+         entry->reads_final && i < memory->first_span[read->tile + 1] &&
+         memory->spans.items[i].address < end;
+         i++) {
+        const ts_write *write = &self->copies->writes.items[memory->spans.items[i].write];
+        entry->reads_final = cycle_after(write) <= read->cycle;
+        self->shared[i] |= entry->reads_final;
     }
+}
+
+static void add_shared_pieces(ts_forwarding *self, uint32_t tile) {
+    const ts_memory *memory = &self->memory;
+    for (uint32_t i = memory->first_span[tile]; i < memory->first_span[tile + 1]; i++) {
+        if (self->shared[i]) {
+            const ts_span *span = &memory->spans.items[i];
+            const ts_write *write = &self->copies->writes.items[span->write];
+            *TS_PUSH(self->arena, &self->pieces) = (piece){
+                .word = span->address / TS_WORD_BYTES,
+                .cycle = cycle_after(write),
+                .source = ts_write_slice(write, span->address, span->words),
+            };
+            self->shared[i] = false;
+        }
+    }
+}
+
+// Cuts the reads of one tile from the first on, and returns the next tile's first.
+static uint32_t cut_reads(ts_forwarding *self, uint32_t first) {
+    const ts_copies *copies = self->copies;
+    forwarder *all = self->forwarders;
+    uint32_t tile = copies->reads.items[all[first].read].tile;
+    uint32_t end = first;
+    for (; end < self->forwarder_count && copies->reads.items[all[end].read].tile == tile; end++) {
+        place_read(self, &all[end]);
+    }
+    uint32_t first_shared = self->pieces.count;
+    add_shared_pieces(self, tile);
+    uint32_t end_shared = self->pieces.count;
+    pending_writes pending = {copies->first_write[tile], copies->first_write[tile + 1], 0};
+    ts_span_map_clear(self->map);
+    for (uint32_t i = first; i < end; i++) {
+        if (all[i].reads_final) {
+            all[i].first_piece = first_shared;
+            all[i].end_piece = end_shared;
+        } else {
+            cut_read(self, &pending, &all[i]);
+        }
+    }
+    return end;
 }
 
 // Roots that follow on are joined, so that a buffer does not crumble along a chain of splits.
@@ -171,7 +224,7 @@ static void find_roots(ts_forwarding *self, piece *of) {
     for (uint32_t done = 0; done < of->source.words;) {
         ts_slice rest = {of->source.read, of->source.offset + done, of->source.words - done};
         ts_slice root = ts_forwarded_root(self, rest);
-        add_fragment(self, of, (fragment){of->offset + done, root});
+        add_fragment(self, of, (fragment){of->word + done, root});
         done += root.words;
     }
     of->end_fragment = self->fragments.count;
@@ -182,7 +235,10 @@ void ts_forwarding_follow(ts_forwarding *forwarding, uint32_t iteration) {
         return;
     }
     forwarding->iteration = iteration;
-    cut_reads(forwarding);
+    forwarding->pieces.count = 0;
+    for (uint32_t next = 0; next < forwarding->forwarder_count;) {
+        next = cut_reads(forwarding, next);
+    }
     uint32_t count = forwarding->pieces.count;
     TS_RESERVE(forwarding->arena, &forwarding->order, count);
     ts_keyed *order = forwarding->order.items;
@@ -212,12 +268,13 @@ ts_forwarding *ts_forwarding_find(ts_arena *arena, const ts_memory *memory, ts_s
     ts_forwarding *self = TS_NEW(arena, ts_forwarding, 1);
     *self = (ts_forwarding){
         .arena = arena,
-        .machine = memory->machine,
+        .memory = *memory,
         .copies = copies,
         .map = map,
         .iteration = TS_NONE,
         .forwarder_count = found.count,
         .forwarders = TS_NEW(arena, forwarder, found.count),
+        .shared = TS_NEW(arena, bool, memory->spans.count),
         .forwarder_of = TS_NEW_RAW(arena, uint32_t, copies->reads.count),
     };
     for (uint32_t i = 0; i < copies->reads.count; i++) {
@@ -241,27 +298,33 @@ bool ts_forwards(const ts_forwarding *forwarding, uint32_t read) {
     return forwarding && forwarding->forwarder_of[read] != TS_NONE;
 }
 
+bool ts_reads_final(const ts_forwarding *forwarding, uint32_t read) {
+    return ts_forwards(forwarding, read) &&
+           forwarding->forwarders[forwarding->forwarder_of[read]].reads_final;
+}
+
 ts_slice ts_forwarded_root(const ts_forwarding *forwarding, ts_slice slice) {
     if (!ts_forwards(forwarding, slice.read)) {
         return slice;
     }
     const forwarder *entry = &forwarding->forwarders[forwarding->forwarder_of[slice.read]];
     const piece *pieces = forwarding->pieces.items;
+    uint64_t word = (uint64_t)entry->first_word + slice.offset;
     uint32_t at = 0;
     TS_FIRST_WHERE(at, entry->first_piece, entry->end_piece,
-                   pieces[at].offset + pieces[at].source.words > slice.offset);
+                   pieces[at].word + pieces[at].source.words > word);
     if (at == entry->end_piece) {
         return slice;
     }
     const piece *met = &pieces[at];
-    if (met->offset > slice.offset) {
-        return (ts_slice){slice.read, slice.offset,
-                          TS_MIN(slice.words, met->offset - slice.offset)};
+    if (met->word > word) {
+        slice.words = TS_MIN(slice.words, met->word - (uint32_t)word);
+        return slice;
     }
     const fragment *fragments = forwarding->fragments.items;
     TS_FIRST_WHERE(at, met->first_fragment, met->end_fragment,
-                   fragments[at].offset + fragments[at].root.words > slice.offset);
+                   fragments[at].word + fragments[at].root.words > word);
     ts_slice root = fragments[at].root;
-    uint32_t skipped = slice.offset - fragments[at].offset;
+    uint32_t skipped = (uint32_t)word - fragments[at].word;
     return (ts_slice){root.read, root.offset + skipped, TS_MIN(slice.words, root.words - skipped)};
 }

@@ -16,6 +16,9 @@ void ts_forwarding_follow(ts_forwarding *forwarding, uint32_t iteration);
 // Whether the read may take written words.
 bool ts_forwards(const ts_forwarding *forwarding, uint32_t read);
 
+// Whether it may, and takes what its place holds at the end, since no write there comes later.
+bool ts_reads_final(const ts_forwarding *forwarding, uint32_t read);
+
 ts_slice ts_forwarded_root(const ts_forwarding *forwarding, ts_slice slice);
 
 // The root of a slice's first word, and of as many after it as share it.

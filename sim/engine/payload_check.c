@@ -22,6 +22,7 @@ typedef struct {
     ts_engine *engine;
     comparison *by_send, *by_transfer; // for each motion
     TS_VECTOR(claim) unstable;         // their roots differ between iterations
+    TS_VECTOR(claim) echoes;           // see is_echo
 } checker;
 
 static void blame_write(ts_engine *engine, ts_fault *fault, const ts_write *write,
@@ -173,6 +174,19 @@ static bool is_unstable(const ts_memory *memory, const ts_write *write) {
            ts_forwards(memory->forwarding, write->read);
 }
 
+// Both sides copy what one place holds at the end. If no other word is wrong, then by induction
+// over time neither are these, however many origins they have.
+static bool is_echo(const ts_engine *engine, const claim *words) {
+    if (!words->actual || !engine->meant.forwarding ||
+        !ts_reads_final(engine->meant.forwarding, words->meant->read) ||
+        !ts_reads_final(engine->actual.forwarding, words->actual->read)) {
+        return false;
+    }
+    return ts_same_origin(
+        ts_slice_origin(&engine->sent, ts_write_slice(words->actual, words->address, 1), 0),
+        ts_slice_origin(&engine->transfers, ts_write_slice(words->meant, words->address, 1), 0));
+}
+
 static void report_stray_write(ts_engine *engine, const claim *words) {
     ts_place place = ts_always(words->tile, ts_write_cycle(words->actual, words->address));
     ts_fault *fault = ts_report(&engine->log, TS_RULE_STRAY_WRITE, place,
@@ -193,6 +207,8 @@ static void judge(checker *check, claim *words) {
     } else if (is_unstable(&engine->actual, words->actual) ||
                is_unstable(&engine->meant, words->meant)) {
         *TS_PUSH(engine->arena, &check->unstable) = *words;
+    } else if (is_echo(engine, words)) {
+        *TS_PUSH(engine->arena, &check->echoes) = *words;
     } else {
         check_claim(check, words, TS_NONE);
     }
@@ -259,6 +275,12 @@ void ts_check_payload(ts_engine *engine) {
         for (uint32_t k = 0; k < check.unstable.count; k++) {
             claim words = check.unstable.items[k];
             check_claim(&check, &words, i);
+        }
+    }
+    const uint64_t *faults = engine->log.counts;
+    if (faults[TS_RULE_WRONG_PAYLOAD] || faults[TS_RULE_STRAY_WRITE]) {
+        for (uint32_t k = 0; k < check.echoes.count; k++) {
+            check_claim(&check, &check.echoes.items[k], TS_NONE);
         }
     }
 }

@@ -1,8 +1,6 @@
 // Each rule just inside its limit and just outside. Every case names all the rules that it breaks.
 #include "tests/engine/scene.h"
 
-TestSuite(rules, .timeout = 60);
-
 static void expect_rules(scene *tested, const char *expected, int line) {
     char rules[TS_RULE_SET_TEXT];
     ts_rule_set_text(scene_replay(tested).rules, rules);
@@ -82,7 +80,7 @@ static uint32_t start_to_write(uint32_t from, uint32_t to, uint32_t cycle) {
     return cycle - (uint32_t)(route.mux_delay + route.write_delay);
 }
 
-Test(rules, the_worked_example_takes_63_cycles) {
+Test(rules, the_worked_example_takes_63_cycles, .timeout = 60) {
     scene *made = scene_new();
     scene_ordinary(made, (scene_copy){.from = 0, .to = 2, .start = 31, .words = 3});
     ts_verdict verdict = scene_replay(made);
@@ -93,7 +91,7 @@ Test(rules, the_worked_example_takes_63_cycles) {
     cr_expect_eq(verdict.first_activity_span, 55 - 31);
 }
 
-Test(rules, wrong_payload) {
+Test(rules, wrong_payload, .timeout = 60) {
     EXPECT(ordinary(), "");
     EXPECT(sending(ordinary(), 10, SOURCE + 4, 1), "wrong-payload");
     EXPECT(moved(sending(ordinary(), 9, SOURCE, 1), 2, TS_CONTROL_MUX, 1, -1), "wrong-payload");
@@ -101,7 +99,7 @@ Test(rules, wrong_payload) {
            "wrong-payload idle-select early-pointer unreceived-item");
 }
 
-Test(rules, wrong_payload_follows_the_listed_order) {
+Test(rules, wrong_payload_follows_the_listed_order, .timeout = 60) {
     EXPECT(with(ordinary(), (scene_copy){.from = 4, .to = 2, .start = 200, .words = 1}), "");
     EXPECT(with(ordinary(), (scene_copy){.from = 4, .to = 2, .start = 40, .words = 1}),
            "wrong-payload");
@@ -111,7 +109,7 @@ Test(rules, wrong_payload_follows_the_listed_order) {
     EXPECT(with(ordinary(), forward), "wrong-payload");
 }
 
-Test(rules, wrong_payload_in_one_iteration) {
+Test(rules, wrong_payload_in_one_iteration, .timeout = 60) {
     for (uint32_t error = 0; error <= 4; error += 4) {
         scene *made = ordinary();
         ts_phase_add_source_address(&made->builder, SOURCE + 0x100);
@@ -121,13 +119,13 @@ Test(rules, wrong_payload_in_one_iteration) {
     }
 }
 
-Test(rules, a_word_that_ends_where_it_began_needs_no_write) {
+Test(rules, a_word_that_ends_where_it_began_needs_no_write, .timeout = 60) {
     scene *made = ordinary();
     ts_phase_add_unicast(&made->builder, 2, TARGET, 10, 0, SOURCE);
     EXPECT(made, "");
 }
 
-Test(rules, stray_write) {
+Test(rules, stray_write, .timeout = 60) {
     EXPECT(lasting(moved(sending(ordinary(), 11, SOURCE, 1), 2, TS_CONTROL_MUX, 1, 1), 2, 200),
            "stray-write");
     scene *made = sending(ordinary(), 10, SOURCE, 3);
@@ -135,7 +133,14 @@ Test(rules, stray_write) {
     EXPECT(made, "stray-write");
 }
 
-Test(rules, element_conflict) {
+Test(rules, a_stray_word_that_is_forwarded_is_a_wrong_payload_too, .timeout = 60) {
+    scene_copy forward = {.from = 2, .to = 4, .start = 300, .words = 11, .source = TARGET};
+    EXPECT(with(ordinary(), forward), "");
+    scene *made = moved(sending(with(ordinary(), forward), 11, SOURCE, 1), 2, TS_CONTROL_MUX, 1, 1);
+    EXPECT(made, "wrong-payload stray-write");
+}
+
+Test(rules, element_conflict, .timeout = 60) {
     scene_copy after = {.from = 2, .to = 4, .start = WRITES + 9 + 6, .words = 3, .source = TARGET};
     EXPECT(with(ordinary(), after), "");
     after.start--;
@@ -148,7 +153,7 @@ Test(rules, element_conflict) {
     EXPECT(with(ordinary(), before), "element-conflict");
 }
 
-Test(rules, element_conflict_is_judged_item_by_item) {
+Test(rules, element_conflict_is_judged_item_by_item, .timeout = 60) {
     scene_copy crossing = {.from = 2, .to = 4, .start = WRITES + 5, .words = 20};
     crossing.source = TARGET - 4 * 10;
     EXPECT(with(ordinary(), crossing), "");
@@ -156,7 +161,7 @@ Test(rules, element_conflict_is_judged_item_by_item) {
     EXPECT(with(ordinary(), crossing), "element-conflict");
 }
 
-Test(rules, lane_conflict) {
+Test(rules, lane_conflict, .timeout = 60) {
     scene_copy lender = {.from = 1, .to = 4, .start = 120, .words = 3};
     EXPECT(with(paired(), lender), "");
     lender.start = 119;
@@ -167,14 +172,14 @@ Test(rules, lane_conflict) {
     EXPECT(with(paired(), lender), "lane-conflict");
 }
 
-Test(rules, format_mismatch_of_formats) {
+Test(rules, format_mismatch_of_formats, .timeout = 60) {
     EXPECT(paired(), "");
     EXPECT(moved(paired(), 3, TS_CONTROL_FORMAT, 0, 1), "format-mismatch");
     EXPECT(moved(paired(), 2, TS_CONTROL_FORMAT, 1, -1), "format-mismatch");
     EXPECT(changed(paired(), 3, TS_CONTROL_FORMAT, 0, 2), "format-mismatch");
 }
 
-Test(rules, format_mismatch_of_an_ordinary_word_under_the_format) {
+Test(rules, format_mismatch_of_an_ordinary_word_under_the_format, .timeout = 60) {
     scene_copy before = {.from = 4, .to = 3, .words = 3, .target = THIRD};
     before.start = start_to_write(4, 3, WRITES - 1 - 3);
     EXPECT(with(paired(), before), "");
@@ -182,7 +187,7 @@ Test(rules, format_mismatch_of_an_ordinary_word_under_the_format) {
     EXPECT(with(paired(), before), "format-mismatch pair-turnaround");
 }
 
-Test(rules, format_mismatch_of_two_writes_in_a_cycle) {
+Test(rules, format_mismatch_of_two_writes_in_a_cycle, .timeout = 60) {
     scene_copy after = {.from = 4, .to = 2, .words = 3, .target = THIRD};
     after.start = start_to_write(4, 2, WRITES + 21);
     EXPECT(with(paired(), after), "");
@@ -195,7 +200,7 @@ Test(rules, format_mismatch_of_two_writes_in_a_cycle) {
     ASSERT_CONTAINS(scene_diagnosis(made), "writes twice in one cycle");
 }
 
-Test(rules, format_mismatch_of_two_selections) {
+Test(rules, format_mismatch_of_two_selections, .timeout = 60) {
     scene *made = with_control(paired(), 2, SELECTS + 18, TS_CONTROL_MUX, 0x40);
     EXPECT(with_control(made, 2, SELECTS + 19, TS_CONTROL_MUX, TS_NO_SOURCE),
            "format-mismatch idle-select");
@@ -203,13 +208,13 @@ Test(rules, format_mismatch_of_two_selections) {
     EXPECT(with_control(made, 2, SELECTS + 22, TS_CONTROL_MUX, TS_NO_SOURCE), "idle-select");
 }
 
-Test(rules, format_mismatch_of_widths) {
+Test(rules, format_mismatch_of_widths, .timeout = 60) {
     EXPECT(sending(paired(), 20, SOURCE, 1), "wrong-payload format-mismatch early-pointer");
     EXPECT(lasting(sending(ordinary(), 10, SOURCE, 5), 1, 110),
            "wrong-payload format-mismatch early-pointer");
 }
 
-Test(rules, merged_paired_control) {
+Test(rules, merged_paired_control, .timeout = 60) {
     EXPECT(with_control(ordinary(), 2, WRITES, TS_CONTROL_MUX, TS_NO_SOURCE), "");
     EXPECT(with_control(ordinary(), 2, WRITES, TS_CONTROL_PAIR_MUX, TS_NO_SOURCE),
            "merged-paired-control");
@@ -226,7 +231,7 @@ Test(rules, merged_paired_control) {
     }
 }
 
-Test(rules, sendpicp_alignment) {
+Test(rules, sendpicp_alignment, .timeout = 60) {
     for (int odd = 0; odd < 2; odd++) {
         scene *made = with_control(ordinary(), 2, WRITES, TS_CONTROL_MUX, TS_NO_SOURCE);
         made->tiles[2].misalign = odd;
@@ -241,7 +246,7 @@ static scene *loopback(uint32_t sctl, uint32_t words_to_other) {
     return moved(made, 2, TS_CONTROL_MUX, 1, (int)words_to_other - 10);
 }
 
-Test(rules, lone_loopback) {
+Test(rules, lone_loopback, .timeout = 60) {
     EXPECT(loopback(3, 10), "");
     EXPECT(loopback(3, 9), "wrong-payload lone-loopback");
     EXPECT(loopback(1, 10), "lone-loopback");
@@ -251,7 +256,7 @@ Test(rules, lone_loopback) {
     EXPECT(sending(own_pair, 10, SOURCE, 7), "");
 }
 
-Test(rules, bad_source) {
+Test(rules, bad_source, .timeout = 60) {
     const ts_tile *tiles = test_machine()->tiles;
     for (uint32_t source = SCENE_TILES - 1; source <= SCENE_TILES; source++) {
         scene *made = with_control(ordinary(), 6, 5, TS_CONTROL_MUX, tiles[source].physical);
@@ -262,13 +267,13 @@ Test(rules, bad_source) {
     EXPECT(with_control(ordinary(), 3, 5, TS_CONTROL_PAIR_MUX, 2), "bad-source");
 }
 
-Test(rules, open_mux) {
+Test(rules, open_mux, .timeout = 60) {
     EXPECT(with_control(ordinary(), 2, WRITES + 15, TS_CONTROL_MUX, TS_NO_SOURCE), "");
     EXPECT(with_control(ordinary(), 2, WRITES + 15, TS_CONTROL_MUX, 0), "open-mux idle-select");
     EXPECT(changed(paired(), 3, TS_CONTROL_FORMAT, 1, 1), "open-mux idle-select pair-turnaround");
 }
 
-Test(rules, early_return) {
+Test(rules, early_return, .timeout = 60) {
     EXPECT(lasting(ordinary(), 2, WRITES + 9 + 6), "");
     EXPECT(lasting(ordinary(), 2, WRITES + 9 + 5), "early-return");
     EXPECT(lasting(paired(), 1, 120), "");
@@ -287,7 +292,7 @@ static scene *at_the_ends(void) {
     return with(scene_new(), copy);
 }
 
-Test(rules, address_range) {
+Test(rules, address_range, .timeout = 60) {
     EXPECT(at_the_ends(), "");
     EXPECT(sending(at_the_ends(), 10, 0x4c000 - 4, 1), "wrong-payload address-range");
     EXPECT(sending(at_the_ends(), 10, 0xe8000 - 40, 1), "wrong-payload");
@@ -306,7 +311,7 @@ Test(rules, address_range) {
     EXPECT(made, "wrong-payload address-range");
 }
 
-Test(rules, bad_instruction) {
+Test(rules, bad_instruction, .timeout = 60) {
     scene *made = ordinary();
     row_of(made, 0)->word_count--;
     EXPECT(made, "bad-instruction");
@@ -337,7 +342,7 @@ static scene *patched(ts_op op, uint32_t bits) {
     return made;
 }
 
-Test(rules, bad_patch) {
+Test(rules, bad_patch, .timeout = 60) {
     EXPECT(patched(TS_OP_SEND, 1 << 3 | 1 << 20), "");
     EXPECT(patched(TS_OP_SEND, 1 << 2), "bad-patch");
     EXPECT(patched(TS_OP_SEND, 1 << 21), "bad-patch");
@@ -353,7 +358,7 @@ static scene *stored(uint32_t tile, uint32_t address) {
     return made;
 }
 
-Test(rules, row_storage) {
+Test(rules, row_storage, .timeout = 60) {
     const uint32_t bytes = 8 + 64;
     EXPECT(stored(1, 0x4c000), "");
     EXPECT(stored(1, 0x4c000 - 8), "row-storage");
@@ -370,7 +375,7 @@ Test(rules, row_storage) {
     EXPECT(stored(0, SOURCE - 72), "row-storage");
 }
 
-Test(rules, row_storage_of_a_row_with_no_address) {
+Test(rules, row_storage_of_a_row_with_no_address, .timeout = 60) {
     const uint32_t most = (0x80000 - 0x4c000 - 64) / 4;
     for (uint32_t count = most; count <= most + 1; count++) {
         uint32_t *words = TS_NEW(test_arena(), uint32_t, count);
@@ -383,7 +388,7 @@ Test(rules, row_storage_of_a_row_with_no_address) {
     }
 }
 
-Test(rules, idle_select) {
+Test(rules, idle_select, .timeout = 60) {
     EXPECT(moved(ordinary(), 2, TS_CONTROL_MUX, 0, -1), "idle-select");
     EXPECT(moved(ordinary(), 2, TS_CONTROL_MUX, 1, 1), "idle-select");
     EXPECT(moved(paired(), 3, TS_CONTROL_FORMAT, 0, -1), "idle-select");
@@ -394,7 +399,7 @@ Test(rules, idle_select) {
     EXPECT(with_control(made, 6, 80, TS_CONTROL_MUX, TS_NO_SOURCE), "idle-select");
 }
 
-Test(rules, control_at_send_start) {
+Test(rules, control_at_send_start, .timeout = 60) {
     EXPECT(with_control(ordinary(), 0, 99, TS_CONTROL_MUX, TS_NO_SOURCE), "");
     EXPECT(with_control(ordinary(), 0, 100, TS_CONTROL_MUX, TS_NO_SOURCE), "control-at-send-start");
     EXPECT(with_control(ordinary(), 0, 102, TS_CONTROL_MUX, TS_NO_SOURCE), "");
@@ -421,7 +426,7 @@ static scene *continued(ts_instruction second, bool pause) {
     return made;
 }
 
-Test(rules, broken_stream) {
+Test(rules, broken_stream, .timeout = 60) {
     EXPECT(continued((ts_instruction){TS_OP_SENDOFF, .sctl = 1}, false), "");
     EXPECT(continued((ts_instruction){TS_OP_SENDOFF, .sctl = 1}, true), "broken-stream");
     EXPECT(continued((ts_instruction){TS_OP_SENDOFF, .sctl = 3}, false), "broken-stream");
@@ -440,7 +445,7 @@ Test(rules, broken_stream) {
     EXPECT(made, "broken-stream");
 }
 
-Test(rules, pair_turnaround) {
+Test(rules, pair_turnaround, .timeout = 60) {
     EXPECT(with_control(paired(), 3, WRITES + 5, TS_CONTROL_FORMAT, 1), "pair-turnaround");
     EXPECT(with_control(paired(), 3, WRITES + 22, TS_CONTROL_FORMAT, 0), "");
     const uint32_t last = SELECTS + 19 + D - 1;
@@ -454,13 +459,13 @@ Test(rules, pair_turnaround) {
            "merged-paired-control");
 }
 
-Test(rules, early_pointer) {
+Test(rules, early_pointer, .timeout = 60) {
     EXPECT(moved(ordinary(), 2, TS_CONTROL_POINTER, 0, -1), "early-pointer");
     EXPECT(with_control(ordinary(), 2, WRITES + 9, TS_CONTROL_POINTER, TARGET / 4 + 9), "");
     EXPECT(with_control(ordinary(), 2, WRITES + 10, TS_CONTROL_POINTER, 0), "early-pointer");
 }
 
-Test(rules, unreceived_item) {
+Test(rules, unreceived_item, .timeout = 60) {
     EXPECT(sending(ordinary(), 11, SOURCE, 1), "unreceived-item");
     for (uint32_t gap = 0; gap <= 1; gap++) {
         scene_copy rest = {.from = 0, .to = 4, .start = 110 + gap, .words = 5};

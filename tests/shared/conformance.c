@@ -5,8 +5,6 @@
 #include "tests/support/files.h"
 #include "tests/twin/twin.h"
 
-TestSuite(shared, .timeout = 240);
-
 enum {
     CAPTURE,
     PHASE,
@@ -115,19 +113,19 @@ static void check_conformance_set(const char *name, const char *extension, uint3
     cr_assert_geq(count, phases);
 }
 
-Test(shared, conformance_rules) {
+Test(shared, conformance_rules, .timeout = 240) {
     check_conformance_set("rules", "json", 72);
 }
 
-Test(shared, conformance_random) {
+Test(shared, conformance_random, .timeout = 240) {
     check_conformance_set("random", "json.zst", 60);
 }
 
-Test(shared, conformance_mutated) {
+Test(shared, conformance_mutated, .timeout = 240) {
     check_conformance_set("mutated", "json.zst", 200);
 }
 
-Test(shared, captures_with_their_reference_rows) {
+Test(shared, captures_with_their_reference_rows, .timeout = 240) {
     ts_csv *csv = open_expected("captures/expected.csv");
     source capture = {.name = ""};
     ts_error error;
