@@ -7,8 +7,6 @@
 #include "tests/twin/random_phase.h"
 #include "tests/twin/twin.h"
 
-TestSuite(movement, .timeout = 120);
-
 static uint64_t cost_of_word(uint32_t address) {
     uint64_t place = (address - ts_memory_start(test_machine())) / 4 + 1;
     uint64_t root = 1;
@@ -18,7 +16,7 @@ static uint64_t cost_of_word(uint32_t address) {
     return root;
 }
 
-Test(movement, the_closed_form_is_the_sum_over_the_words) {
+Test(movement, the_closed_form_is_the_sum_over_the_words, .timeout = 120) {
     const ts_machine *machine = test_machine();
     uint32_t start = ts_memory_start(machine);
     uint64_t sum = 0;
@@ -97,7 +95,7 @@ static ts_schedule schedule_by(ts_arena *arena, const ts_phase *phase, const cha
     return schedule;
 }
 
-Test(movement, equals_what_the_plain_simulator_counts) {
+Test(movement, equals_what_the_plain_simulator_counts, .timeout = 120) {
     const ts_machine *machine = test_machine();
     uint32_t forwarding = 0;
     for (uint32_t seed = 0; seed < 150; seed++) {
@@ -131,7 +129,7 @@ static ts_phase multicast_phase(void) {
     return ts_phase_end(&builder);
 }
 
-Test(movement, a_multicast_sent_twice_is_read_twice) {
+Test(movement, a_multicast_sent_twice_is_read_twice, .timeout = 120) {
     ts_phase phase = multicast_phase();
     const ts_piece pieces[] = {{.words = 10, .receiver_count = 1, .receivers = (uint32_t[]){0}},
                                {.words = 10, .receiver_count = 1, .receivers = (uint32_t[]){1}}};
@@ -145,7 +143,7 @@ Test(movement, a_multicast_sent_twice_is_read_twice) {
     cr_assert_eq(t.movement.route_cycles, captured.route_cycles);
 }
 
-Test(movement, a_selection_that_outlasts_the_send_delivers_no_more) {
+Test(movement, a_selection_that_outlasts_the_send_delivers_no_more, .timeout = 120) {
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 4);
     ts_phase_add_unicast(&builder, 0, 0x60000, 3, 2, 0x70000);
     ts_phase phase = ts_phase_end(&builder);
@@ -158,7 +156,7 @@ Test(movement, a_selection_that_outlasts_the_send_delivers_no_more) {
     cr_assert_eq(t.written.count, 3);
 }
 
-Test(movement, the_last_word_of_memory_is_read_back) {
+Test(movement, the_last_word_of_memory_is_read_back, .timeout = 120) {
     const ts_machine *machine = test_machine();
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 4);
     ts_phase_add_unicast(&builder, 0, ts_memory_start(machine), 1, 2, ts_memory_end(machine) - 4);

@@ -3,8 +3,6 @@
 #include "tests/plan/made_up.h"
 #include "tests/support/files.h"
 
-TestSuite(choice, .timeout = 120);
-
 // Measured by laying the rows out, which shares no counting with the search.
 static ts_step measure(const made_up_program *program, const uint32_t *picks, bool sharing) {
     const ts_workload *workload = &program->workload;
@@ -56,7 +54,7 @@ static bool next_picks(const made_up_program *program, uint32_t *picks) {
     return false;
 }
 
-Test(choice, equals_exhaustive_choice_at_every_budget) {
+Test(choice, equals_exhaustive_choice_at_every_budget, .timeout = 120) {
     uint32_t steps = 0;
     for (uint32_t seed = 0; seed < 90; seed++) {
         made_up_size size = {2 + seed % 4, 1 + seed % 7, 4, 1 + seed % 5};
@@ -78,7 +76,7 @@ Test(choice, equals_exhaustive_choice_at_every_budget) {
     cr_assert_gt(steps, 300);
 }
 
-Test(choice, the_local_search_alone_comes_close) {
+Test(choice, the_local_search_alone_comes_close, .timeout = 120) {
     for (uint32_t seed = 0; seed < 8; seed++) {
         made_up_size size = {9, 6, 6, seed % 2 ? 9 : 3};
         made_up_program program = make_up_program(test_arena(), size, seed);
@@ -94,7 +92,7 @@ Test(choice, the_local_search_alone_comes_close) {
     }
 }
 
-Test(choice, a_large_program_gives_one_sound_staircase) {
+Test(choice, a_large_program_gives_one_sound_staircase, .timeout = 120) {
     made_up_program program = make_up_program(test_arena(), (made_up_size){80, 12, 8, 30}, 1);
     ts_choice_limits limits = {.local_search = 3000000, .proof = 100000};
     ts_staircase first = choose(&program, true, limits);
@@ -116,7 +114,7 @@ static ts_candidate two_rows(uint32_t cycles, uint32_t first_words, uint32_t sec
     return (ts_candidate){.rows = {.tile_count = 2, .tiles = tiles}, .cycles = cycles};
 }
 
-Test(choice, a_slower_and_larger_schedule_may_be_the_one_that_fits) {
+Test(choice, a_slower_and_larger_schedule_may_be_the_one_that_fits, .timeout = 120) {
     const ts_candidate either[] = {two_rows(100, 20, 2), two_rows(110, 2, 22)};
     const ts_candidate other = two_rows(100, 30, 4);
     ts_menu menus[] = {{.count = 2, .items = either}, {.count = 1, .items = &other}};
@@ -126,7 +124,7 @@ Test(choice, a_slower_and_larger_schedule_may_be_the_one_that_fits) {
     cr_assert(staircase.steps.items[0].bytes == 128 && staircase.steps.items[0].picks[0] == 1);
 }
 
-Test(choice, refuses_cycles_that_would_wrap) {
+Test(choice, refuses_cycles_that_would_wrap, .timeout = 120) {
     const ts_candidate slow = two_rows(2000000000, 2, 2);
     ts_menu menus[3];
     ts_workload workload = made_up_workload(test_arena(), 3, 2);
