@@ -3,6 +3,7 @@
 #include "sim/io/output.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,8 +40,12 @@ static bool run_to_success(const char *const *arguments, const char *out, const 
     if (failure) {
         bench_fail("%s: %s", arguments[0], strerror(failure));
     }
+    // Ctrl-C then ends only the command, and its failure removes the scratch files.
+    void (*previous)(int) = signal(SIGINT, SIG_IGN);
     int status = 0;
-    return waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    bool ended = waitpid(child, &status, 0) == child;
+    signal(SIGINT, previous);
+    return ended && WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
 static _Noreturn void fail_command(bench_context *bench, const char *const *arguments,

@@ -25,7 +25,7 @@ void bench_fail(const char *format, ...) {
 // About four significant digits, and no fraction on a count.
 static int decimals_for(double value) {
     double size = fabs(value);
-    if (size >= 1000 || value == floor(value)) {
+    if (size >= 1000 || (size >= 10 && value == floor(value))) {
         return 0;
     }
     return size >= 100 ? 1 : size >= 10 ? 2 : 3;
