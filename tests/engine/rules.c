@@ -153,6 +153,13 @@ Test(rules, element_conflict, .timeout = 60) {
     EXPECT(with(ordinary(), before), "element-conflict");
 }
 
+Test(rules, a_read_does_not_see_a_write_of_its_own_cycle, .timeout = 60) {
+    scene_copy last = {.from = 2, .to = 4, .start = WRITES + 10, .words = 1, .source = TARGET + 36};
+    EXPECT(with(ordinary(), last), "element-conflict");
+    last.start--;
+    EXPECT(with(ordinary(), last), "wrong-payload element-conflict");
+}
+
 Test(rules, element_conflict_is_judged_item_by_item, .timeout = 60) {
     scene_copy crossing = {.from = 2, .to = 4, .start = WRITES + 5, .words = 20};
     crossing.source = TARGET - 4 * 10;
