@@ -71,9 +71,11 @@ Test(program_scene, zooms_about_the_pointer_and_steps_through_phases, .timeout =
     ts_scene scene = scene_of(2);
     const ts_program_view *view = scene.state;
     ts_point at = point_of(scene, 1500, 1);
+    cr_assert_eq(colour_at(scene, 1700, 1), TS_BLUE);
     scene.type->handle(scene.state, &(ts_event){.kind = TS_EVENT_WHEEL, .at = at, .wheel.y = 4});
     cr_assert_lt(view->cycles.span, 1000);
     cr_assert_float_eq(point_of(scene, 1500, 1).x, at.x, 1e-6);
+    cr_assert_eq(colour_at(scene, 1700, 1), TS_BLUE);
     ts_program_hit hit;
     cr_assert(ts_program_hit_at(view, at, &hit));
     cr_assert(hit.phase->number == 10 && hit.run == 1 && hit.tile == 1);

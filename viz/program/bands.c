@@ -113,18 +113,12 @@ static void paint_line(painter *p, uint32_t first_tile, uint32_t end_tile, uint3
     }
 }
 
-void ts_draw_program_bands(cairo_t *cr, const ts_program_view *view) {
-    double scale = ts_is_vector(cr) ? 2 : ts_pixel_scale(cr);
-    uint32_t width = (uint32_t)fmin(view->plot.width * scale, TS_MAX_PICTURE_SIDE);
-    uint32_t height = (uint32_t)fmin(view->plot.height * scale, TS_MAX_PICTURE_SIDE);
-    if (width == 0 || height == 0) {
-        return;
-    }
+static void paint(const ts_program_view *view, ts_colour *pixels, uint32_t width, uint32_t height) {
     ts_arena *scratch = ts_arena_child(view->arena);
     painter p = {.view = view,
                  .width = width,
                  .column_cycles = view->cycles.span / width,
-                 .sums = TS_NEW(scratch, double, width *CHANNELS)};
+                 .sums = TS_NEW(scratch, double, (size_t)width *CHANNELS)};
     for (uint32_t band = 0; band < BANDS; band++) {
         ts_colour colour =
             band < TS_ACTIVITY_COUNT ? ts_activity_colour((ts_activity)band) : TS_ROW_ENDED_COLOUR;
@@ -133,7 +127,6 @@ void ts_draw_program_bands(cairo_t *cr, const ts_program_view *view) {
         }
     }
     cut_slices(scratch, &p);
-    uint32_t *pixels = TS_NEW_RAW(scratch, uint32_t, (size_t)width * height);
     uint32_t previous = TS_NONE;
     for (uint32_t y = 0; y < height; y++) {
         uint32_t *line = &pixels[(size_t)y * width];
@@ -147,6 +140,32 @@ void ts_draw_program_bands(cairo_t *cr, const ts_program_view *view) {
         }
         previous = first;
     }
-    ts_draw_pixels(cr, view->plot, pixels, width, height);
     ts_arena_free(scratch);
+}
+
+static bool shows_the_same(const ts_axis *a, const ts_axis *b) {
+    return a->start == b->start && a->span == b->span;
+}
+
+void ts_draw_program_bands(cairo_t *cr, ts_program_view *view) {
+    // An SVG or a PDF gets finer pixels, but no more than keep the file small.
+    double scale = ts_is_vector(cr) ? 2 : ts_pixel_scale(cr);
+    double most = ts_is_vector(cr) ? 4096 : TS_MAX_PICTURE_SIDE;
+    uint32_t width = (uint32_t)fmin(view->plot.width * scale, most);
+    uint32_t height = (uint32_t)fmin(view->plot.height * scale, most);
+    if (width == 0 || height == 0) {
+        return;
+    }
+    ts_program_pixels *pixels = &view->pixels;
+    if (pixels->width != width || pixels->height != height ||
+        !shows_the_same(&pixels->cycles, &view->cycles) ||
+        !shows_the_same(&pixels->tiles, &view->tiles)) {
+        TS_RESERVE(view->arena, &pixels->colours, (size_t)width * height);
+        paint(view, pixels->colours.items, width, height);
+        pixels->width = width;
+        pixels->height = height;
+        pixels->cycles = view->cycles;
+        pixels->tiles = view->tiles;
+    }
+    ts_draw_pixels(cr, view->plot, pixels->colours.items, width, height);
 }

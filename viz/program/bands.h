@@ -12,6 +12,6 @@ ts_colour ts_activity_colour(ts_activity activity);
 
 // Each pixel mixes the activities by the time that they take in it, so that a million runs draw as
 // quickly as one and nothing aliases away.
-void ts_draw_program_bands(cairo_t *cr, const ts_program_view *view);
+void ts_draw_program_bands(cairo_t *cr, ts_program_view *view);
 
 #endif

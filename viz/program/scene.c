@@ -196,7 +196,7 @@ static void draw_hover(cairo_t *cr, const ts_program_view *view, const ts_progra
 }
 
 static void draw(void *state, cairo_t *cr) {
-    const ts_program_view *view = state;
+    ts_program_view *view = state;
     ts_fill_rect(cr, view->whole, TS_PAPER);
     draw_heading(cr, view);
     ts_draw_program_bands(cr, view);

@@ -2,9 +2,17 @@
 #ifndef TS_VIZ_PROGRAM_VIEW_H
 #define TS_VIZ_PROGRAM_VIEW_H
 
+#include "sim/base/vector.h"
 #include "sim/program/program.h"
 #include "viz/scene/axis.h"
 #include "viz/scene/scene.h"
+
+// The body as it was last drawn, so that moving the pointer does not mix it again.
+typedef struct {
+    TS_VECTOR(ts_colour) colours;
+    uint32_t width, height;
+    ts_axis cycles, tiles;
+} ts_program_pixels;
 
 typedef struct {
     ts_arena *arena;
@@ -14,6 +22,7 @@ typedef struct {
     ts_axis cycles, tiles;
     bool pointing, dragging;
     ts_point pointer;
+    ts_program_pixels pixels;
 } ts_program_view;
 
 typedef struct {

@@ -56,7 +56,10 @@ static ts_colour colour_of(scale s, uint64_t amount) {
     if (s.logarithmic) {
         return shade(log((double)amount / (double)s.least) / log((double)s.most / (double)s.least));
     }
-    return shade((double)amount / (double)s.most);
+    if (s.least == s.most) {
+        return shade(0.5);
+    }
+    return shade((double)(amount - s.least) / (double)(s.most - s.least));
 }
 
 // Ends at `right`.
@@ -69,6 +72,11 @@ static void draw_scale(cairo_t *cr, scale s, double right, double y) {
         ts_draw_text(cr, small_right, right, y, "no words");
         return;
     }
+    if (s.least == s.most) {
+        double width = ts_draw_text(cr, small_right, right, y, TS_THOUSANDS(s.most));
+        ts_fill_rect(cr, (ts_rect){floor(right - width - 26), y - 5, 20, 10}, colour_of(s, s.most));
+        return;
+    }
     double left = right - STEPS * STEP_WIDTH - 6 -
                   ts_draw_textf(cr, small_right, right, y, "%s%s", TS_THOUSANDS(s.most),
                                 s.logarithmic ? ", log scale" : "");
@@ -77,7 +85,7 @@ static void draw_scale(cairo_t *cr, scale s, double right, double y) {
         pixels[i] = shade(i / (STEPS - 1.0));
     }
     ts_draw_pixels(cr, (ts_rect){floor(left), y - 5, STEPS * STEP_WIDTH, 10}, pixels, STEPS, 1);
-    ts_draw_text(cr, small_right, left - 6, y, s.logarithmic ? TS_THOUSANDS(s.least) : "1");
+    ts_draw_text(cr, small_right, left - 6, y, TS_THOUSANDS(s.least));
 }
 
 static void draw_matrix_rulers(cairo_t *cr, ts_rect box, uint32_t tile_count, double tile_size) {
