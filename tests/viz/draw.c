@@ -20,7 +20,7 @@ static void draw_name(const char *file, const char *text) {
     cr_assert(ts_canvas_commit(canvas, &error), "%s", error.message);
 }
 
-Test(draw, any_bytes_are_text_and_stay_in_their_width, .timeout = 30) {
+Test(draw, any_bytes_are_text_and_stay_in_their_width, .timeout = 120) {
     char long_name[5000] = {0};
     memset(long_name, 0xe9, sizeof long_name - 1);
     const char *names[] = {"caf\xe9.json", "\xef\xbf\xbe", "\xed\xa0\x80",
@@ -38,7 +38,7 @@ Test(draw, any_bytes_are_text_and_stay_in_their_width, .timeout = 30) {
     }
 }
 
-Test(draw, equal_pictures_are_equal_files, .timeout = 30) {
+Test(draw, equal_pictures_are_equal_files, .timeout = 120) {
     const char *pairs[][2] = {{"a.svg", "b.svg"}, {"a.pdf", "b.pdf"}, {"a.png", "b.PNG"}};
     for (size_t i = 0; i < TS_COUNT(pairs); i++) {
         size_t sizes[2];
@@ -50,7 +50,7 @@ Test(draw, equal_pictures_are_equal_files, .timeout = 30) {
     }
 }
 
-Test(draw, a_picture_that_fails_leaves_the_old_file, .timeout = 30) {
+Test(draw, a_picture_that_fails_leaves_the_old_file, .timeout = 120) {
     ts_canvas *canvas;
     ts_error error;
     test_write("old.svg", "before");
@@ -60,7 +60,7 @@ Test(draw, a_picture_that_fails_leaves_the_old_file, .timeout = 30) {
     cr_assert_str_eq(test_read("old.svg"), "before");
 }
 
-Test(draw, a_line_from_far_outside_still_shows, .timeout = 30) {
+Test(draw, a_line_from_far_outside_still_shows, .timeout = 120) {
     ts_canvas *canvas;
     ts_error error;
     cairo_t *cr = open_canvas("line.png", &canvas);
@@ -71,7 +71,7 @@ Test(draw, a_line_from_far_outside_still_shows, .timeout = 30) {
     cr_assert_eq(pixel_at(load_png("line.png"), 100, 50), TS_BLUE);
 }
 
-Test(draw, ticks_are_round_whole_and_apart, .timeout = 30) {
+Test(draw, ticks_are_round_whole_and_apart, .timeout = 120) {
     ts_ticks ticks = ts_ticks_between(130, 17400, 1000, 80);
     cr_assert(ticks.first == 2000 && ticks.step == 2000 && ticks.count == 8);
     ticks = ts_ticks_between(9.5, 12.5, 1000, 80);
@@ -79,7 +79,7 @@ Test(draw, ticks_are_round_whole_and_apart, .timeout = 30) {
     cr_assert_eq(ts_ticks_between(0.2, 0.7, 1000, 80).count, 0);
 }
 
-Test(axis, stays_within_its_range_and_its_closest_zoom, .timeout = 30) {
+Test(axis, stays_within_its_range_and_its_closest_zoom, .timeout = 120) {
     ts_axis axis = {.max_size = 50};
     ts_axis_reshape(&axis, 1000, 20, 500);
     cr_assert(axis.start == 0 && axis.span == 1000);

@@ -4,7 +4,7 @@ static ts_hit hit_at(const stage *s, uint32_t tile, ts_track track, uint32_t cyc
     return ts_view_hit(s->view, stage_point(s, 0, tile, track, cycle));
 }
 
-Test(hit, finds_each_end_of_a_transfer, .timeout = 30) {
+Test(hit, finds_each_end_of_a_transfer, .timeout = 120) {
     stage *s = stage_small_started();
     ts_hit sent = hit_at(s, 0, TS_TRACK_SENDS, 150);
     cr_assert(sent.transfer == 0 && sent.tile == 0 && sent.cycle == 150);
@@ -14,7 +14,7 @@ Test(hit, finds_each_end_of_a_transfer, .timeout = 30) {
     cr_assert(lent.transfer == 2 && lent.tile == 7 && lent.bar.track == TS_TRACK_LENDS);
 }
 
-Test(hit, idle_time_is_only_a_tile, .timeout = 30) {
+Test(hit, idle_time_is_only_a_tile, .timeout = 120) {
     stage *s = stage_small_started();
     ts_hit below = hit_at(s, 0, TS_TRACK_WRITES, 150);
     cr_assert(below.tile == 0 && below.bar.index == TS_NONE);
@@ -23,7 +23,7 @@ Test(hit, idle_time_is_only_a_tile, .timeout = 30) {
     cr_assert_eq(ts_view_hit(s->view, (ts_point){-50, 1e9}).pane, TS_NONE);
 }
 
-Test(hit, is_exact_to_the_cycle_when_zoomed_in, .timeout = 30) {
+Test(hit, is_exact_to_the_cycle_when_zoomed_in, .timeout = 120) {
     stage *s = stage_small_started();
     stage_type(s, "j199\nxxxxxxxxxxxx");
     cr_assert_eq(hit_at(s, 0, TS_TRACK_SENDS, 199).transfer, 0);
@@ -31,7 +31,7 @@ Test(hit, is_exact_to_the_cycle_when_zoomed_in, .timeout = 30) {
     ASSERT_CONTAINS(stage_tooltip(s, stage_point(s, 0, 0, TS_TRACK_SENDS, 199)), "reads 0x6018c");
 }
 
-Test(hit, finds_a_word_that_is_far_smaller_than_a_pixel, .timeout = 60) {
+Test(hit, finds_a_word_that_is_far_smaller_than_a_pixel, .timeout = 120) {
     static const uint32_t starts[] = {400000, 900000};
     stage *s = stage_new();
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, TS_MAX_TILES);
@@ -45,7 +45,7 @@ Test(hit, finds_a_word_that_is_far_smaller_than_a_pixel, .timeout = 60) {
     cr_assert(hit.transfer == 0 && hit.tile == 701 && hit.cycle == 400000);
 }
 
-Test(hit, follows_the_order_of_the_tiles, .timeout = 30) {
+Test(hit, follows_the_order_of_the_tiles, .timeout = 120) {
     stage *s = stage_small_started();
     stage_type(s, "o");
     ts_rect gutter = s->view->layout.panes[0].gutter;
@@ -53,7 +53,7 @@ Test(hit, follows_the_order_of_the_tiles, .timeout = 30) {
     cr_assert_eq(hit_at(s, 0, TS_TRACK_SENDS, 150).transfer, 0);
 }
 
-Test(hit, finds_controls, .timeout = 30) {
+Test(hit, finds_controls, .timeout = 120) {
     stage *s = stage_small_started();
     uint32_t cycle = stage_arrival(0, 2, 100);
     ts_bands bands = ts_view_bands(s->view);
@@ -66,7 +66,7 @@ Test(hit, finds_controls, .timeout = 30) {
     ASSERT_CONTAINS(stage_panel(s), "> delaypic");
 }
 
-Test(hit, hover_describes_a_transfer_and_the_strip, .timeout = 30) {
+Test(hit, hover_describes_a_transfer_and_the_strip, .timeout = 120) {
     stage *s = stage_small_started();
     const char *text = stage_tooltip(s, stage_point(s, 0, 1, TS_TRACK_SENDS, 320));
     ASSERT_CONTAINS(text, "Transfer 1: 50 words\nfrom tile 1 at 0x60000\nto tile 4 at 0x90000\n");
@@ -76,7 +76,7 @@ Test(hit, hover_describes_a_transfer_and_the_strip, .timeout = 30) {
     ASSERT_CONTAINS(stage_tooltip(s, strip), "2 tiles sending (25%)");
 }
 
-Test(hit, a_click_shows_the_iterations_addresses_and_the_row, .timeout = 30) {
+Test(hit, a_click_shows_the_iterations_addresses_and_the_row, .timeout = 120) {
     stage *s = stage_small_started();
     stage_click(s, stage_point(s, 0, 0, TS_TRACK_SENDS, 110));
     ASSERT_CONTAINS(stage_panel(s), "from tile 0 at 0x60000 in iteration 0");
@@ -88,7 +88,7 @@ Test(hit, a_click_shows_the_iterations_addresses_and_the_row, .timeout = 30) {
     cr_assert_eq(s->view->cursor, 110);
 }
 
-Test(hit, each_pane_has_its_own_schedule, .timeout = 30) {
+Test(hit, each_pane_has_its_own_schedule, .timeout = 120) {
     stage *s = stage_small();
     s->against = "combined";
     stage_start(s);

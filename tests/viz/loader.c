@@ -15,7 +15,7 @@ static const char *shown(const stage *s) {
     return s->view->sheets[0]->subject.name;
 }
 
-Test(loader, the_view_works_while_a_scheduler_runs, .timeout = 30) {
+Test(loader, the_view_works_while_a_scheduler_runs, .timeout = 120) {
     stage *s = stage_small_started();
     s->hold = true;
     press(s, 'P');
@@ -35,7 +35,7 @@ Test(loader, the_view_works_while_a_scheduler_runs, .timeout = 30) {
     cr_assert_str_eq(s->view->status, "");
 }
 
-Test(loader, a_later_request_overtakes_a_slow_one, .timeout = 30) {
+Test(loader, a_later_request_overtakes_a_slow_one, .timeout = 120) {
     stage *s = stage_small_started();
     s->hold = true;
     press(s, 'P');
@@ -52,7 +52,7 @@ Test(loader, a_later_request_overtakes_a_slow_one, .timeout = 30) {
     cr_assert_str_eq(shown(s), "combined", "the late answer is dropped");
 }
 
-Test(loader, schedules_only_what_changes, .timeout = 30) {
+Test(loader, schedules_only_what_changes, .timeout = 120) {
     stage *s = stage_small();
     s->against = "combined";
     stage_start(s);

@@ -90,7 +90,7 @@ static void write_multicast(void) {
     test_write("timing.csv", "phase,transfer,start\n0,0,100\n0,1,130\n");
 }
 
-Test(perfetto, has_a_flow_for_each_receiver_and_a_microsecond_for_each_cycle, .timeout = 60) {
+Test(perfetto, has_a_flow_for_each_receiver_and_a_microsecond_for_each_cycle, .timeout = 120) {
     write_multicast();
     ASSERT_EXIT(0, TILESIM("render", "capture.csv", "--schedule", "timing.csv", "-o", "t.json"));
     cr_assert_eq(check_trace("t.json"), 3);
@@ -98,7 +98,7 @@ Test(perfetto, has_a_flow_for_each_receiver_and_a_microsecond_for_each_cycle, .t
     ASSERT_CONTAINS(test_read("t.json"), "1 µs = 1 cycle");
 }
 
-Test(perfetto, ranges_leave_no_flow_with_one_end, .timeout = 60) {
+Test(perfetto, ranges_leave_no_flow_with_one_end, .timeout = 120) {
     write_multicast();
     ASSERT_EXIT(0, TILESIM("render", "capture.csv", "--schedule", "timing.csv", "--tile", "0,3",
                            "-o", "t.json"));

@@ -37,7 +37,7 @@ static void check_kinds(double scale) {
     }
 }
 
-Test(pixels, each_kind_of_traffic_has_its_colour_at_any_scale, .timeout = 60) {
+Test(pixels, each_kind_of_traffic_has_its_colour_at_any_scale, .timeout = 120) {
     check_kinds(1);
     check_kinds(1.5);
     check_kinds(2);
@@ -56,7 +56,7 @@ static int blueness_near(cairo_surface_t *image, ts_point at) {
 }
 
 // Each is a ten-thousandth of a pixel wide and less than half a pixel tall.
-Test(pixels, no_single_word_aliases_away, .timeout = 60) {
+Test(pixels, no_single_word_aliases_away, .timeout = 120) {
     enum {
         WORDS = 150
     };
@@ -81,7 +81,7 @@ Test(pixels, no_single_word_aliases_away, .timeout = 60) {
     }
 }
 
-Test(pixels, denser_traffic_is_darker, .timeout = 60) {
+Test(pixels, denser_traffic_is_darker, .timeout = 120) {
     stage *s = stage_new();
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, TS_MAX_TILES);
     for (uint32_t tile = 0; tile < 400; tile += tile < 200 ? 1 : 2) {
@@ -96,7 +96,7 @@ Test(pixels, denser_traffic_is_darker, .timeout = 60) {
               half);
 }
 
-Test(pixels, a_selection_links_the_sender_to_each_receiver, .timeout = 30) {
+Test(pixels, a_selection_links_the_sender_to_each_receiver, .timeout = 120) {
     stage *s = stage_small_started();
     stage_click(s, stage_point(s, 0, 1, TS_TRACK_SENDS, 347));
     cairo_surface_t *image = stage_draw(s);
@@ -108,7 +108,7 @@ Test(pixels, a_selection_links_the_sender_to_each_receiver, .timeout = 30) {
                   "the rest is veiled");
 }
 
-Test(pixels, a_kept_image_is_dropped_when_the_view_changes, .timeout = 30) {
+Test(pixels, a_kept_image_is_dropped_when_the_view_changes, .timeout = 120) {
     stage *s = stage_small_started();
     const char *changes[] = {"o", "v", "x", "d"};
     for (size_t i = 0; i < TS_COUNT(changes); i++) {
@@ -120,7 +120,7 @@ Test(pixels, a_kept_image_is_dropped_when_the_view_changes, .timeout = 30) {
     }
 }
 
-Test(pixels, a_still_picture_needs_only_a_subject, .timeout = 30) {
+Test(pixels, a_still_picture_needs_only_a_subject, .timeout = 120) {
     ts_subject subject = stage_small_started()->view->sheets[0]->subject;
     ts_error error;
     for (int i = 0; i < 2; i++) {

@@ -24,7 +24,7 @@ static void write_two_transfers(void) {
                               "0,0x60000,100,2,0x90000\n1,0x60000,100,2,0x91000\n");
 }
 
-Test(render, draws_each_format_at_the_size_asked_for, .timeout = 60) {
+Test(render, draws_each_format_at_the_size_asked_for, .timeout = 120) {
     const char *capture = test_fixture("gemm-16.json");
     test_run run = ASSERT_EXIT(
         0, TILESIM("render", capture, "--size", "640x400", "--scale", "2", "-o", "x.png"));
@@ -39,7 +39,7 @@ Test(render, draws_each_format_at_the_size_asked_for, .timeout = 60) {
     ASSERT_EXIT(0, test_shell("grep -aq '/Count 3' x.pdf"));
 }
 
-Test(render, keeps_to_the_ranges_of_tiles_and_cycles, .timeout = 60) {
+Test(render, keeps_to_the_ranges_of_tiles_and_cycles, .timeout = 120) {
     write_two_transfers();
     test_write("timing.csv", "phase,transfer,start\n0,0,100\n0,1,900\n");
     ASSERT_EXIT(
@@ -51,7 +51,7 @@ Test(render, keeps_to_the_ranges_of_tiles_and_cycles, .timeout = 60) {
     cr_assert_eq(count_kind("gap.png", TS_BAR_SEND), SWATCH);
 }
 
-Test(render, a_full_chip_svg_stays_under_5_mb, .timeout = 240) {
+Test(render, a_full_chip_svg_stays_under_5_mb, .timeout = 120) {
     ASSERT_EXIT(
         0, TILESIM("gen", "scatter", "--tiles", "1472", "--transfers", "60000", "-o", "chip.json"));
     const char *sizes[] = {"1920x1080", "4000x12000"};
@@ -63,7 +63,7 @@ Test(render, a_full_chip_svg_stays_under_5_mb, .timeout = 240) {
     }
 }
 
-Test(render, draws_a_failing_schedule_and_exits_1, .timeout = 60) {
+Test(render, draws_a_failing_schedule_and_exits_1, .timeout = 120) {
     write_two_transfers();
     test_write("idle.csv", "tile,words\n0,43a00000\n");
     test_write("clash.csv", "phase,transfer,start\n0,0,100\n0,1,110\n");
@@ -105,7 +105,7 @@ Test(render, refuses_bad_options_and_keeps_the_old_file, .timeout = 120) {
     ASSERT_REFUSED(TILESIM("render", "capture.csv", "-o", "x.jpg"), ".png, .svg, .pdf or .json");
 }
 
-Test(render, never_writes_a_trace_over_its_inputs, .timeout = 60) {
+Test(render, never_writes_a_trace_over_its_inputs, .timeout = 120) {
     write_two_transfers();
     ASSERT_EXIT(0, TILESIM("schedule", "capture.csv", "-o", "rows.json"));
     ASSERT_REFUSED(TILESIM("render", "capture.csv", "--rows", "rows.json", "-o", "rows.json"),

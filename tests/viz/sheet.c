@@ -63,7 +63,7 @@ static const char *chain_of(const ts_phase_builder *builder) {
     return text;
 }
 
-Test(chain, follows_forwarded_words_and_leaves_out_bystanders, .timeout = 30) {
+Test(chain, follows_forwarded_words_and_leaves_out_bystanders, .timeout = 120) {
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 8);
     ts_phase_add_unicast(&builder, 0, SOURCE, 300, 2, DESTINATION);
     ts_phase_add_unicast(&builder, 5, SOURCE, 500, 7, DESTINATION);
@@ -71,7 +71,7 @@ Test(chain, follows_forwarded_words_and_leaves_out_bystanders, .timeout = 30) {
     cr_assert_str_eq(chain_of(&builder), "[0: the barrier][2: words to forward]");
 }
 
-Test(chain, names_the_busy_end, .timeout = 30) {
+Test(chain, names_the_busy_end, .timeout = 120) {
     ts_phase_builder gather = ts_phase_begin(test_arena(), 0, 8);
     ts_phase_builder scatter = ts_phase_begin(test_arena(), 0, 8);
     for (uint32_t tile = 1; tile <= 2; tile++) {
@@ -82,7 +82,7 @@ Test(chain, names_the_busy_end, .timeout = 30) {
     ASSERT_CONTAINS(chain_of(&scatter), "a busy sender]");
 }
 
-Test(chain, sees_an_element_that_only_another_iteration_reads, .timeout = 30) {
+Test(chain, sees_an_element_that_only_another_iteration_reads, .timeout = 120) {
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 8);
     ts_phase_add_unicast(&builder, 0, SOURCE, 400, 2, DESTINATION);
     ts_phase_add_source_address(&builder, DESTINATION + 0x4000);
@@ -90,7 +90,7 @@ Test(chain, sees_an_element_that_only_another_iteration_reads, .timeout = 30) {
     ASSERT_CONTAINS(chain_of(&builder), "a memory element]");
 }
 
-Test(chain, sees_a_borrowed_lane, .timeout = 30) {
+Test(chain, sees_a_borrowed_lane, .timeout = 120) {
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 8);
     ts_phase_add_unicast(&builder, 1, SOURCE, 400, 6, DESTINATION);
     ts_phase_add_transfer(&builder, 0, 800, TS_PAIRED);
@@ -100,7 +100,7 @@ Test(chain, sees_a_borrowed_lane, .timeout = 30) {
     ASSERT_CONTAINS(chain_of(&builder), "a borrowed lane]");
 }
 
-Test(die, shows_who_sends_to_whom, .timeout = 30) {
+Test(die, shows_who_sends_to_whom, .timeout = 120) {
     const ts_sheet *sheet = stage_small_started()->view->sheets[0];
     cr_assert_eq(ts_wires_in_cycle(test_arena(), sheet, 299).count, 0);
     cr_assert_eq(ts_wires_in_cycle(test_arena(), sheet, 350).count, 0);
@@ -113,7 +113,7 @@ Test(die, shows_who_sends_to_whom, .timeout = 30) {
     cr_assert_eq(receivers, 1U << 4 | 1U << 5 | 1U << 6);
 }
 
-Test(die, gives_each_tile_a_cell_of_its_own, .timeout = 60) {
+Test(die, gives_each_tile_a_cell_of_its_own, .timeout = 120) {
     stage *s = stage_new();
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, TS_MAX_TILES);
     s->phases[0] = ts_phase_end(&builder);

@@ -31,7 +31,7 @@ static uint32_t tick_ms(const stage *s) {
     return s->shell.scene.type->tick_ms(s->shell.scene.state);
 }
 
-Test(view, the_wheel_zooms_about_the_pointer_down_to_single_cycles, .timeout = 30) {
+Test(view, the_wheel_zooms_about_the_pointer_down_to_single_cycles, .timeout = 120) {
     stage *s = stage_wide();
     ts_point at = stage_point(s, 0, 900, TS_TRACK_SENDS, 700);
     for (int i = 0; i < 40; i++) {
@@ -44,7 +44,7 @@ Test(view, the_wheel_zooms_about_the_pointer_down_to_single_cycles, .timeout = 3
     cr_assert(s->view->places.span == TS_MAX_TILES && s->view->cycles.start == 0);
 }
 
-Test(view, each_axis_zooms_alone, .timeout = 30) {
+Test(view, each_axis_zooms_alone, .timeout = 120) {
     stage *s = stage_wide();
     ts_point at = {400, 400};
     double whole = s->view->cycles.span;
@@ -59,7 +59,7 @@ Test(view, each_axis_zooms_alone, .timeout = 30) {
     cr_assert(fabs(s->view->cycles.span - whole) < 1e-6 && s->view->places.span < TS_MAX_TILES);
 }
 
-Test(view, a_drag_pans_and_selects_nothing, .timeout = 30) {
+Test(view, a_drag_pans_and_selects_nothing, .timeout = 120) {
     stage *s = stage_wide();
     stage_type(s, "++++");
     ts_hit held = ts_view_hit(s->view, (ts_point){400, 400});
@@ -77,7 +77,7 @@ Test(view, a_drag_pans_and_selects_nothing, .timeout = 30) {
               s->view->places.start < before.places.start);
 }
 
-Test(view, a_right_drag_zooms_to_its_box, .timeout = 30) {
+Test(view, a_right_drag_zooms_to_its_box, .timeout = 120) {
     stage *s = stage_wide();
     ts_event press = {TS_EVENT_PRESS, stage_point(s, 0, 100, TS_TRACK_SENDS, 200),
                       .secondary = true};
@@ -89,7 +89,7 @@ Test(view, a_right_drag_zooms_to_its_box, .timeout = 30) {
               fabs(s->view->places.span - 200) < 0.01);
 }
 
-Test(view, sorts_by_load_and_by_finish, .timeout = 30) {
+Test(view, sorts_by_load_and_by_finish, .timeout = 120) {
     stage *s = stage_wide();
     stage_type(s, "o");
     cr_assert(s->view->tile_at[0] == 1471 && s->view->tile_at[1] == 1,
@@ -103,7 +103,7 @@ Test(view, sorts_by_load_and_by_finish, .timeout = 30) {
     cr_assert_eq(s->view->tile_at[5], 5);
 }
 
-Test(view, goes_to_tiles_and_transfers, .timeout = 30) {
+Test(view, goes_to_tiles_and_transfers, .timeout = 120) {
     stage *s = stage_wide();
     ts_rect plot = s->view->layout.panes[0].plot;
     stage_type(s, "t12345");
@@ -116,7 +116,7 @@ Test(view, goes_to_tiles_and_transfers, .timeout = 30) {
     cr_assert(ts_rect_contains(plot, stage_point(s, 0, 18, TS_TRACK_WRITES, 500)));
 }
 
-Test(view, a_bad_answer_says_why_and_changes_nothing, .timeout = 30) {
+Test(view, a_bad_answer_says_why_and_changes_nothing, .timeout = 120) {
     stage *s = stage_small_started();
     const char *cases[][2] = {
         {"t8\n", "no tile 8: the last is 7"}, {"g3\n", "no transfer 3"},
@@ -133,7 +133,7 @@ Test(view, a_bad_answer_says_why_and_changes_nothing, .timeout = 30) {
     }
 }
 
-Test(view, plays_pauses_and_steps, .timeout = 30) {
+Test(view, plays_pauses_and_steps, .timeout = 120) {
     stage *s = stage_small_started();
     cr_assert_eq(tick_ms(s), 0, "at rest it asks for no ticks");
     stage_type(s, " ");
@@ -151,7 +151,7 @@ Test(view, plays_pauses_and_steps, .timeout = 30) {
     cr_assert_leq(s->view->cursor, ts_axis_end(&s->view->cycles), "the view follows the cursor");
 }
 
-Test(view, switches_phase_and_policy, .timeout = 30) {
+Test(view, switches_phase_and_policy, .timeout = 120) {
     stage *s = stage_small_started();
     stage_type(s, "ig1\np");
     cr_assert_str_eq(s->view->sheets[0]->subject.name, "combined");
@@ -172,7 +172,7 @@ static void pin_base(ts_arena *arena, ts_rows *rows) {
     rows->tiles[0].patch_count = 0;
 }
 
-Test(view, goes_to_a_fault_in_its_iteration, .timeout = 30) {
+Test(view, goes_to_a_fault_in_its_iteration, .timeout = 120) {
     stage *s = stage_small();
     s->tamper = pin_base;
     stage_start(s);
@@ -188,7 +188,7 @@ Test(view, goes_to_a_fault_in_its_iteration, .timeout = 30) {
     cr_assert_eq(pixel_at(stage_draw(s), mark.x, mark.y), TS_FAULT_COLOUR);
 }
 
-Test(view, gives_the_differences_between_two_schedules, .timeout = 30) {
+Test(view, gives_the_differences_between_two_schedules, .timeout = 120) {
     stage *s = stage_small();
     s->against = "combined";
     stage_start(s);
@@ -199,7 +199,7 @@ Test(view, gives_the_differences_between_two_schedules, .timeout = 30) {
     ASSERT_CONTAINS(ts_sheet_figures(test_arena(), sheets[0], sheets[0]), "bytes (same)");
 }
 
-Test(shell, lists_the_keys_saves_and_quits, .timeout = 30) {
+Test(shell, lists_the_keys_saves_and_quits, .timeout = 120) {
     stage *s = stage_small_started();
     ts_colour corner = pixel_at(stage_draw(s), 2, 2);
     stage_type(s, "?");

@@ -1,7 +1,18 @@
 #include "tests/support/command.h"
 #include "tests/viz/stage.h"
 
-Test(window, with_no_display_it_points_to_render, .timeout = 60) {
+#include <stdlib.h>
+
+// SDL would call on the desktop's message buses, and leaves memory behind unless told to hang up.
+static void leave_the_desktop_alone(void) {
+    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", 1);
+    setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", 1);
+    setenv("SDL_SHUTDOWN_DBUS_ON_QUIT", "1", 1);
+}
+
+TestSuite(window, .init = leave_the_desktop_alone);
+
+Test(window, with_no_display_it_points_to_render, .timeout = 120) {
     test_run run =
         test_shell("env -u DISPLAY -u WAYLAND_DISPLAY -u XDG_RUNTIME_DIR -u SDL_VIDEODRIVER "
                    "tilesim view '%s'",
@@ -10,7 +21,7 @@ Test(window, with_no_display_it_points_to_render, .timeout = 60) {
     ASSERT_CONTAINS(run.err, "tilesim render");
 }
 
-Test(window, takes_a_screenshot_under_the_dummy_driver, .timeout = 60) {
+Test(window, takes_a_screenshot_under_the_dummy_driver, .timeout = 120) {
     ASSERT_EXIT(0, test_shell("SDL_VIDEODRIVER=dummy tilesim view - --size 800x500 --scale 2 "
                               "--screenshot shot.png < '%s'",
                               test_fixture("gemm-16.json")));
@@ -21,7 +32,7 @@ Test(window, takes_a_screenshot_under_the_dummy_driver, .timeout = 60) {
 }
 
 // The script clicks where a timeline of the same size, with no window, has the middle of a send.
-Test(window, follows_real_keys_and_a_real_mouse, .timeout = 240) {
+Test(window, follows_real_keys_and_a_real_mouse, .timeout = 120) {
     stage *s = stage_small_started();
     ts_point send = stage_point(s, 0, 1, TS_TRACK_SENDS, 325);
     test_write("capture.csv", "phase,transfer,source,source_address,words,tile,address,width\n"

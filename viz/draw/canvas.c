@@ -173,3 +173,18 @@ double ts_pixel_scale(cairo_t *cr) {
     cairo_surface_get_device_scale(cairo_get_target(cr), &across, &down);
     return across;
 }
+
+// fontconfig keeps its settings until the process ends, behind offsets that LeakSanitizer does not
+// take for pointers. These hooks tell it so, in any program that draws; other builds never call
+// them. NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer chooses the names
+TS_API const char *__lsan_default_suppressions(void);
+TS_API const char *__lsan_default_options(void);
+
+const char *__lsan_default_suppressions(void) {
+    return "leak:libfontconfig.so";
+}
+
+const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+// NOLINTEND(bugprone-reserved-identifier)

@@ -86,9 +86,12 @@ const char *ts_sheet_alert(ts_arena *arena, const ts_sheet *sheet) {
     const ts_verdict *verdict = &sheet->subject.verdict;
     const char *first = ts_fault_summary(arena, sheet->subject.phase->number, &verdict->faults[0]);
     if (verdict->total_faults > sheet->fault_count) {
-return ts_format(arena, "First of %s (%s are marked): %s", TS_THOUSANDS(verdict->total_faults), TS_THOUSANDS(sheet->fault_count), first);
-}
-return verdict->total_faults > 1 ? ts_format(arena, "First of %s: %s", TS_THOUSANDS(verdict->total_faults), first)
+        return ts_format(arena, "First of %s (%s are marked): %s",
+                         TS_THOUSANDS(verdict->total_faults), TS_THOUSANDS(sheet->fault_count),
+                         first);
+    }
+    return verdict->total_faults > 1
+               ? ts_format(arena, "First of %s: %s", TS_THOUSANDS(verdict->total_faults), first)
                : first;
 }
 

@@ -298,5 +298,8 @@ void ts_paint_die(const ts_frame *frame) {
                      .colour = TS_MUTED,
                      .align = TS_ALIGN_RIGHT,
                      .max_width = room.width - used - 8};
-    ts_draw_textf(frame->cr, font, ts_rect_right(room), y, "%s route%s%s%s", TS_THOUSANDS(wires.count), ts_plural(wires.count), view->pane_count > 1 ? " in " : "", view->pane_count > 1 ? sheet->subject.name : "");
+    ts_draw_textf(frame->cr, font, ts_rect_right(room), y, "%s route%s%s%s",
+                  TS_THOUSANDS(wires.count), ts_plural(wires.count),
+                  view->pane_count > 1 ? " in " : "",
+                  view->pane_count > 1 ? sheet->subject.name : "");
 }

@@ -7,7 +7,7 @@
 
 enum {
     TOOLTIP_DESTINATIONS = 4,
-PANEL_DESTINATIONS = 8,
+    PANEL_DESTINATIONS = 8,
     INSTRUCTIONS_BEFORE = 3,
     LISTED_INSTRUCTIONS = 9,
 };
@@ -17,7 +17,7 @@ typedef struct {
     const ts_view *view;
     const ts_sheet *sheet;
     uint32_t most_destinations;
-ts_notes notes;
+    ts_notes notes;
 } writer;
 
 TS_PRINTF(3, 4) static void note(writer *w, ts_note_style style, const char *format, ...) {
@@ -281,7 +281,9 @@ static void note_overview(writer *w) {
 
 ts_notes ts_panel_notes(ts_arena *arena, const ts_view *view) {
     const ts_hit *selection = &view->selection;
-    writer w = {arena, view, view->sheets[ts_view_active_pane(view)], .most_destinations = view->height >= 780 ? PANEL_DESTINATIONS : TOOLTIP_DESTINATIONS};
+    writer w = {arena, view, view->sheets[ts_view_active_pane(view)],
+                .most_destinations =
+                    view->height >= 780 ? PANEL_DESTINATIONS : TOOLTIP_DESTINATIONS};
     if (selection->pane != TS_NONE) {
         note_hit(&w, selection);
     }
