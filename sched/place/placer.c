@@ -82,7 +82,6 @@ void ts_placer_clear(ts_placer *placer) {
     for (uint32_t side = 0; side < placer->job.phase->tile_count * TS_SIDES; side++) {
         ts_placer_clear_side(placer, side);
     }
-    placer->tracks_progress = true;
     ts_progress_clear(&placer->progress);
     placer->job.ready_count = placer->progress.ready_count;
     placer->pieces.count = placer->undo.count = 0;
@@ -382,7 +381,10 @@ void ts_placer_rollback(ts_placer *placer, uint32_t mark) {
         restore_tile(placer, &placer->undo.items[--placer->undo.count]);
     }
     while (placer->pieces.count > mark) {
-        ts_progress_remove(&placer->progress, &placer->pieces.items[--placer->pieces.count]);
+        const ts_piece *piece = &placer->pieces.items[--placer->pieces.count];
+        if (placer->tracks_progress) {
+            ts_progress_remove(&placer->progress, piece);
+        }
     }
     placer->job.ready_count = placer->progress.ready_count;
 }

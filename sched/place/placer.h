@@ -32,7 +32,7 @@ typedef struct {
     ts_dependencies dependencies;
     ts_motions motions;
     ts_progress progress;
-    bool tracks_progress;
+    bool tracks_progress;      // only dependencies and checks need it
     uint32_t *moving_elements; // by transfer, in a phase with Repeat
 
     ts_agenda *agendas;

@@ -110,6 +110,7 @@ static void *allocate(ts_job *job, size_t count, size_t size) {
 ts_job *ts_job_open(ts_placer *placer, const ts_policy *policy, bool checked) {
     ts_job *job = &placer->job;
     ts_placer_clear(placer);
+    placer->tracks_progress = checked || placer->dependencies.longest_chain > 1;
     ts_arena_free(placer->policy_arena);
     placer->policy_arena = ts_arena_child(placer->arena);
     uint8_t *widths = TS_NEW_RAW(placer->policy_arena, uint8_t, job->phase->transfer_count);

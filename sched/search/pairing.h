@@ -15,7 +15,7 @@ typedef struct {
 void ts_pairing_split(ts_arena *arena, const ts_phase *phase, ts_stream_forms *stream);
 
 // The forms that best relieve the busiest lanes and muxes. A lane's load counts `lane_weight`
-// sixteenths: a busy sender holds up all its receivers, so it is worth more than it seems.
+// sixteenths of a mux's. Which weight does best differs from phase to phase.
 ts_batches ts_pairing_choose(ts_arena *arena, const ts_job *job, const ts_stream_forms *streams,
                              uint32_t count, uint32_t lane_weight);
 

@@ -63,6 +63,11 @@ static void try_standard_policies(search *s, ts_widths widths) {
         policy.plugin->schedule(ts_job_open(s->placer, &policy, false));
         ts_front_offer(&s->front, s->placer);
     }
+    // Whole streams as the capture lists them are slow, but often have the smallest rows.
+    ts_job *job = ts_job_open(s->placer, &(ts_policy){.widths = widths}, false);
+    ts_arena *arena = ts_job_arena(job);
+    ts_batches_place(job, ts_streams_waves(arena, ts_streams_find(arena, job), UINT32_MAX));
+    ts_front_offer(&s->front, s->placer);
 }
 
 static void try_distinct_widths(search *s) {
@@ -259,6 +264,7 @@ ts_findings ts_search(ts_placer *placer, const ts_policy *policy, bool all_trade
 
     int64_t fewest = cycles_now(&s);
     s.trials.most_cuts = 2;
+    s.trials.wants_small_rows = true;
     for (uint32_t i = 0; i < s.parts.count; i++) {
         bulkiness_of(&s, &s.parts.items[i], true);
     }

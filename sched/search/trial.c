@@ -18,7 +18,7 @@ static uint32_t pick(ts_trials *t, uint32_t limit) {
 // What is most likely to pay, for a part that has seen no trial yet.
 static ts_method opening(const ts_part *part) {
     return (ts_method){
-        .lane_weight = part->can_pair ? 24 : 0,
+        .lane_weight = part->can_pair ? 16 : 0,
         .cuts = 1,
         .first = part->can_pair ? TS_ORDINARY_FIRST : TS_NOTHING_FIRST,
         .order = part->all_unicast ? TS_IN_ROUNDS : TS_DISPATCHED,
@@ -26,32 +26,66 @@ static ts_method opening(const ts_part *part) {
     };
 }
 
-static void vary(ts_trials *t, const ts_part *part, ts_method *method) {
-    ts_dispatch_rules *rules = &method->rules;
-    switch (pick(t, method->order == TS_DISPATCHED ? 8 : 4)) {
-    case 0:
-        method->lane_weight = part->can_pair && pick(t, 8) ? 8 + pick(t, 56) : 0;
-        break;
-    case 1:
+typedef enum {
+    CUTS,
+    ORDER,
+    FIRST,
+    LANE_WEIGHT,
+    IN_STEP,
+    BUSIEST_END,
+    URGENCY,
+    JITTER,
+    KNOBS,
+} knob;
+
+static ts_order some_order(ts_trials *t, const ts_part *part) {
+    if (pick(t, t->wants_small_rows ? 2 : 8) == 0) {
+        return (ts_order)(TS_BY_SIZE + pick(t, TS_ORDERS - TS_BY_SIZE));
+    }
+    return part->all_unicast && pick(t, 2) ? TS_IN_ROUNDS : TS_DISPATCHED;
+}
+
+static void turn(ts_trials *t, const ts_part *part, knob which, ts_method *method) {
+    switch (which) {
+    case CUTS:
         method->cuts = 1 + pick(t, 1 + pick(t, t->most_cuts));
         break;
-    case 2:
+    case ORDER:
+        method->order = some_order(t, part);
+        break;
+    case FIRST:
         method->first = (ts_first)pick(t, TS_FIRSTS);
         break;
-    case 7:
-        rules->in_step = !rules->in_step;
+    case LANE_WEIGHT:
+        method->lane_weight = part->can_pair && pick(t, 8) ? (4 + pick(t, 4)) << pick(t, 4) : 0;
         break;
-    case 4:
-        rules->busiest_end = !rules->busiest_end;
+    case IN_STEP:
+        method->rules.in_step = pick(t, 2);
         break;
-    case 5:
-        rules->urgency = pick(t, 3) ? 1U << pick(t, 9) : 0;
+    case BUSIEST_END:
+        method->rules.busiest_end = pick(t, 2);
         break;
-    case 6:
-        rules->jitter = pick(t, 3) ? 2U << pick(t, 8) : 0;
+    case URGENCY:
+        method->rules.urgency = pick(t, 3) ? 1U << pick(t, 9) : 0;
         break;
-    default:
-        method->order = (ts_order)pick(t, pick(t, 2) ? TS_ORDERS : TS_IN_ROUNDS + 1);
+    case JITTER:
+        method->rules.jitter = pick(t, 3) ? 2U << pick(t, 8) : 0;
+        break;
+    case KNOBS:
+        break;
+    }
+}
+
+// Turns a few knobs, and now and then all of them, to get out of a rut.
+static void vary(ts_trials *t, const ts_part *part, ts_method *method) {
+    if (pick(t, 4) == 0) {
+        for (knob which = CUTS; which < KNOBS; which++) {
+            turn(t, part, which, method);
+        }
+        return;
+    }
+    for (uint32_t turns = 1 + pick(t, 3); turns > 0; turns--) {
+        turn(t, part, (knob)pick(t, method->order == TS_DISPATCHED ? KNOBS : IN_STEP), method);
     }
 }
 
@@ -114,7 +148,7 @@ ts_method ts_trial_run(ts_trials *t, ts_part *part, int32_t goal) {
                pick(t, 2)) {
         reorder(t, scratch, part);
     } else {
-        for (uint32_t changes = part->trials ? 1 + pick(t, 3) : 0; changes; changes--) {
+        if (part->trials) {
             vary(t, part, &method);
         }
         follow(t, scratch, part, &method, goal);

@@ -11,6 +11,7 @@ typedef struct {
     ts_dispatcher *dispatcher;
     ts_random random;
     uint32_t most_cuts;
+    bool wants_small_rows;
     ts_method last_success; // on any part: parts tend to be alike
     uint32_t successes;
     uint64_t work; // done so far, in ends placed

@@ -105,7 +105,7 @@ static bool fits(const plan *p, ts_op op, int start, int cycles, bool odd, bool 
 
 // Tries every instruction at every length, from every cycle, parity and base.
 static uint32_t fewest_words(const plan *p) {
-    uint32_t words[MOST_CYCLES + 1][2][2];
+    uint32_t words[MOST_CYCLES + 1][2][2] = {0};
     int end = p->agenda.lane_end;
     for (int start = end; start >= 0; start--) {
         for (int state = 0; state < 4; state++) {
