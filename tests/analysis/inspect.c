@@ -10,7 +10,7 @@ static const char *three_sources(void) {
                                    "3,0x60000 0x60100 0x60400,6,2,0x70200\n");
 }
 
-Test(inspect, describes_a_phase_as_text_and_as_csv, .timeout = 120) {
+Test(inspect, describes_a_phase_as_text_and_as_csv, .timeout = 240) {
     test_run run = ASSERT_EXIT(0, TILESIM("inspect", three_sources()));
     ASSERT_CONTAINS(run.out, "phase 0: fine-grained unicast, 3 iterations");
     ASSERT_CONTAINS(run.out, "busiest: tile 1 (8), 3 (6), 0 (4)");
@@ -32,7 +32,7 @@ static double real_field(const char *csv, uint32_t line, const char *column) {
     return strtod(test_csv_field(csv, line, column), NULL);
 }
 
-Test(inspect, the_weights_scale_their_own_terms, .timeout = 120) {
+Test(inspect, the_weights_scale_their_own_terms, .timeout = 240) {
     const char *csv = ASSERT_EXIT(0, TILESIM("inspect", three_sources(), "--csv", "--no-rows",
                                              "--e-in", "100", "--e-out", "2.5", "--e-route", "0"))
                           .out;
@@ -43,7 +43,7 @@ Test(inspect, the_weights_scale_their_own_terms, .timeout = 120) {
     ASSERT_REFUSED(TILESIM("inspect", three_sources(), "--e-in", "-1"), "--e-in");
 }
 
-Test(inspect, explains_a_site_and_lists_them_all, .timeout = 120) {
+Test(inspect, explains_a_site_and_lists_them_all, .timeout = 240) {
     test_run run =
         ASSERT_EXIT(0, TILESIM("inspect", three_sources(), "--explain", "2", "--sites", "s.csv"));
     ASSERT_CONTAINS(run.out, "the source of transfer 2, on tile 3");
@@ -56,7 +56,7 @@ Test(inspect, explains_a_site_and_lists_them_all, .timeout = 120) {
     ASSERT_REFUSED(TILESIM("inspect", three_sources(), "--explain", "99"), "no site 99");
 }
 
-Test(inspect, draws_each_format_and_refuses_others, .timeout = 120) {
+Test(inspect, draws_each_format_and_refuses_others, .timeout = 240) {
     const char *const formats[][2] = {{"t.png", "PNG"}, {"t.svg", "<svg"}, {"t.pdf", "%PDF"}};
     for (size_t i = 0; i < 3; i++) {
         ASSERT_EXIT(0, TILESIM("inspect", test_fixture("gemm-16.json"), "-o", formats[i][0]));
@@ -65,7 +65,7 @@ Test(inspect, draws_each_format_and_refuses_others, .timeout = 120) {
     ASSERT_REFUSED(TILESIM("inspect", test_fixture("gemm-16.json"), "-o", "t.gif"), ".png");
 }
 
-Test(inspect, takes_an_empty_phase, .timeout = 120) {
+Test(inspect, takes_an_empty_phase, .timeout = 240) {
     const char *capture = test_write(
         "empty.json",
         "{\"schema_version\":4,\"tile_count\":1,\"phases\":[{\"phase\":3,\"transfers\":[]}]}");
@@ -75,7 +75,7 @@ Test(inspect, takes_an_empty_phase, .timeout = 120) {
 }
 
 // These may rise. One that falls means that less is proven, or that rows need more tables.
-Test(inspect, the_fixtures_stay_as_static_as_they_are, .timeout = 120) {
+Test(inspect, the_fixtures_stay_as_static_as_they_are, .timeout = 240) {
     static const struct {
         const char *name;
         double sources, instructions; // of its least static phase

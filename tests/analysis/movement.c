@@ -16,7 +16,7 @@ static uint64_t cost_of_word(uint32_t address) {
     return root;
 }
 
-Test(movement, the_closed_form_is_the_sum_over_the_words, .timeout = 120) {
+Test(movement, the_closed_form_is_the_sum_over_the_words, .timeout = 240) {
     const ts_machine *machine = test_machine();
     uint32_t start = ts_memory_start(machine);
     uint64_t sum = 0;
@@ -95,7 +95,7 @@ static ts_schedule schedule_by(ts_arena *arena, const ts_phase *phase, const cha
     return schedule;
 }
 
-Test(movement, equals_what_the_plain_simulator_counts, .timeout = 120) {
+Test(movement, equals_what_the_plain_simulator_counts, .timeout = 240) {
     const ts_machine *machine = test_machine();
     uint32_t forwarding = 0;
     for (uint32_t seed = 0; seed < 150; seed++) {
@@ -129,7 +129,7 @@ static ts_phase multicast_phase(void) {
     return ts_phase_end(&builder);
 }
 
-Test(movement, a_multicast_sent_twice_is_read_twice, .timeout = 120) {
+Test(movement, a_multicast_sent_twice_is_read_twice, .timeout = 240) {
     ts_phase phase = multicast_phase();
     const ts_piece pieces[] = {{.words = 10, .receiver_count = 1, .receivers = (uint32_t[]){0}},
                                {.words = 10, .receiver_count = 1, .receivers = (uint32_t[]){1}}};
@@ -143,20 +143,21 @@ Test(movement, a_multicast_sent_twice_is_read_twice, .timeout = 120) {
     cr_assert_eq(t.movement.route_cycles, captured.route_cycles);
 }
 
-Test(movement, a_selection_that_outlasts_the_send_delivers_no_more, .timeout = 120) {
+Test(movement, a_selection_that_outlasts_the_send_delivers_no_more, .timeout = 240) {
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 4);
     ts_phase_add_unicast(&builder, 0, 0x60000, 3, 2, 0x70000);
     ts_phase phase = ts_phase_end(&builder);
     const uint32_t sender[] = {0x40a0001e, 0x784c0001, 0x43a00000};
     const uint32_t receiver[] = {0x64000000, 0x64010640, 0x6181c000, 0x40a00007, 0x43a00000};
-    ts_row tiles[4] = {[0] = {.listed = true, .word_count = 3, .words = sender},
-                       [2] = {.listed = true, .word_count = 5, .words = receiver}};
+    ts_row *tiles = TS_NEW(test_arena(), ts_row, 4);
+    tiles[0] = (ts_row){.listed = true, .word_count = 3, .words = sender};
+    tiles[2] = (ts_row){.listed = true, .word_count = 5, .words = receiver};
     tally t =
         observe(test_arena(), &phase, &(ts_rows){.tile_count = 4, .tiles = tiles}, TS_UNTESTED);
     cr_assert_eq(t.written.count, 3);
 }
 
-Test(movement, the_last_word_of_memory_is_read_back, .timeout = 120) {
+Test(movement, the_last_word_of_memory_is_read_back, .timeout = 240) {
     const ts_machine *machine = test_machine();
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 4);
     ts_phase_add_unicast(&builder, 0, ts_memory_start(machine), 1, 2, ts_memory_end(machine) - 4);

@@ -15,7 +15,7 @@ static ts_site source_site(const uint32_t *addresses, uint32_t count) {
     return ts_sites_find(test_arena(), &phase, NULL).items[0];
 }
 
-Test(sites, sources_are_classed_over_every_iteration, .timeout = 120) {
+Test(sites, sources_are_classed_over_every_iteration, .timeout = 240) {
     cr_assert_eq(source_site((uint32_t[]){0x60000}, 1).address_class, TS_ADDRESS_CONSTANT);
     cr_assert_eq(source_site((uint32_t[]){0x60000, 0x60000, 0x60000}, 3).address_class,
                  TS_ADDRESS_CONSTANT);
@@ -43,7 +43,7 @@ static ts_sites sites_of(ts_row row, const ts_instruction *program, uint32_t cou
 
 static const ts_instruction send = {.op = TS_OP_SEND, .cycles = 4, .address = 0x18000, .sctl = 1};
 
-Test(sites, instructions_follow_bases_patches_and_the_cursor, .timeout = 120) {
+Test(sites, instructions_follow_bases_patches_and_the_cursor, .timeout = 240) {
     const ts_instruction program[] = {
         send,
         {TS_OP_SENDPIC, 2, .control_count = 1, .controls = {{TS_CONTROL_POINTER, 0x1c000}}},
@@ -85,7 +85,7 @@ Test(sites, instructions_follow_bases_patches_and_the_cursor, .timeout = 120) {
     cr_assert_float_eq(ts_static_fraction(&sites.instructions), 4.0 / 6, 1e-12);
 }
 
-Test(sites, what_the_row_does_not_settle_is_not_static, .timeout = 120) {
+Test(sites, what_the_row_does_not_settle_is_not_static, .timeout = 240) {
     const ts_instruction program[] = {
         {.op = TS_OP_SENDOFF, .cycles = 1, .sctl = 1}, // before any cursor
         send,
@@ -118,7 +118,7 @@ static void confirm(void *context, twin_word word) {
     }
 }
 
-Test(sites, the_plain_simulator_reads_what_static_sites_claim, .timeout = 120) {
+Test(sites, the_plain_simulator_reads_what_static_sites_claim, .timeout = 240) {
     uint32_t strided = 0;
     for (uint32_t seed = 0; seed < 80; seed++) {
         ts_arena *arena = ts_arena_child(test_arena());

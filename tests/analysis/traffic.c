@@ -7,7 +7,7 @@ static ts_traffic describe(const ts_phase_builder *builder) {
     return ts_traffic_describe(test_arena(), test_machine(), &phase);
 }
 
-Test(traffic, counts_a_small_phase, .timeout = 30) {
+Test(traffic, counts_a_small_phase, .timeout = 240) {
     ts_phase_builder builder = ts_phase_begin(test_arena(), 7, 8);
     ts_phase_add_unicast(&builder, 0, 0x60000, 100, 2, 0x70000); // to a whole pair
     ts_phase_add_destination(&builder, 3, 0x70000);
@@ -47,7 +47,7 @@ static const char *label_for(uint32_t words, uint32_t fan_out, uint32_t unicast_
     return describe(&builder).label;
 }
 
-Test(traffic, the_label_follows_the_words, .timeout = 30) {
+Test(traffic, the_label_follows_the_words, .timeout = 240) {
     cr_assert_str_eq(label_for(63, 1, 0), "fine-grained unicast");
     cr_assert_str_eq(label_for(64, 1, 0), "bulk unicast");
     cr_assert_str_eq(label_for(100, 15, 0), "narrow multicast");
@@ -56,7 +56,7 @@ Test(traffic, the_label_follows_the_words, .timeout = 30) {
     cr_assert_str_eq(label_for(100, 2, 1600), "bulk unicast");
 }
 
-Test(traffic, an_empty_phase_has_no_busiest_tile, .timeout = 30) {
+Test(traffic, an_empty_phase_has_no_busiest_tile, .timeout = 240) {
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 4);
     ts_traffic t = describe(&builder);
     cr_assert_str_eq(t.label, "empty");

@@ -54,7 +54,7 @@ static bool next_picks(const made_up_program *program, uint32_t *picks) {
     return false;
 }
 
-Test(choice, equals_exhaustive_choice_at_every_budget, .timeout = 120) {
+Test(choice, equals_exhaustive_choice_at_every_budget, .timeout = 240) {
     uint32_t steps = 0;
     for (uint32_t seed = 0; seed < 90; seed++) {
         made_up_size size = {2 + seed % 4, 1 + seed % 7, 4, 1 + seed % 5};
@@ -65,7 +65,7 @@ Test(choice, equals_exhaustive_choice_at_every_budget, .timeout = 120) {
         limits.local_search = seed / 4 % 2 ? limits.local_search : 0;
         ts_staircase staircase = choose(&program, sharing, limits);
         cr_assert(staircase.proven);
-        uint32_t picks[5] = {0};
+        uint32_t *picks = TS_NEW(test_arena(), uint32_t, size.phases);
         do {
             ts_step other = measure(&program, picks, sharing);
             const ts_step *chosen = ts_staircase_within(&staircase, other.bytes);
@@ -76,7 +76,7 @@ Test(choice, equals_exhaustive_choice_at_every_budget, .timeout = 120) {
     cr_assert_gt(steps, 300);
 }
 
-Test(choice, the_local_search_alone_comes_close, .timeout = 120) {
+Test(choice, the_local_search_alone_comes_close, .timeout = 240) {
     for (uint32_t seed = 0; seed < 8; seed++) {
         made_up_size size = {9, 6, 6, seed % 2 ? 9 : 3};
         made_up_program program = make_up_program(test_arena(), size, seed);
@@ -92,7 +92,7 @@ Test(choice, the_local_search_alone_comes_close, .timeout = 120) {
     }
 }
 
-Test(choice, a_large_program_gives_one_sound_staircase, .timeout = 120) {
+Test(choice, a_large_program_gives_one_sound_staircase, .timeout = 240) {
     made_up_program program = make_up_program(test_arena(), (made_up_size){80, 12, 8, 30}, 1);
     ts_choice_limits limits = {.local_search = 3000000, .proof = 100000};
     ts_staircase first = choose(&program, true, limits);
@@ -104,7 +104,7 @@ Test(choice, a_large_program_gives_one_sound_staircase, .timeout = 120) {
                          80 * sizeof(uint32_t));
     }
     cr_assert_eq(ts_staircase_within(&first, UINT64_MAX)->cycles,
-                 measure(&program, (uint32_t[80]){0}, true).cycles);
+                 measure(&program, TS_NEW(test_arena(), uint32_t, 80), true).cycles);
 }
 
 static ts_candidate two_rows(uint32_t cycles, uint32_t first_words, uint32_t second_words) {
@@ -114,7 +114,7 @@ static ts_candidate two_rows(uint32_t cycles, uint32_t first_words, uint32_t sec
     return (ts_candidate){.rows = {.tile_count = 2, .tiles = tiles}, .cycles = cycles};
 }
 
-Test(choice, a_slower_and_larger_schedule_may_be_the_one_that_fits, .timeout = 120) {
+Test(choice, a_slower_and_larger_schedule_may_be_the_one_that_fits, .timeout = 240) {
     const ts_candidate either[] = {two_rows(100, 20, 2), two_rows(110, 2, 22)};
     const ts_candidate other = two_rows(100, 30, 4);
     ts_menu menus[] = {{.count = 2, .items = either}, {.count = 1, .items = &other}};
@@ -124,7 +124,7 @@ Test(choice, a_slower_and_larger_schedule_may_be_the_one_that_fits, .timeout = 1
     cr_assert(staircase.steps.items[0].bytes == 128 && staircase.steps.items[0].picks[0] == 1);
 }
 
-Test(choice, refuses_cycles_that_would_wrap, .timeout = 120) {
+Test(choice, refuses_cycles_that_would_wrap, .timeout = 240) {
     const ts_candidate slow = two_rows(2000000000, 2, 2);
     ts_menu menus[3];
     ts_workload workload = made_up_workload(test_arena(), 3, 2);

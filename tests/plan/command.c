@@ -69,17 +69,17 @@ static uint64_t check_budgets(const char *capture) {
     return tight - loose;
 }
 
-Test(plan_command, plans_replay_and_more_budget_is_never_slower, .timeout = 280) {
+Test(plan_command, plans_replay_and_more_budget_is_never_slower, .timeout = 240) {
     cr_assert_gt(check_budgets(test_fixture("transformer-16.json")), 0);
     check_budgets(test_fixture("relay-16.json"));
 }
 
-Test(plan_command, small_reference_captures_plan_at_tight_and_loose_budgets, .timeout = 280) {
+Test(plan_command, small_reference_captures_plan_at_tight_and_loose_budgets, .timeout = 240) {
     check_budgets(test_shared("captures/mlp-64.json.zst"));
     cr_assert_gt(check_budgets(test_shared("captures/mlp-repeat27-64.json.zst")), 0);
 }
 
-Test(plan_command, threads_change_nothing, .timeout = 280) {
+Test(plan_command, threads_change_nothing, .timeout = 240) {
     const char *capture = test_fixture("transformer-16.json");
     test_run one = ASSERT_EXIT(0, PLAN(capture, "-o", "1.json", "--threads", "1"));
     test_run three = ASSERT_EXIT(0, PLAN(capture, "-o", "3.json", "--threads", "3"));
@@ -98,7 +98,7 @@ static const char *twins(void) {
                                    "9,0,0x61000,101,3,0x70000\n");
 }
 
-Test(plan_command, sharing_saves_bytes_and_costs_patching, .timeout = 280) {
+Test(plan_command, sharing_saves_bytes_and_costs_patching, .timeout = 240) {
     test_run shared = ASSERT_EXIT(0, PLAN(twins(), "--layout", "shared.json", "--csv"));
     test_run apart =
         ASSERT_EXIT(0, PLAN(twins(), "--layout", "apart.json", "--csv", "--no-sharing"));
@@ -117,7 +117,7 @@ Test(plan_command, sharing_saves_bytes_and_costs_patching, .timeout = 280) {
     cr_assert_str_eq(ASSERT_EXIT(0, PLAN(twins(), "--copies", "--csv")).out, apart.out);
 }
 
-Test(plan_command, runs_and_arrivals_set_the_barrier, .timeout = 280) {
+Test(plan_command, runs_and_arrivals_set_the_barrier, .timeout = 240) {
     test_write("runs.csv", "phase,runs\n9,3\n");
     test_write("arrivals.csv", "phase,tile,cycles\n9,0,1000\n9,3,1005\n4,2,40\n");
     const char *csv = ASSERT_EXIT(0, PLAN(twins(), "--runs", "runs.csv", "--arrivals",
@@ -142,7 +142,7 @@ Test(plan_command, runs_and_arrivals_set_the_barrier, .timeout = 280) {
                  3 * strtod(test_csv_field(inspected, 1, "movement_cost"), NULL));
 }
 
-Test(plan_command, bad_runs_and_arrivals_are_refused_with_their_place, .timeout = 280) {
+Test(plan_command, bad_runs_and_arrivals_are_refused_with_their_place, .timeout = 240) {
     test_write("unknown.csv", "phase,runs\n4,1\n5,2\n");
     ASSERT_REFUSED(PLAN(twins(), "--runs", "unknown.csv"), "unknown.csv: line 3");
     ASSERT_EXIT(0, PLAN(twins(), "--runs", "unknown.csv", "--phase", "4"));
@@ -155,14 +155,14 @@ Test(plan_command, bad_runs_and_arrivals_are_refused_with_their_place, .timeout 
     ASSERT_REFUSED(PLAN(twins(), "--runs", "negative.csv"), "negative");
 }
 
-Test(plan_command, outputs_do_not_replace_inputs_or_each_other, .timeout = 280) {
+Test(plan_command, outputs_do_not_replace_inputs_or_each_other, .timeout = 240) {
     test_write("runs.csv", "phase,runs\n4,1\n");
     ASSERT_REFUSED(PLAN(twins(), "--runs", "runs.csv", "--curve", "runs.csv"), "also an input");
     ASSERT_REFUSED(PLAN(twins(), "-o", "a.json", "--layout", "a.json"), "two outputs");
     ASSERT_REFUSED(PLAN(twins(), "-o", "-", "--csv"), "standard output");
 }
 
-Test(plan_command, a_tile_without_room_is_a_warning, .timeout = 280) {
+Test(plan_command, a_tile_without_room_is_a_warning, .timeout = 240) {
     const char *capture = test_write("full.csv", "source,source_address,words,tile,address\n"
                                                  "0,0x80000,53248,2,0x4c000\n");
     test_run run = ASSERT_EXIT(0, PLAN(capture, "-o", "rows.json"));
@@ -176,7 +176,7 @@ Test(plan_command, a_tile_without_room_is_a_warning, .timeout = 280) {
     }
 }
 
-Test(plan_command, given_rows_are_laid_out_as_they_were_planned, .timeout = 280) {
+Test(plan_command, given_rows_are_laid_out_as_they_were_planned, .timeout = 240) {
     const char *capture = test_fixture("transformer-16.json");
     ASSERT_EXIT(0, PLAN(capture, "-o", "first.json", "--curve", "curve.csv"));
     ASSERT_EXIT(0, TILESIM("plan", capture, "--rows", "first.json", "-o", "second.json"));
@@ -187,7 +187,7 @@ Test(plan_command, given_rows_are_laid_out_as_they_were_planned, .timeout = 280)
                  json_number(load_json("first.layout.json"), "max_bytes"));
 }
 
-Test(plan_command, rows_that_fail_make_no_plan, .timeout = 280) {
+Test(plan_command, rows_that_fail_make_no_plan, .timeout = 240) {
     test_write("idle.csv", "phase,tile,words\n4,0,43a00000\n9,0,43a00000\n");
     test_run run =
         ASSERT_EXIT(1, TILESIM("plan", twins(), "--rows", "idle.csv", "-o", "rows.json"));
@@ -195,7 +195,11 @@ Test(plan_command, rows_that_fail_make_no_plan, .timeout = 280) {
     cr_assert_not(test_exists("rows.json"));
 }
 
-Test(plan_command, view_and_render_show_the_program, .timeout = 280) {
+Test(plan_command, view_and_render_show_the_program, .timeout = 240) {
+    // SDL would call on the desktop's message buses, and leave memory behind.
+    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", 1);
+    setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", 1);
+    setenv("SDL_SHUTDOWN_DBUS_ON_QUIT", "1", 1);
     ASSERT_EXIT(0, PLAN(twins(), "-o", "rows.json"));
     ASSERT_EXIT(0, TILESIM("render", twins(), "--program", "--rows", "rows.json", "-o", "p.svg"));
     ASSERT_CONTAINS(test_read("p.svg"), "<image");

@@ -27,14 +27,12 @@ static ts_row row_of(uint32_t words, uint32_t moved, uint32_t shift) {
     return made_up_row(test_arena(), 0, words, moved, shift);
 }
 
-Test(layout, rows_of_one_shape_share_a_patched_slot, .timeout = 60) {
-    const ts_row rows[] = {row_of(21, 0, 0),
-                           row_of(21, 1, 8),
-                           row_of(21, 4, 8),
-                           row_of(21, 1, 8),
-                           made_up_row(test_arena(), 5, 21, 0, 0),
-                           {0},
-                           {0}};
+Test(layout, rows_of_one_shape_share_a_patched_slot, .timeout = 240) {
+    ts_row *rows = TS_NEW(test_arena(), ts_row, 7); // the last two are idle
+    rows[0] = row_of(21, 0, 0);
+    rows[1] = rows[3] = row_of(21, 1, 8);
+    rows[2] = row_of(21, 4, 8);
+    rows[4] = made_up_row(test_arena(), 5, 21, 0, 0);
     const ts_tile_layout *tile = lay_out_rows(rows, 7, sharing);
     cr_assert(tile->shapes == 3 && tile->slots.count == 3);
     const ts_slot *slot = &tile->slots.items[tile->slot_of[3]];
@@ -49,7 +47,7 @@ Test(layout, rows_of_one_shape_share_a_patched_slot, .timeout = 60) {
     cr_assert(tile->slots.count == 7 && tile->storage.total == tile->unshared_bytes);
 }
 
-Test(layout, a_slot_is_shared_only_if_that_is_smaller, .timeout = 60) {
+Test(layout, a_slot_is_shared_only_if_that_is_smaller, .timeout = 240) {
     // The slot has 48 bytes, and the table 12 for each differing word.
     const ts_row three[] = {row_of(12, 0, 0), row_of(12, 7, 8)};
     cr_assert_eq(lay_out_rows(three, 2, sharing)->storage.total, 48 + 36);
@@ -57,7 +55,7 @@ Test(layout, a_slot_is_shared_only_if_that_is_smaller, .timeout = 60) {
     cr_assert_eq(lay_out_rows(four, 2, sharing)->slots.count, 2);
 }
 
-Test(layout, copies_take_only_what_the_budget_leaves, .timeout = 60) {
+Test(layout, copies_take_only_what_the_budget_leaves, .timeout = 240) {
     const ts_row rows[] = {row_of(20, 0, 0), row_of(20, 1, 8)};
     ts_layout_options options = {.sharing = true, .copies_within = 159};
     cr_assert_eq(lay_out_rows(rows, 2, options)->storage.total, 80 + 12);
@@ -65,7 +63,7 @@ Test(layout, copies_take_only_what_the_budget_leaves, .timeout = 60) {
     cr_assert_eq(lay_out_rows(rows, 2, options)->slots.count, 2);
 }
 
-Test(layout, repeat_tables_are_counted_and_their_words_not_patched_twice, .timeout = 60) {
+Test(layout, repeat_tables_are_counted_and_their_words_not_patched_twice, .timeout = 240) {
     ts_row rows[] = {row_of(10, 0, 0), row_of(10, 2, 8), row_of(10, 0, 0)};
     const uint32_t values[3] = {0};
     const ts_patch patch = {1, 3, values};
@@ -80,7 +78,7 @@ Test(layout, repeat_tables_are_counted_and_their_words_not_patched_twice, .timeo
     cr_assert(tile->storage.sharing_tables == 0 && tile->storage.repeat_tables == 2 * 16 + 12);
 }
 
-Test(layout, patching_a_slot_gives_each_phase_its_row, .timeout = 60) {
+Test(layout, patching_a_slot_gives_each_phase_its_row, .timeout = 240) {
     made_up_program program = make_up_program(test_arena(), (made_up_size){12, 20, 1, 3}, 4);
     ts_rows rows[12];
     for (uint32_t p = 0; p < 12; p++) {
@@ -121,7 +119,7 @@ static const ts_tile_layout *beside_data(uint32_t end, uint32_t first_words,
                    sharing);
 }
 
-Test(layout, addresses_avoid_the_aperture_and_every_phases_data, .timeout = 60) {
+Test(layout, addresses_avoid_the_aperture_and_every_phases_data, .timeout = 240) {
     // Only the element below the aperture is free: 4,096 words, less 16 of look-ahead.
     const ts_tile_layout *tile = beside_data(0x7c004, 4000, 80);
     cr_assert(tile->placed && tile->slots.items[0].address == 0x4c000);

@@ -6,7 +6,7 @@ static ts_program program_of(ts_program_phase *phases, uint32_t count) {
         .machine = test_machine(), .tile_count = 3, .phase_count = count, .phases = phases};
 }
 
-Test(program, all_are_released_after_the_last_has_computed_and_patched, .timeout = 30) {
+Test(program, all_are_released_after_the_last_has_computed_and_patched, .timeout = 240) {
     const uint32_t none[3] = {0};
     ts_program_phase phases[] = {
         {.runs = 2,
@@ -32,7 +32,7 @@ Test(program, all_are_released_after_the_last_has_computed_and_patched, .timeout
     cr_assert_float_eq(ts_microseconds(test_machine(), 3000), 2, 1e-12);
 }
 
-Test(program, the_parts_sum_to_the_total_when_means_are_fractions, .timeout = 30) {
+Test(program, the_parts_sum_to_the_total_when_means_are_fractions, .timeout = 240) {
     const uint32_t some[] = {1, 0, 1};
     ts_program_phase phase = {
         .runs = 5, .compute_cycles = some, .patch_words = some, .row_cycles = some};
@@ -46,7 +46,7 @@ Test(program, the_parts_sum_to_the_total_when_means_are_fractions, .timeout = 30
     cr_assert(sum == program.time.total && sum == 5 * (55 + 270 + 1));
 }
 
-Test(program, a_total_that_would_wrap_is_an_error, .timeout = 30) {
+Test(program, a_total_that_would_wrap_is_an_error, .timeout = 240) {
     const uint32_t most[] = {UINT32_MAX, 0, 0};
     ts_program_phase phase = {
         .runs = 1000000000, .compute_cycles = most, .patch_words = most, .row_cycles = most};

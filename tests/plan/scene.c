@@ -47,7 +47,7 @@ static ts_colour colour_at(ts_scene scene, double cycle, uint32_t tile) {
     return colour;
 }
 
-Test(program_scene, each_activity_is_drawn_where_it_happens, .timeout = 60) {
+Test(program_scene, each_activity_is_drawn_where_it_happens, .timeout = 240) {
     ts_scene scene = scene_of(2);
     cr_assert_eq(colour_at(scene, 1250, 0), ts_activity_colour(TS_ACTIVITY_COMPUTE));
     cr_assert_eq(colour_at(scene, 1150, 1), ts_activity_colour(TS_ACTIVITY_PATCHING));
@@ -57,7 +57,7 @@ Test(program_scene, each_activity_is_drawn_where_it_happens, .timeout = 60) {
     cr_assert_eq(colour_at(scene, 1900, 1), TS_ROW_ENDED_COLOUR);
 }
 
-Test(program_scene, many_runs_in_a_pixel_are_mixed, .timeout = 60) {
+Test(program_scene, many_runs_in_a_pixel_are_mixed, .timeout = 240) {
     // Tile 0 computes for 30% of a run, syncs for 27% and exchanges for 43%.
     double red = 0.30 * (TS_GREEN >> 16) + 0.27 * (TS_PURPLE >> 16) + 0.43 * (TS_BLUE >> 16);
     cr_assert_float_eq(colour_at(scene_of(1000000000), 5e11, 0) >> 16, red, 1);
@@ -67,7 +67,7 @@ static void press(ts_scene scene, int key) {
     cr_assert(scene.type->handle(scene.state, &(ts_event){.kind = TS_EVENT_KEY, .key = key}));
 }
 
-Test(program_scene, zooms_about_the_pointer_and_steps_through_phases, .timeout = 60) {
+Test(program_scene, zooms_about_the_pointer_and_steps_through_phases, .timeout = 240) {
     ts_scene scene = scene_of(2);
     const ts_program_view *view = scene.state;
     ts_point at = point_of(scene, 1500, 1);

@@ -34,7 +34,7 @@ void inspection_write_sites_header(ts_csv_writer *csv);
 void inspection_write_sites(ts_csv_writer *csv, const inspection *found);
 
 void inspection_write_text(ts_output *out, const inspection *found);
-void inspection_explain(ts_output *out, const inspection *found, uint32_t site);
+void inspection_explain(ts_output *out, const inspection *found, uint32_t number);
 
 // "62.5%". It is rounded down, so that 100% means all.
 void inspection_write_fraction(ts_output *out, const ts_site_counts *counts);

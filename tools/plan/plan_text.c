@@ -131,7 +131,7 @@ static void write_choice(ts_output *out, const planning *planned) {
     }
     ts_output_printf(out, "Choice    %s schedule%s, %s on the frontiers. %s\n", TS_THOUSANDS(tried),
                      ts_plural(tried), TS_THOUSANDS(kept),
-                     planned->staircase.proven ? "No choice among them is faster."
+                     planned->staircase.proven ? "No choice that fits is faster."
                                                : "The choice is the fastest that a search found.");
     const ts_step *fastest = &planned->staircase.steps.items[planned->staircase.steps.count - 1];
     if (fastest != planned->step) {

@@ -11,12 +11,12 @@
 enum {
     MATRIX_SIDE = 736,
     MOST_CELLS = 368, // along a side, so that a lone cell can be seen
-    // The die as it is drawn: its spine runs down the middle, and a group of four is a square.
-    DIE_COLUMNS = 92,
-    DIE_ROWS = 16,
-    CELL_WIDTH = 7,
-    CELL_HEIGHT = 17,
-    SPINE_WIDTH = 8,
+    // The die lies as in the viewer: its spine runs across, with a line of tiles for each distance.
+    DIE_COLUMNS = 32,
+    DIE_LINES = 46,
+    CELL_WIDTH = 10,
+    CELL_HEIGHT = 15,
+    SPINE_HEIGHT = 14,
 };
 
 static const ts_font caption = {.size = 13, .colour = TS_INK, .bold = true};
@@ -137,39 +137,39 @@ static void draw_matrix(ts_arena *arena, cairo_t *cr, const ts_traffic_picture *
 }
 
 static ts_rect die_cell(ts_point origin, const ts_tile *tile) {
-    uint32_t from_spine = 2U * tile->y + tile->v;
-    uint32_t column = tile->half ? DIE_COLUMNS / 2 + from_spine : DIE_COLUMNS / 2 - 1 - from_spine;
-    return (ts_rect){origin.x + column * CELL_WIDTH + (tile->half ? SPINE_WIDTH : 0),
-                     origin.y + (2 * tile->x + tile->u) * CELL_HEIGHT, CELL_WIDTH - 1,
-                     CELL_HEIGHT - 1};
+    int line = tile->half ? DIE_LINES / 2 + tile->y : DIE_LINES / 2 - 1 - tile->y;
+    return (ts_rect){origin.x + (4 * tile->x + 2 * tile->u + tile->v) * CELL_WIDTH,
+                     origin.y + line * CELL_HEIGHT + (tile->half ? SPINE_HEIGHT : 0),
+                     CELL_WIDTH - 1, CELL_HEIGHT - 1};
 }
 
 static void draw_die(cairo_t *cr, const ts_traffic_picture *traffic, const uint64_t *load,
                      const char *name, ts_point origin) {
-    ts_rect box = {origin.x, origin.y, DIE_COLUMNS * CELL_WIDTH + SPINE_WIDTH - 1,
-                   DIE_ROWS * CELL_HEIGHT - 1};
+    ts_rect box = ts_rect_inset((ts_rect){origin.x, origin.y, DIE_COLUMNS * CELL_WIDTH - 1,
+                                          DIE_LINES * CELL_HEIGHT + SPINE_HEIGHT - 1},
+                                -2, -2);
     scale s = scale_of(load, traffic->tile_count);
-    ts_fill_rect(cr, ts_rect_inset(box, -3, -3), TS_GRID);
+    ts_fill_rect(cr, box, TS_GRID);
     for (uint32_t tile = 0; tile < traffic->tile_count; tile++) {
         ts_fill_rect(cr, die_cell(origin, &traffic->machine->tiles[tile]),
                      colour_of(s, load[tile]));
     }
-    double middle = box.x + box.width / 2;
-    ts_draw_down(cr, middle, box.y - 3, ts_rect_bottom(box) + 8, TS_MUTED);
-    ts_draw_text(cr, small_centred, middle, ts_rect_bottom(box) + 17, "spine");
-    ts_draw_text(cr, caption, box.x - 3, box.y - 19, name);
-    draw_scale(cr, s, ts_rect_right(box) + 3, box.y - 19);
+    double spine = box.y + box.height / 2;
+    ts_fill_rect(cr, (ts_rect){box.x, floor(spine) - 6, box.width, 13}, TS_BORDER);
+    ts_draw_text(cr, (ts_font){.size = 10, .colour = TS_INK, .align = TS_ALIGN_CENTRE},
+                 box.x + box.width / 2, spine, "spine");
+    ts_draw_text(cr, caption, box.x, box.y - 15, name);
+    double y = ts_rect_bottom(box) + 18;
+    draw_scale(cr, s, ts_rect_right(box), y);
     if (s.most) {
         ts_rect cell = die_cell(origin, &traffic->machine->tiles[s.busiest]);
         ts_outline_rect(cr, ts_rect_inset(cell, -2, -2), TS_ORANGE, 2);
-        double y = ts_rect_bottom(box) + 17;
-        ts_outline_rect(cr, (ts_rect){box.x - 3, y - 6, 10, 12}, TS_ORANGE, 2);
-        ts_draw_textf(cr, small, box.x + 13, y, "busiest: tile %zu", s.busiest);
+        ts_outline_rect(cr, (ts_rect){box.x, y + 14, 10, 12}, TS_ORANGE, 2);
+        ts_draw_textf(cr, small, box.x + 16, y + 20, "busiest: tile %zu", s.busiest);
     }
-    ts_draw_text(cr, small_right, ts_rect_right(box) + 3, ts_rect_bottom(box) + 17,
-                 traffic->tile_count < traffic->machine->tile_count
-                     ? "white: none; grey: not in the capture"
-                     : "white: none");
+    ts_draw_text(cr, small_right, ts_rect_right(box), y + 20,
+                 traffic->tile_count < traffic->machine->tile_count ? "white: none; grey: unused"
+                                                                    : "white: none");
 }
 
 void ts_draw_traffic(ts_arena *arena, cairo_t *cr, const ts_traffic_picture *traffic) {
@@ -181,6 +181,6 @@ void ts_draw_traffic(ts_arena *arena, cairo_t *cr, const ts_traffic_picture *tra
     ts_arena *scratch = ts_arena_child(arena);
     draw_matrix(scratch, cr, traffic, (ts_rect){70, 108, MATRIX_SIDE, MATRIX_SIDE});
     ts_arena_free(scratch);
-    draw_die(cr, traffic, traffic->sent, "Words sent, on the die", (ts_point){832, 111});
-    draw_die(cr, traffic, traffic->received, "Words received, on the die", (ts_point){832, 570});
+    draw_die(cr, traffic, traffic->sent, "Words sent, on the die", (ts_point){826, 109});
+    draw_die(cr, traffic, traffic->received, "Words received, on the die", (ts_point){1162, 109});
 }

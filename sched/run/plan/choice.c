@@ -1,5 +1,6 @@
 #include "sched/run/plan/search.h"
 
+#include <assert.h>
 #include <string.h>
 
 static uint32_t steps_within(const ts_staircase *staircase, uint64_t budget) {
@@ -47,6 +48,7 @@ uint32_t ts_search_record(ts_search *search) {
     }
     TS_RESERVE(search->arena, &staircase->steps, staircase->steps.count + 1);
     ts_step *steps = staircase->steps.items;
+    assert(steps);
     // The steps from `at` to `end` are no smaller and no faster.
     uint32_t at = steps_within(staircase, step.bytes - 1);
     uint32_t end = at;

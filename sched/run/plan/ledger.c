@@ -21,8 +21,8 @@ static ts_ledger_entry *entry_at(const builder *b, uint32_t option) {
 }
 
 // The differences from the first variant, word after word, each for all the variants.
-static uint32_t *differences(const builder *b, const ts_indices *variants) {
-    const ts_shaped_row *first = &b->rows[variants->items[0]];
+static uint32_t *differences(const builder *b, const ts_shaped_row *first,
+                             const ts_indices *variants) {
     uint32_t *table = TS_NEW_RAW(b->scratch, uint32_t, (size_t)first->word_count * variants->count);
     for (uint32_t v = 0; v < variants->count; v++) {
         const uint32_t *words = b->rows[variants->items[v]].words;
@@ -79,7 +79,7 @@ static void add_shape(builder *b, uint32_t first) {
         }
     }
     uint32_t first_column = ledger->columns.count;
-    const uint32_t *table = differences(b, &variants);
+    const uint32_t *table = differences(b, &b->rows[first], &variants);
     ts_indices words = add_columns(b, table, b->rows[first].word_count, variants.count);
     *TS_PUSH(b->arena, &ledger->shapes) = (ts_ledger_shape){
         .slot_bytes = slot_bytes, .first_column = first_column, .column_count = words.count};
