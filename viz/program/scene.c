@@ -144,6 +144,7 @@ static void draw_totals(cairo_t *cr, const ts_program_view *view) {
     ts_font name = plain;
     ts_font figure = muted;
     name.max_width = figure.max_width = fmax(column - 22, 1);
+    bool roomy = column >= 150;
     double filled = bar.x;
     for (uint32_t i = 0; i < TS_ACTIVITY_COUNT; i++) {
         uint64_t cycles = program->time.cycles[i];
@@ -153,15 +154,18 @@ static void draw_totals(cairo_t *cr, const ts_program_view *view) {
         filled += share * bar.width;
         double x = rest.x + i * column;
         draw_swatch(cr, x, rest.y + 20, colour);
-        ts_draw_textf(cr, name, x + 18, rest.y + 20, "%s %.1f%%", ts_activity_name((ts_activity)i),
-                      100 * share);
+        double width =
+            ts_draw_text(cr, name, x + 18, rest.y + 20, ts_activity_name((ts_activity)i));
+        if (roomy) {
+            ts_draw_textf(cr, plain, x + 22 + width, rest.y + 20, "%.1f%%", 100 * share);
+        }
         ts_draw_textf(cr, figure, x + 18, rest.y + 38, "%s cycles", TS_THOUSANDS(cycles));
         ts_draw_textf(cr, figure, x + 18, rest.y + 54, "%.3f µs",
                       ts_microseconds(program->machine, cycles));
     }
     double x = rest.x + TS_ACTIVITY_COUNT * column;
     draw_swatch(cr, x, rest.y + 20, TS_ROW_ENDED_COLOUR);
-    ts_draw_text(cr, name, x + 18, rest.y + 20, "exchange, row ended");
+    ts_draw_text(cr, name, x + 18, rest.y + 20, roomy ? "exchange, row ended" : "row ended");
     draw_straggler_mark(cr, x + 6, rest.y + 40);
     ts_draw_text(cr, name, x + 18, rest.y + 40, "straggler");
 }
@@ -203,7 +207,9 @@ static void draw(void *state, cairo_t *cr) {
     ts_outline_rect(cr, view->plot, TS_BORDER, 1);
     draw_phases(cr, view);
     draw_rulers(cr, view);
-    draw_totals(cr, view);
+    if (view->totals.height > 0) {
+        draw_totals(cr, view);
+    }
     ts_program_hit hit;
     if (view->pointing && !view->dragging && ts_program_hit_at(view, view->pointer, &hit)) {
         draw_hover(cr, view, &hit);

@@ -34,7 +34,7 @@ void ts_program_view_resize(ts_program_view *view, double width, double height) 
     ts_rect rest = ts_rect_inset(view->whole, 16, 10);
     view->heading = ts_cut_top(&rest, 50);
     ts_cut_left(&rest, 40);
-    view->totals = ts_cut_bottom(&rest, 92);
+    view->totals = ts_cut_bottom(&rest, height >= 320 ? 92 : 0);
     view->ruler = ts_cut_bottom(&rest, 28);
     view->phases = ts_cut_top(&rest, 22);
     view->plot = rest;
