@@ -62,3 +62,7 @@ saved 4
 await rests
 xdotool key q
 wait "$viewer"
+unset "started[1]"
+
+echo 'Xft.dpi: 192' >resources
+XENVIRONMENT=resources tilesim view capture.csv --size 600x400 --screenshot dense.png

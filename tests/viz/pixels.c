@@ -73,7 +73,7 @@ Test(pixels, no_single_word_aliases_away, .timeout = 120) {
     stage_start(s);
     stage_type(s, "v");
     cairo_surface_t *image = stage_draw(s);
-    for (uint32_t i = 0; i + 1 < WORDS; i++) { // the last lies under the line that marks the end
+    for (uint32_t i = 0; i < WORDS; i++) {
         ts_point at =
             stage_point(s, 0, s->phases[0].transfers[i].source, TS_TRACK_SENDS, starts[i]);
         cr_assert_gt(blueness_near(image, at), 30, "word %u", i);

@@ -57,7 +57,8 @@ Test(render, a_full_chip_svg_stays_under_5_mb, .timeout = 120) {
     const char *sizes[] = {"1920x1080", "4000x12000"};
     for (size_t i = 0; i < TS_COUNT(sizes); i++) {
         size_t bytes;
-        ASSERT_EXIT(0, TILESIM("render", "chip.json", "--size", sizes[i], "-o", "chip.svg"));
+        ASSERT_EXIT(0, TILESIM("render", "chip.json", "--size", sizes[i], "--chain", "--cursor",
+                               "200", "-o", "chip.svg"));
         ASSERT_CONTAINS(test_read_bytes("chip.svg", &bytes), "<image");
         cr_assert_lt(bytes, 5000000, "%s takes %zu bytes", sizes[i], bytes);
     }

@@ -51,4 +51,5 @@ Test(window, follows_real_keys_and_a_real_mouse, .timeout = 120) {
                  "zoomed in");
     cr_assert_neq(pixel_at(load_png("tilesim-3.png"), send.x - 150, send.y + 8), colour, "dragged");
     cr_assert_eq(cairo_image_surface_get_width(load_png("tilesim-4.png")), 900, "resized");
+    cr_assert_eq(cairo_image_surface_get_width(load_png("dense.png")), 1200, "at 192 dpi");
 }

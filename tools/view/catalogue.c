@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
     const view_catalogue *catalogue;
-    TS_VECTOR(entry *) entries;
+    TS_VECTOR(entry) entries;
 } shelf;
 
 // Files keep their folders only where that is all that tells them apart.
@@ -52,7 +52,7 @@ static bool load_subject(void *context, ts_arena *arena, const ts_request *reque
                          ts_subject *subject, ts_error *error) {
     const shelf *phases = context;
     const ts_machine *machine = &phases->catalogue->cli->machine;
-    const entry *chosen = phases->entries.items[request->phase_index];
+    const entry *chosen = &phases->entries.items[request->phase_index];
     const char *name = source_name(phases->catalogue, pane);
     ts_recipe recipe = chosen->recipes[pane];
     if (pane == 0 && request->policy[0] != '\0') {
@@ -136,13 +136,13 @@ bool view_catalogue_read(view_catalogue *catalogue, ts_arena *arena, uint32_t mo
     ts_indices numbers = {0};
     phases->catalogue = catalogue;
     while (!catalogue->ended && numbers.count < most) {
-        entry *next = TS_NEW(arena, entry, 1);
-        if (!read_entry(catalogue, arena, next, error)) {
+        entry next = {0};
+        if (!read_entry(catalogue, arena, &next, error)) {
             return false;
         }
         if (!catalogue->ended) {
             *TS_PUSH(arena, &phases->entries) = next;
-            *TS_PUSH(arena, &numbers) = next->phase.number;
+            *TS_PUSH(arena, &numbers) = next.phase.number;
         }
     }
     *provider = (ts_provider){

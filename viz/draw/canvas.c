@@ -50,7 +50,8 @@ static cairo_status_t write_svg(void *closure, const unsigned char *bytes, unsig
             ts_output_write(canvas->output, bytes + written, i - written);
             written = i + 1;
         } else {
-            bool goes_on = canvas->matched < strlen(page) && bytes[i] == page[canvas->matched];
+            bool goes_on =
+                canvas->matched < strlen(page) && bytes[i] == (unsigned char)page[canvas->matched];
             canvas->matched = goes_on ? canvas->matched + 1 : 0;
         }
     }

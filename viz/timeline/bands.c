@@ -4,10 +4,11 @@
 
 #include <math.h>
 
-// These two keep an SVG under 5 MB, whatever it shows.
+// These keep a full chip's SVG under 5 MB, with room for the die and the chain.
 enum {
     MOST_SHAPES = 5000,
-    MOST_PAGE_PIXELS = 1100000,
+    MOST_PAGE_PIXELS = 2500000,
+    MOST_PAGE_BYTES = 1800000, // as PNG
 };
 
 static ts_stretch bars_in_view(const ts_view *view, uint32_t pane, ts_track track, uint32_t tile) {
@@ -63,9 +64,11 @@ static bool same_axis(const ts_axis *a, const ts_axis *b) {
     return a->start == b->start && a->span == b->span;
 }
 
-static void update_layer(const ts_frame *frame, uint32_t pane, ts_layer *layer, int width,
-                         int height) {
+static void update_layer(const ts_frame *frame, uint32_t pane, ts_layer *layer, double scale) {
     const ts_view *view = frame->view;
+    ts_rect plot = ts_snap(frame, view->layout.panes[pane].plot);
+    int width = (int)fmax(round(plot.width * scale), 1);
+    int height = (int)fmax(round(plot.height * scale), 1);
     if (!layer->surface || cairo_image_surface_get_width(layer->surface) != width ||
         cairo_image_surface_get_height(layer->surface) != height) {
         cairo_surface_destroy(layer->surface);
@@ -81,25 +84,46 @@ static void update_layer(const ts_frame *frame, uint32_t pane, ts_layer *layer, 
     *layer = (ts_layer){layer->surface, view->revision, view->cycles, view->places};
 }
 
+static cairo_status_t count_bytes(void *total, const unsigned char *bytes, unsigned size) {
+    (void)bytes;
+    *(double *)total += size;
+    return CAIRO_STATUS_SUCCESS;
+}
+
+// As sharp as it can be in its bytes. Only traffic that is as random as noise needs a second try.
+static void update_page_layer(const ts_frame *frame, uint32_t pane, ts_layer *layer) {
+    ts_rect plot = frame->view->layout.panes[pane].plot;
+    double share = 1.0 / frame->view->pane_count;
+    double scale = fmin(2, sqrt(MOST_PAGE_PIXELS * share / (plot.width * plot.height)));
+    scale = fmin(scale, TS_MAX_PICTURE_SIDE / fmax(plot.width, plot.height));
+    for (;;) {
+        double bytes = 0;
+        update_layer(frame, pane, layer, scale);
+        cairo_surface_write_to_png_stream(layer->surface, count_bytes, &bytes);
+        if (bytes <= MOST_PAGE_BYTES * share) {
+            return;
+        }
+        scale *= 0.9 * sqrt(MOST_PAGE_BYTES * share / bytes);
+    }
+}
+
 void ts_paint_bars(const ts_frame *frame, uint32_t pane, ts_layer *layer) {
     const ts_view *view = frame->view;
     cairo_t *cr = frame->cr;
     ts_rect plot = ts_snap(frame, view->layout.panes[pane].plot);
-    double scale = frame->scale;
-    if (ts_is_vector(cr)) {
-        if (ts_view_bands(view).apart &&
-            count_shapes(view, pane) * view->pane_count <= MOST_SHAPES) {
-            paint_shapes(frame, pane);
-            return;
-        }
-        scale = fmin(2, sqrt(MOST_PAGE_PIXELS / (plot.width * plot.height * view->pane_count)));
+    if (!ts_is_vector(cr)) {
+        update_layer(frame, pane, layer, frame->scale);
+    } else if (!ts_view_bands(view).apart ||
+               count_shapes(view, pane) * view->pane_count > MOST_SHAPES) {
+        update_page_layer(frame, pane, layer);
+    } else {
+        paint_shapes(frame, pane);
+        return;
     }
-    int width = (int)fmax(round(plot.width * scale), 1);
-    int height = (int)fmax(round(plot.height * scale), 1);
-    update_layer(frame, pane, layer, width, height);
     cairo_save(cr);
     cairo_translate(cr, plot.x, plot.y);
-    cairo_scale(cr, plot.width / width, plot.height / height);
+    cairo_scale(cr, plot.width / cairo_image_surface_get_width(layer->surface),
+                plot.height / cairo_image_surface_get_height(layer->surface));
     cairo_set_source_surface(cr, layer->surface, 0, 0);
     // A page's viewer must smooth the image when it shrinks it, or thin bars would drop out.
     cairo_pattern_set_filter(cairo_get_source(cr),

@@ -65,7 +65,8 @@ ts_bars ts_bars_build(ts_arena *arena, const ts_trace *trace) {
 static uint32_t first_from(const uint32_t *keys, size_t stride, ts_stretch within, double cycle) {
     while (within.first < within.end) {
         uint32_t middle = within.first + (within.end - within.first) / 2;
-        if (keys[middle * (stride / sizeof *keys)] < cycle) {
+        uint32_t key = keys[middle * stride / sizeof *keys];
+        if (key < cycle) {
             within.first = middle + 1;
         } else {
             within.end = middle;

@@ -61,6 +61,9 @@ static const char *gap_to_bound(ts_arena *arena, uint32_t cycles, uint32_t bound
     if (cycles <= bound) {
         return cycles == bound ? ", at the bound" : ", below the bound";
     }
+    if (cycles / bound >= 10) {
+        return ts_format(arena, ", %s times the bound", TS_THOUSANDS(cycles / bound));
+    }
     return ts_format(arena, ", %.1f%% above the bound", 100.0 * (cycles - bound) / bound);
 }
 

@@ -135,11 +135,11 @@ static void note_fault(writer *w, uint32_t index) {
 }
 
 static void note_usage(writer *w, uint32_t cycle) {
-    const ts_usage *usages[] = {&w->sheet->sending, &w->sheet->receiving};
+    const ts_usage usages[] = {w->sheet->sending, w->sheet->receiving};
     const char *verbs[] = {"sending", "receiving"};
     note(w, TS_NOTE_HEADING, "Cycle %s", TS_THOUSANDS(cycle));
     for (size_t i = 0; i < TS_COUNT(usages); i++) {
-        double busy = ts_usage_mean(usages[i], cycle, cycle + 1.0);
+        double busy = ts_usage_mean(&usages[i], cycle, cycle + 1.0);
         note(w, TS_NOTE_TEXT, "%s %s (%.0f%%)", ts_counted(w->arena, (uint64_t)busy, "tile"),
              verbs[i], 100 * busy / w->sheet->trace->tile_count);
     }

@@ -47,19 +47,26 @@ static ts_rect patch_rect(const highlight *h, patch p) {
     return ts_rect_inset(rect, fmin(rect.width - 2, 0) / 2, fmin(rect.height - 3, 0) / 2);
 }
 
-// Adds what is in view of a rectangle, joined to the last one if it lies within or beside it.
+// Widens `whole` by a sliver that lies within or beside it. Returns whether `rect` is one.
+static bool absorb(ts_rect *whole, ts_rect rect) {
+    if (whole->y != rect.y || whole->height != rect.height || rect.width >= 4 ||
+        rect.x > ts_rect_right(*whole) || ts_rect_right(rect) < whole->x) {
+        return false;
+    }
+    double right = fmax(ts_rect_right(rect), ts_rect_right(*whole));
+    whole->x = fmin(whole->x, rect.x);
+    whole->width = right - whole->x;
+    return true;
+}
+
+// Adds what is in view of a rectangle. Returns whether the list has grown.
 static bool add_rect(highlight *h, ts_rects *list, ts_rect rect) {
     rect = ts_rect_overlap(rect, ts_rect_inset(h->plot, -4, -4));
     if (rect.width == 0 || rect.height == 0) {
         return false;
     }
     rect = ts_snap(h->frame, rect);
-    ts_rect *last = list->count > 0 ? &list->items[list->count - 1] : NULL;
-    if (last && last->y == rect.y && last->height == rect.height && rect.width < 4 &&
-        rect.x <= ts_rect_right(*last) && ts_rect_right(rect) >= last->x) {
-        double right = fmax(ts_rect_right(rect), ts_rect_right(*last));
-        last->x = fmin(last->x, rect.x);
-        last->width = right - last->x;
+    if (list->count > 0 && absorb(&list->items[list->count - 1], rect)) {
         return false;
     }
     *TS_PUSH(h->frame->arena, list) = rect;

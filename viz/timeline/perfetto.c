@@ -73,7 +73,7 @@ static bool has_bar(const process *p, ts_bar_id id) {
            p->view->filter != (id.track == TS_TRACK_WRITES ? TS_SHOW_SENDS : TS_SHOW_RECEIVES);
 }
 
-// Perfetto knows a thread by its number alone, whatever the process, and orders threads by it.
+// As in an operating system, no two processes share a thread's number. Numbers rise down the plot.
 static uint64_t thread_id(const process *p, uint32_t thread) {
     return (uint64_t)p->process * (TS_MAX_TILES + 1) * THREADS + thread;
 }

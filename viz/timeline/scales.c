@@ -131,18 +131,18 @@ static bool in_plot(ts_rect plot, double x) {
     return x >= plot.x && x <= ts_rect_right(plot);
 }
 
-// On a white line, so that it shows on dark bars too.
+// It lies just after the cycles that it counts, so that it hides none of them. The gaps between
+// dashes are pale, so that it shows on dark bars too.
 static void paint_upright(const ts_frame *frame, uint32_t pane, double x, bool dashed) {
     const ts_pane_layout *parts = &frame->view->layout.panes[pane];
     double top = round(parts->flags.y + parts->flags.height / 4);
-    double bottom = ts_rect_bottom(parts->plot);
-    x = round(x);
-    ts_tint_rect(frame->cr, (ts_rect){x - 1, top, 3, bottom - top}, TS_PAPER, 0.6);
-    for (uint32_t dash = 0; dashed && top + dash * 9 < bottom; dash++) {
-        cairo_rectangle(frame->cr, x, top + dash * 9, 1, fmin(5, bottom - top - dash * 9));
-    }
-    if (!dashed) {
-        cairo_rectangle(frame->cr, x, top, 1, bottom - top);
+    double height = ts_rect_bottom(parts->plot) - top;
+    double dash = dashed ? 5 : height;
+    x = ceil(x);
+    ts_tint_rect(frame->cr, (ts_rect){x, top, 2, height}, TS_PAPER, 0.6);
+    for (uint32_t i = 0; i * (dash + 4) < height; i++) {
+        double down = i * (dash + 4);
+        cairo_rectangle(frame->cr, x, top + down, 1, fmin(dash, height - down));
     }
     ts_use_colour(frame->cr, TS_INK);
     cairo_fill(frame->cr);

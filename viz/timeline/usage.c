@@ -43,7 +43,8 @@ ts_usage ts_usage_build(ts_arena *arena, const ts_bars *bars, ts_track first, ts
 static const ts_usage_step *step_at(const ts_usage *usage, double cycle) {
     const ts_usage_step *step = usage->steps;
     for (uint32_t left = usage->count; left > 1; left -= left / 2) {
-        step += step[left / 2].cycle <= cycle ? left / 2 : 0;
+        const ts_usage_step *middle = step + left / 2;
+        step = middle->cycle <= cycle ? middle : step;
     }
     return step;
 }

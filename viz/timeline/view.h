@@ -39,17 +39,17 @@ extern const ts_hit ts_no_hit;
 
 typedef struct {
     const char *title;
-    bool interactive; // in a window, with a status line
-    uint32_t phase_index, phase_count;
-    uint32_t pane_count; // 0 until the first sheet comes; 2 with a schedule to compare against
     const ts_sheet *sheets[TS_MAX_PANES];
+    uint32_t pane_count; // 0 until the first sheet comes; 2 with a schedule to compare against
+    uint32_t phase_index, phase_count;
+    bool interactive; // in a window, with a status line
 
     // Call ts_view_arrange after changing one of these.
     double width, height;
-    bool panel;
+    ts_selection tile_choice;
     ts_tile_order order;
     ts_traffic_filter filter;
-    ts_selection tile_choice;
+    bool panel;
 
     uint32_t revision; // counts the arrangements, so that a painter knows what it may keep
     ts_layout layout;
@@ -59,17 +59,15 @@ typedef struct {
     uint32_t tile_at[TS_MAX_TILES];
     uint32_t place_of[TS_MAX_TILES]; // TS_NONE for a tile that is not shown
 
-    bool chain;
     ts_hit selection;
-    bool has_cursor, playing;
+    bool chain, has_cursor, playing;
     double cursor; // a cycle, with a fraction while it plays
     double speed;  // in widths of the plot a second
 
-    bool has_pointer;
     ts_point pointer;
     ts_rect zoom_box; // while one is dragged out; else empty
     char status[256]; // a question, an answer or progress
-    bool status_is_error;
+    bool has_pointer, status_is_error;
 } ts_view;
 
 void ts_view_init(ts_view *view, const char *title, bool interactive);

@@ -1,12 +1,22 @@
 # Without SDL2, the window's one function says that this build has none.
 sdl2 = dependency('sdl2', version: '>=2.0.22', required: get_option('sdl2'), include_type: 'system')
+window_sources = files('absent.c')
+window_libraries = []
+if sdl2.found()
+  window_sources = files('density.c', 'events.c', 'window.c')
+  window_libraries += sdl2
+  x11 = dependency('x11', required: false)
+  if x11.found()
+    window_libraries += declare_dependency(dependencies: x11, compile_args: '-DTS_HAVE_X11')
+  endif
+endif
 
 window_dep = declare_dependency(
   link_with: static_library(
     'window',
-    sdl2.found() ? files('events.c', 'window.c') : files('absent.c'),
+    window_sources,
     implicit_include_directories: false,
-    dependencies: [viz_dep, sdl2],
+    dependencies: [viz_dep, window_libraries],
   ),
-  dependencies: [viz_dep, sdl2.partial_dependency(link_args: true, links: true)],
+  dependencies: viz_dep,
 )

@@ -4,6 +4,7 @@
 #include "sim/base/vector.h"
 #include "viz/draw/text.h"
 #include "viz/scene/shell.h"
+#include "viz/window/density.h"
 #include "viz/window/events.h"
 
 #include <math.h>
@@ -76,16 +77,6 @@ static bool start_video(bool must_show, ts_error *error) {
     return SDL_Init(SDL_INIT_VIDEO) == 0 || sdl_failure("start SDL", error);
 }
 
-// X11 has no scale of its own, only pixels and the screen's size. Other systems scale the window's
-// coordinates, which shows later as more pixels than were asked for.
-static double screen_scale(void) {
-    float dpi;
-    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") != 0 || SDL_GetDisplayDPI(0, NULL, &dpi, NULL)) {
-        return 1;
-    }
-    return dpi >= 140 && dpi < 500 ? round(dpi / 48.0) / 2 : 1;
-}
-
 static ts_point first_size(const window *w, const ts_window_options *options) {
     ts_point size = {options->size.width, options->size.height};
     SDL_Rect screen;
@@ -100,7 +91,7 @@ static ts_point first_size(const window *w, const ts_window_options *options) {
 }
 
 static bool open_window(window *w, const ts_window_options *options, ts_error *error) {
-    w->screen_scale = options->size.scale > 0 ? options->size.scale : screen_scale();
+    w->screen_scale = options->size.scale > 0 ? options->size.scale : ts_screen_scale();
     ts_point size = first_size(w, options);
     w->window =
         SDL_CreateWindow("tilesim", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, (int)size.x,
