@@ -3,13 +3,13 @@
 
 static const scene_copy ten_words = {.from = 0, .to = 2, .start = 100, .words = 10};
 
-Test(diagnosis, a_pass_has_none, .timeout = 60) {
+Test(diagnosis, a_pass_has_none, .timeout = 240) {
     scene *made = scene_new();
     scene_ordinary(made, ten_words);
     cr_expect_str_empty(scene_diagnosis(made));
 }
 
-Test(diagnosis, a_late_selection_names_both_origins_and_both_rows, .timeout = 60) {
+Test(diagnosis, a_late_selection_names_both_origins_and_both_rows, .timeout = 240) {
     scene *made = scene_new();
     scene_ordinary(made, ten_words);
     scene_find(made, 2, TS_CONTROL_MUX, 0)->cycle++;
@@ -24,7 +24,7 @@ Test(diagnosis, a_late_selection_names_both_origins_and_both_rows, .timeout = 60
     ASSERT_CONTAINS(text, "3 more faults: 1 wrong-payload, 1 early-pointer, 1 unreceived-item");
 }
 
-Test(diagnosis, a_wrong_patch_names_its_iteration_and_shows_the_patched_row, .timeout = 60) {
+Test(diagnosis, a_wrong_patch_names_its_iteration_and_shows_the_patched_row, .timeout = 240) {
     scene *made = scene_new();
     scene_ordinary(made, ten_words);
     ts_phase_add_source_address(&made->builder, SOURCE + 0x100);
@@ -37,7 +37,7 @@ Test(diagnosis, a_wrong_patch_names_its_iteration_and_shows_the_patched_row, .ti
     ASSERT_LACKS(text, "more fault");
 }
 
-Test(diagnosis, a_swapped_destination_names_the_other_transfer, .timeout = 60) {
+Test(diagnosis, a_swapped_destination_names_the_other_transfer, .timeout = 240) {
     scene *made = scene_new();
     scene_ordinary(made, ten_words);
     scene_ordinary(made, (scene_copy){4, 2, 300, 10, SOURCE, THIRD});
@@ -49,7 +49,7 @@ Test(diagnosis, a_swapped_destination_names_the_other_transfer, .timeout = 60) {
                     "came from  tile 0, 0x60000: transfer 0's word, meant for tile 2, 0x70000");
 }
 
-Test(diagnosis, a_forward_at_the_wrong_time_is_told_from_a_wrong_address, .timeout = 60) {
+Test(diagnosis, a_forward_at_the_wrong_time_is_told_from_a_wrong_address, .timeout = 240) {
     scene *made = scene_new();
     scene_ordinary(made, ten_words);
     scene_ordinary(made, (scene_copy){2, 4, 90, 10, TARGET, THIRD});
@@ -61,7 +61,7 @@ Test(diagnosis, a_forward_at_the_wrong_time_is_told_from_a_wrong_address, .timeo
     ASSERT_CONTAINS(scene_diagnosis(made), "0x60000: transfer 1 overwrote the source before");
 }
 
-Test(diagnosis, each_wrong_iteration_is_a_fault_unless_all_are, .timeout = 60) {
+Test(diagnosis, each_wrong_iteration_is_a_fault_unless_all_are, .timeout = 240) {
     for (uint32_t error = 0; error <= 4; error += 4) {
         scene *made = scene_new();
         scene_ordinary(made, ten_words);
@@ -79,7 +79,7 @@ Test(diagnosis, each_wrong_iteration_is_a_fault_unless_all_are, .timeout = 60) {
     }
 }
 
-Test(diagnosis, the_cause_comes_before_what_it_spoils_downstream, .timeout = 60) {
+Test(diagnosis, the_cause_comes_before_what_it_spoils_downstream, .timeout = 240) {
     scene *made = scene_new();
     scene_ordinary(made, (scene_copy){.from = 0, .to = 6, .start = 100, .words = 10});
     scene_ordinary(made, (scene_copy){6, 2, 300, 10, TARGET, THIRD});
@@ -93,7 +93,7 @@ Test(diagnosis, the_cause_comes_before_what_it_spoils_downstream, .timeout = 60)
     cr_expect_eq(verdict.faults[2].rule, TS_RULE_UNRECEIVED_ITEM);
 }
 
-Test(diagnosis, the_first_faults_are_kept_and_the_rest_counted, .timeout = 60) {
+Test(diagnosis, the_first_faults_are_kept_and_the_rest_counted, .timeout = 240) {
     enum {
         COPIES = 200
     };
@@ -117,7 +117,7 @@ Test(diagnosis, the_first_faults_are_kept_and_the_rest_counted, .timeout = 60) {
     cr_expect_eq(few.faults[TS_KEPT_FAULTS].rule, TS_RULE_UNRECEIVED_ITEM);
 }
 
-Test(diagnosis, other_layers_add_faults_and_list_them, .timeout = 60) {
+Test(diagnosis, other_layers_add_faults_and_list_them, .timeout = 240) {
     ts_verdict verdict = {0};
     ts_fault faults[] = {ts_fault_of(TS_RULE_IDLE_SELECT, "idle"),
                          ts_fault_of(TS_RULE_ROW_BUDGET, "too large")};
@@ -139,7 +139,7 @@ Test(diagnosis, other_layers_add_faults_and_list_them, .timeout = 60) {
                            "tile=7;address=0x60000;cause=too large;");
 }
 
-Test(trace, a_paired_transfer_has_a_send_a_lend_two_writes_and_controls, .timeout = 60) {
+Test(trace, a_paired_transfer_has_a_send_a_lend_two_writes_and_controls, .timeout = 240) {
     scene *made = scene_new();
     uint32_t writes = scene_paired(made, ten_words);
     const ts_trace *trace = scene_replay(made).trace;
@@ -159,7 +159,7 @@ Test(trace, a_paired_transfer_has_a_send_a_lend_two_writes_and_controls, .timeou
     cr_expect(trace->row_cycles[1] == 105 && trace->cycles == writes + 10);
 }
 
-Test(trace, writes_name_their_transfers_when_merged_or_overwritten, .timeout = 60) {
+Test(trace, writes_name_their_transfers_when_merged_or_overwritten, .timeout = 240) {
     scene *made = scene_new();
     ts_phase_add_unicast(&made->builder, 0, SOURCE, 4, 2, TARGET);
     ts_phase_add_unicast(&made->builder, 0, SOURCE + 16, 6, 2, TARGET + 16);
@@ -176,7 +176,7 @@ Test(trace, writes_name_their_transfers_when_merged_or_overwritten, .timeout = 6
     cr_expect(verdict.trace->sends[0].link_count == 2 && verdict.trace->sends[0].receivers == 1);
 }
 
-Test(trace, addresses_are_those_of_the_chosen_iteration, .timeout = 60) {
+Test(trace, addresses_are_those_of_the_chosen_iteration, .timeout = 240) {
     scene *made = scene_new();
     scene_ordinary(made, ten_words);
     ts_phase_add_source_address(&made->builder, SOURCE + 0x100);

@@ -119,7 +119,7 @@ static trial start_trial(uint64_t seed) {
     return run;
 }
 
-Test(property, scheduled_and_mutated_rows, .timeout = 280) {
+Test(property, scheduled_and_mutated_rows, .timeout = 240) {
     ts_rule_set broken = 0;
     for (uint64_t seed = 0; seed < seed_count(); seed++) {
         trial run = start_trial(seed);
@@ -140,7 +140,7 @@ Test(property, scheduled_and_mutated_rows, .timeout = 280) {
     cr_expect_str_empty(unbroken, "no mutation broke %s", unbroken);
 }
 
-Test(property, transfers_at_the_wrong_times, .timeout = 280) {
+Test(property, transfers_at_the_wrong_times, .timeout = 240) {
     ts_rule_set broken = 0;
     for (uint64_t seed = 0; seed < seed_count(); seed++) {
         trial run = start_trial(seed + (1ULL << 32));

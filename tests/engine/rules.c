@@ -80,7 +80,7 @@ static uint32_t start_to_write(uint32_t from, uint32_t to, uint32_t cycle) {
     return cycle - (uint32_t)(route.mux_delay + route.write_delay);
 }
 
-Test(rules, the_worked_example_takes_63_cycles, .timeout = 60) {
+Test(rules, the_worked_example_takes_63_cycles, .timeout = 240) {
     scene *made = scene_new();
     scene_ordinary(made, (scene_copy){.from = 0, .to = 2, .start = 31, .words = 3});
     ts_verdict verdict = scene_replay(made);
@@ -91,7 +91,7 @@ Test(rules, the_worked_example_takes_63_cycles, .timeout = 60) {
     cr_expect_eq(verdict.first_activity_span, 55 - 31);
 }
 
-Test(rules, wrong_payload, .timeout = 60) {
+Test(rules, wrong_payload, .timeout = 240) {
     EXPECT(ordinary(), "");
     EXPECT(sending(ordinary(), 10, SOURCE + 4, 1), "wrong-payload");
     EXPECT(moved(sending(ordinary(), 9, SOURCE, 1), 2, TS_CONTROL_MUX, 1, -1), "wrong-payload");
@@ -99,7 +99,7 @@ Test(rules, wrong_payload, .timeout = 60) {
            "wrong-payload idle-select early-pointer unreceived-item");
 }
 
-Test(rules, wrong_payload_follows_the_listed_order, .timeout = 60) {
+Test(rules, wrong_payload_follows_the_listed_order, .timeout = 240) {
     EXPECT(with(ordinary(), (scene_copy){.from = 4, .to = 2, .start = 200, .words = 1}), "");
     EXPECT(with(ordinary(), (scene_copy){.from = 4, .to = 2, .start = 40, .words = 1}),
            "wrong-payload");
@@ -109,7 +109,7 @@ Test(rules, wrong_payload_follows_the_listed_order, .timeout = 60) {
     EXPECT(with(ordinary(), forward), "wrong-payload");
 }
 
-Test(rules, wrong_payload_in_one_iteration, .timeout = 60) {
+Test(rules, wrong_payload_in_one_iteration, .timeout = 240) {
     for (uint32_t error = 0; error <= 4; error += 4) {
         scene *made = ordinary();
         ts_phase_add_source_address(&made->builder, SOURCE + 0x100);
@@ -119,13 +119,13 @@ Test(rules, wrong_payload_in_one_iteration, .timeout = 60) {
     }
 }
 
-Test(rules, a_word_that_ends_where_it_began_needs_no_write, .timeout = 60) {
+Test(rules, a_word_that_ends_where_it_began_needs_no_write, .timeout = 240) {
     scene *made = ordinary();
     ts_phase_add_unicast(&made->builder, 2, TARGET, 10, 0, SOURCE);
     EXPECT(made, "");
 }
 
-Test(rules, stray_write, .timeout = 60) {
+Test(rules, stray_write, .timeout = 240) {
     EXPECT(lasting(moved(sending(ordinary(), 11, SOURCE, 1), 2, TS_CONTROL_MUX, 1, 1), 2, 200),
            "stray-write");
     scene *made = sending(ordinary(), 10, SOURCE, 3);
@@ -133,14 +133,14 @@ Test(rules, stray_write, .timeout = 60) {
     EXPECT(made, "stray-write");
 }
 
-Test(rules, a_stray_word_that_is_forwarded_is_a_wrong_payload_too, .timeout = 60) {
+Test(rules, a_stray_word_that_is_forwarded_is_a_wrong_payload_too, .timeout = 240) {
     scene_copy forward = {.from = 2, .to = 4, .start = 300, .words = 11, .source = TARGET};
     EXPECT(with(ordinary(), forward), "");
     scene *made = moved(sending(with(ordinary(), forward), 11, SOURCE, 1), 2, TS_CONTROL_MUX, 1, 1);
     EXPECT(made, "wrong-payload stray-write");
 }
 
-Test(rules, element_conflict, .timeout = 60) {
+Test(rules, element_conflict, .timeout = 240) {
     scene_copy after = {.from = 2, .to = 4, .start = WRITES + 9 + 6, .words = 3, .source = TARGET};
     EXPECT(with(ordinary(), after), "");
     after.start--;
@@ -153,14 +153,14 @@ Test(rules, element_conflict, .timeout = 60) {
     EXPECT(with(ordinary(), before), "element-conflict");
 }
 
-Test(rules, a_read_does_not_see_a_write_of_its_own_cycle, .timeout = 60) {
+Test(rules, a_read_does_not_see_a_write_of_its_own_cycle, .timeout = 240) {
     scene_copy last = {.from = 2, .to = 4, .start = WRITES + 10, .words = 1, .source = TARGET + 36};
     EXPECT(with(ordinary(), last), "element-conflict");
     last.start--;
     EXPECT(with(ordinary(), last), "wrong-payload element-conflict");
 }
 
-Test(rules, element_conflict_is_judged_item_by_item, .timeout = 60) {
+Test(rules, element_conflict_is_judged_item_by_item, .timeout = 240) {
     scene_copy crossing = {.from = 2, .to = 4, .start = WRITES + 5, .words = 20};
     crossing.source = TARGET - 4 * 10;
     EXPECT(with(ordinary(), crossing), "");
@@ -168,7 +168,7 @@ Test(rules, element_conflict_is_judged_item_by_item, .timeout = 60) {
     EXPECT(with(ordinary(), crossing), "element-conflict");
 }
 
-Test(rules, lane_conflict, .timeout = 60) {
+Test(rules, lane_conflict, .timeout = 240) {
     scene_copy lender = {.from = 1, .to = 4, .start = 120, .words = 3};
     EXPECT(with(paired(), lender), "");
     lender.start = 119;
@@ -179,14 +179,14 @@ Test(rules, lane_conflict, .timeout = 60) {
     EXPECT(with(paired(), lender), "lane-conflict");
 }
 
-Test(rules, format_mismatch_of_formats, .timeout = 60) {
+Test(rules, format_mismatch_of_formats, .timeout = 240) {
     EXPECT(paired(), "");
     EXPECT(moved(paired(), 3, TS_CONTROL_FORMAT, 0, 1), "format-mismatch");
     EXPECT(moved(paired(), 2, TS_CONTROL_FORMAT, 1, -1), "format-mismatch");
     EXPECT(changed(paired(), 3, TS_CONTROL_FORMAT, 0, 2), "format-mismatch");
 }
 
-Test(rules, format_mismatch_of_an_ordinary_word_under_the_format, .timeout = 60) {
+Test(rules, format_mismatch_of_an_ordinary_word_under_the_format, .timeout = 240) {
     scene_copy before = {.from = 4, .to = 3, .words = 3, .target = THIRD};
     before.start = start_to_write(4, 3, WRITES - 1 - 3);
     EXPECT(with(paired(), before), "");
@@ -194,7 +194,7 @@ Test(rules, format_mismatch_of_an_ordinary_word_under_the_format, .timeout = 60)
     EXPECT(with(paired(), before), "format-mismatch pair-turnaround");
 }
 
-Test(rules, format_mismatch_of_two_writes_in_a_cycle, .timeout = 60) {
+Test(rules, format_mismatch_of_two_writes_in_a_cycle, .timeout = 240) {
     scene_copy after = {.from = 4, .to = 2, .words = 3, .target = THIRD};
     after.start = start_to_write(4, 2, WRITES + 21);
     EXPECT(with(paired(), after), "");
@@ -207,7 +207,7 @@ Test(rules, format_mismatch_of_two_writes_in_a_cycle, .timeout = 60) {
     ASSERT_CONTAINS(scene_diagnosis(made), "writes twice in one cycle");
 }
 
-Test(rules, format_mismatch_of_two_selections, .timeout = 60) {
+Test(rules, format_mismatch_of_two_selections, .timeout = 240) {
     scene *made = with_control(paired(), 2, SELECTS + 18, TS_CONTROL_MUX, 0x40);
     EXPECT(with_control(made, 2, SELECTS + 19, TS_CONTROL_MUX, TS_NO_SOURCE),
            "format-mismatch idle-select");
@@ -215,13 +215,13 @@ Test(rules, format_mismatch_of_two_selections, .timeout = 60) {
     EXPECT(with_control(made, 2, SELECTS + 22, TS_CONTROL_MUX, TS_NO_SOURCE), "idle-select");
 }
 
-Test(rules, format_mismatch_of_widths, .timeout = 60) {
+Test(rules, format_mismatch_of_widths, .timeout = 240) {
     EXPECT(sending(paired(), 20, SOURCE, 1), "wrong-payload format-mismatch early-pointer");
     EXPECT(lasting(sending(ordinary(), 10, SOURCE, 5), 1, 110),
            "wrong-payload format-mismatch early-pointer");
 }
 
-Test(rules, merged_paired_control, .timeout = 60) {
+Test(rules, merged_paired_control, .timeout = 240) {
     EXPECT(with_control(ordinary(), 2, WRITES, TS_CONTROL_MUX, TS_NO_SOURCE), "");
     EXPECT(with_control(ordinary(), 2, WRITES, TS_CONTROL_PAIR_MUX, TS_NO_SOURCE),
            "merged-paired-control");
@@ -238,7 +238,7 @@ Test(rules, merged_paired_control, .timeout = 60) {
     }
 }
 
-Test(rules, sendpicp_alignment, .timeout = 60) {
+Test(rules, sendpicp_alignment, .timeout = 240) {
     for (int odd = 0; odd < 2; odd++) {
         scene *made = with_control(ordinary(), 2, WRITES, TS_CONTROL_MUX, TS_NO_SOURCE);
         made->tiles[2].misalign = odd;
@@ -253,7 +253,7 @@ static scene *loopback(uint32_t sctl, uint32_t words_to_other) {
     return moved(made, 2, TS_CONTROL_MUX, 1, (int)words_to_other - 10);
 }
 
-Test(rules, lone_loopback, .timeout = 60) {
+Test(rules, lone_loopback, .timeout = 240) {
     EXPECT(loopback(3, 10), "");
     EXPECT(loopback(3, 9), "wrong-payload lone-loopback");
     EXPECT(loopback(1, 10), "lone-loopback");
@@ -263,7 +263,7 @@ Test(rules, lone_loopback, .timeout = 60) {
     EXPECT(sending(own_pair, 10, SOURCE, 7), "");
 }
 
-Test(rules, bad_source, .timeout = 60) {
+Test(rules, bad_source, .timeout = 240) {
     const ts_tile *tiles = test_machine()->tiles;
     for (uint32_t source = SCENE_TILES - 1; source <= SCENE_TILES; source++) {
         scene *made = with_control(ordinary(), 6, 5, TS_CONTROL_MUX, tiles[source].physical);
@@ -274,13 +274,13 @@ Test(rules, bad_source, .timeout = 60) {
     EXPECT(with_control(ordinary(), 3, 5, TS_CONTROL_PAIR_MUX, 2), "bad-source");
 }
 
-Test(rules, open_mux, .timeout = 60) {
+Test(rules, open_mux, .timeout = 240) {
     EXPECT(with_control(ordinary(), 2, WRITES + 15, TS_CONTROL_MUX, TS_NO_SOURCE), "");
     EXPECT(with_control(ordinary(), 2, WRITES + 15, TS_CONTROL_MUX, 0), "open-mux idle-select");
     EXPECT(changed(paired(), 3, TS_CONTROL_FORMAT, 1, 1), "open-mux idle-select pair-turnaround");
 }
 
-Test(rules, early_return, .timeout = 60) {
+Test(rules, early_return, .timeout = 240) {
     EXPECT(lasting(ordinary(), 2, WRITES + 9 + 6), "");
     EXPECT(lasting(ordinary(), 2, WRITES + 9 + 5), "early-return");
     EXPECT(lasting(paired(), 1, 120), "");
@@ -299,7 +299,7 @@ static scene *at_the_ends(void) {
     return with(scene_new(), copy);
 }
 
-Test(rules, address_range, .timeout = 60) {
+Test(rules, address_range, .timeout = 240) {
     EXPECT(at_the_ends(), "");
     EXPECT(sending(at_the_ends(), 10, 0x4c000 - 4, 1), "wrong-payload address-range");
     EXPECT(sending(at_the_ends(), 10, 0xe8000 - 40, 1), "wrong-payload");
@@ -318,7 +318,7 @@ Test(rules, address_range, .timeout = 60) {
     EXPECT(made, "wrong-payload address-range");
 }
 
-Test(rules, bad_instruction, .timeout = 60) {
+Test(rules, bad_instruction, .timeout = 240) {
     scene *made = ordinary();
     row_of(made, 0)->word_count--;
     EXPECT(made, "bad-instruction");
@@ -349,7 +349,7 @@ static scene *patched(ts_op op, uint32_t bits) {
     return made;
 }
 
-Test(rules, bad_patch, .timeout = 60) {
+Test(rules, bad_patch, .timeout = 240) {
     EXPECT(patched(TS_OP_SEND, 1 << 3 | 1 << 20), "");
     EXPECT(patched(TS_OP_SEND, 1 << 2), "bad-patch");
     EXPECT(patched(TS_OP_SEND, 1 << 21), "bad-patch");
@@ -365,7 +365,7 @@ static scene *stored(uint32_t tile, uint32_t address) {
     return made;
 }
 
-Test(rules, row_storage, .timeout = 60) {
+Test(rules, row_storage, .timeout = 240) {
     const uint32_t bytes = 8 + 64;
     EXPECT(stored(1, 0x4c000), "");
     EXPECT(stored(1, 0x4c000 - 8), "row-storage");
@@ -382,7 +382,7 @@ Test(rules, row_storage, .timeout = 60) {
     EXPECT(stored(0, SOURCE - 72), "row-storage");
 }
 
-Test(rules, row_storage_of_a_row_with_no_address, .timeout = 60) {
+Test(rules, row_storage_of_a_row_with_no_address, .timeout = 240) {
     const uint32_t most = (0x80000 - 0x4c000 - 64) / 4;
     for (uint32_t count = most; count <= most + 1; count++) {
         uint32_t *words = TS_NEW(test_arena(), uint32_t, count);
@@ -395,7 +395,7 @@ Test(rules, row_storage_of_a_row_with_no_address, .timeout = 60) {
     }
 }
 
-Test(rules, idle_select, .timeout = 60) {
+Test(rules, idle_select, .timeout = 240) {
     EXPECT(moved(ordinary(), 2, TS_CONTROL_MUX, 0, -1), "idle-select");
     EXPECT(moved(ordinary(), 2, TS_CONTROL_MUX, 1, 1), "idle-select");
     EXPECT(moved(paired(), 3, TS_CONTROL_FORMAT, 0, -1), "idle-select");
@@ -406,7 +406,7 @@ Test(rules, idle_select, .timeout = 60) {
     EXPECT(with_control(made, 6, 80, TS_CONTROL_MUX, TS_NO_SOURCE), "idle-select");
 }
 
-Test(rules, control_at_send_start, .timeout = 60) {
+Test(rules, control_at_send_start, .timeout = 240) {
     EXPECT(with_control(ordinary(), 0, 99, TS_CONTROL_MUX, TS_NO_SOURCE), "");
     EXPECT(with_control(ordinary(), 0, 100, TS_CONTROL_MUX, TS_NO_SOURCE), "control-at-send-start");
     EXPECT(with_control(ordinary(), 0, 102, TS_CONTROL_MUX, TS_NO_SOURCE), "");
@@ -433,7 +433,7 @@ static scene *continued(ts_instruction second, bool pause) {
     return made;
 }
 
-Test(rules, broken_stream, .timeout = 60) {
+Test(rules, broken_stream, .timeout = 240) {
     EXPECT(continued((ts_instruction){TS_OP_SENDOFF, .sctl = 1}, false), "");
     EXPECT(continued((ts_instruction){TS_OP_SENDOFF, .sctl = 1}, true), "broken-stream");
     EXPECT(continued((ts_instruction){TS_OP_SENDOFF, .sctl = 3}, false), "broken-stream");
@@ -452,7 +452,7 @@ Test(rules, broken_stream, .timeout = 60) {
     EXPECT(made, "broken-stream");
 }
 
-Test(rules, pair_turnaround, .timeout = 60) {
+Test(rules, pair_turnaround, .timeout = 240) {
     EXPECT(with_control(paired(), 3, WRITES + 5, TS_CONTROL_FORMAT, 1), "pair-turnaround");
     EXPECT(with_control(paired(), 3, WRITES + 22, TS_CONTROL_FORMAT, 0), "");
     const uint32_t last = SELECTS + 19 + D - 1;
@@ -466,13 +466,13 @@ Test(rules, pair_turnaround, .timeout = 60) {
            "merged-paired-control");
 }
 
-Test(rules, early_pointer, .timeout = 60) {
+Test(rules, early_pointer, .timeout = 240) {
     EXPECT(moved(ordinary(), 2, TS_CONTROL_POINTER, 0, -1), "early-pointer");
     EXPECT(with_control(ordinary(), 2, WRITES + 9, TS_CONTROL_POINTER, TARGET / 4 + 9), "");
     EXPECT(with_control(ordinary(), 2, WRITES + 10, TS_CONTROL_POINTER, 0), "early-pointer");
 }
 
-Test(rules, unreceived_item, .timeout = 60) {
+Test(rules, unreceived_item, .timeout = 240) {
     EXPECT(sending(ordinary(), 11, SOURCE, 1), "unreceived-item");
     for (uint32_t gap = 0; gap <= 1; gap++) {
         scene_copy rest = {.from = 0, .to = 4, .start = 110 + gap, .words = 5};

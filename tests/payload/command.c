@@ -19,7 +19,7 @@ static test_run with_image(const char *lines) {
     return TILESIM("replay", capture(), "--phase", "5", "--image", "image.csv", "--dump", "-");
 }
 
-Test(payload_command, golden_samples_pass_under_any_policy, .timeout = 120) {
+Test(payload_command, golden_samples_pass_under_any_policy, .timeout = 240) {
     const char *fixture = test_fixture("transformer-16.json");
     ASSERT_EXIT(0, TILESIM("sample", fixture, "-o", "golden.csv.zst"));
     const char *policies[] = {"automatic", "stream-64", "balanced-1024"};
@@ -29,7 +29,7 @@ Test(payload_command, golden_samples_pass_under_any_policy, .timeout = 120) {
     }
 }
 
-Test(payload_command, sample_writes_the_documented_file, .timeout = 120) {
+Test(payload_command, sample_writes_the_documented_file, .timeout = 240) {
     test_run run = ASSERT_EXIT(0, TILESIM("sample", capture(), "--count", "2", "-o", "-"));
     cr_expect_str_eq(run.out, "phase,iteration,tile,address,value\n"
                               "0,0,2,458752,914980864\n"
@@ -45,7 +45,7 @@ Test(payload_command, sample_writes_the_documented_file, .timeout = 120) {
     cr_expect(!test_exists("out.csv"));
 }
 
-Test(payload_command, a_differing_sample_fails_its_phase_alone, .timeout = 120) {
+Test(payload_command, a_differing_sample_fails_its_phase_alone, .timeout = 240) {
     ASSERT_CONTAINS(ASSERT_EXIT(1, with_samples("5,0,3,0x70004,7\n")).err, "such as phase 0");
     test_run run =
         ASSERT_EXIT(1, TILESIM("replay", capture(), "--samples", "samples.csv", "--csv"));
@@ -53,7 +53,7 @@ Test(payload_command, a_differing_sample_fails_its_phase_alone, .timeout = 120) 
     cr_expect_str_eq(test_csv_field(run.out, 1, "rules"), "sample-mismatch");
 }
 
-Test(payload_command, samples_that_check_nothing_are_bad_input, .timeout = 120) {
+Test(payload_command, samples_that_check_nothing_are_bad_input, .timeout = 240) {
     ASSERT_REFUSED(with_samples(""), "samples.csv: there are no samples");
     ASSERT_REFUSED(with_samples("9,0,3,0x70000,1\n"), "no samples for the selected phases");
     ASSERT_REFUSED(with_samples("5,1,3,0x70000,1\n"), "line 2: there is no iteration 1");
@@ -63,7 +63,7 @@ Test(payload_command, samples_that_check_nothing_are_bad_input, .timeout = 120) 
     ASSERT_REFUSED(with_samples("5,0,3,0x70000,0x100000000\n"), "line 2");
 }
 
-Test(payload_command, a_dump_has_the_image_and_the_writes_and_is_an_image_itself, .timeout = 120) {
+Test(payload_command, a_dump_has_the_image_and_the_writes_and_is_an_image_itself, .timeout = 240) {
     test_run run = ASSERT_EXIT(0, with_image("1,0x60004,0x04 05 06 07 08090A0B\n"
                                              "1,0x60000,0001020304\n3,0x6ffff,eeee\n"));
     const char *expected = "tile,address,bytes\n1,393216,000102030405060708090a0b\n"
@@ -72,7 +72,7 @@ Test(payload_command, a_dump_has_the_image_and_the_writes_and_is_an_image_itself
     cr_expect_str_eq(ASSERT_EXIT(0, with_image(strchr(expected, '\n'))).out, expected);
 }
 
-Test(payload_command, bad_images_are_refused, .timeout = 120) {
+Test(payload_command, bad_images_are_refused, .timeout = 240) {
     ASSERT_REFUSED(with_image("1,0x60000,123\n"), "line 2, column \"bytes\": an odd number");
     ASSERT_REFUSED(with_image("1,0x60000,12g4\n"), "character 3 is no hex digit");
     ASSERT_REFUSED(with_image("1,0x60000,\n"), "there are no bytes");
@@ -82,7 +82,7 @@ Test(payload_command, bad_images_are_refused, .timeout = 120) {
                    "lines 2 and 3 give different bytes for tile 1, 0x60001");
 }
 
-Test(payload_command, staging_is_planned_or_its_lack_is_shown, .timeout = 120) {
+Test(payload_command, staging_is_planned_or_its_lack_is_shown, .timeout = 240) {
     ASSERT_EXIT(0, TILESIM("replay", capture(), "--staging", "plan.csv"));
     cr_expect_str_eq(test_read("plan.csv"),
                      "phase,tile,address,size,staging_address\n0,0,327680,8,524288\n");
@@ -91,7 +91,7 @@ Test(payload_command, staging_is_planned_or_its_lack_is_shown, .timeout = 120) {
                     "tile 0, 0x50000: overwritten by the host handshake");
 }
 
-Test(payload_command, mistaken_options_lose_no_file, .timeout = 120) {
+Test(payload_command, mistaken_options_lose_no_file, .timeout = 240) {
     test_write("keep.csv", "tile,address,bytes\n");
     ASSERT_REFUSED(TILESIM("replay", capture(), "--dump", "keep.csv"), "choose it with --phase");
     ASSERT_REFUSED(

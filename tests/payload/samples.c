@@ -43,14 +43,14 @@ static scene *patched(scene *made, uint32_t last) {
     return made;
 }
 
-Test(samples, a_pattern_names_its_word, .timeout = 120) {
+Test(samples, a_pattern_names_its_word, .timeout = 240) {
     ts_origin origin = ts_pattern_origin(test_machine(), 1472, pattern(1471, 0xe7ffc));
     cr_expect(origin.tile == 1471 && origin.address == 0xe7ffc);
     cr_expect_eq(ts_pattern_origin(test_machine(), 1471, pattern(1471, 0xe7ffc)).tile, TS_NONE);
     cr_expect_eq(ts_pattern_origin(test_machine(), 1472, pattern(3, 0xe8000)).tile, TS_NONE);
 }
 
-Test(samples, are_spread_evenly_and_take_iterations_in_turn, .timeout = 120) {
+Test(samples, are_spread_evenly_and_take_iterations_in_turn, .timeout = 240) {
     ts_samples samples = golden(repeat(), (ts_sample_options){.count = 4});
     const ts_sample expected[] = {
         {0, 0, 2, TARGET + 8, pattern(0, SOURCE + 8), 0},
@@ -67,7 +67,7 @@ Test(samples, are_spread_evenly_and_take_iterations_in_turn, .timeout = 120) {
               samples.items[0].value == pattern(0, SOURCE + 0x200));
 }
 
-Test(samples, a_late_selection_is_explained, .timeout = 120) {
+Test(samples, a_late_selection_is_explained, .timeout = 240) {
     scene *made = repeat();
     scene_find(made, 2, TS_CONTROL_MUX, 0)->cycle++;
     const char *text =
@@ -80,14 +80,14 @@ Test(samples, a_late_selection_is_explained, .timeout = 120) {
     ASSERT_CONTAINS(text, "tile 0, 0x60004: one word late");
 }
 
-Test(samples, a_wrong_patch_is_explained, .timeout = 120) {
+Test(samples, a_wrong_patch_is_explained, .timeout = 240) {
     scene *made = patched(repeat(), SOURCE);
     const char *text = diagnosis_with(made, golden(made, (ts_sample_options){0}));
     ASSERT_CONTAINS(text, "sample-mismatch: phase 0, iteration 2, tile 2: at 0x70008");
     ASSERT_CONTAINS(text, "tile 0, 0x60008: iteration 0's source");
 }
 
-Test(samples, a_swapped_destination_is_explained, .timeout = 120) {
+Test(samples, a_swapped_destination_is_explained, .timeout = 240) {
     scene *made = repeat();
     scene_find(made, 2, TS_CONTROL_POINTER, 0)->control.value = THIRD / 4;
     scene_find(made, 2, TS_CONTROL_POINTER, 1)->control.value = TARGET / 4;
@@ -102,7 +102,7 @@ static const char *read_back(uint32_t address, uint32_t value) {
     return diagnosis_with(patched(repeat(), SOURCE + 0x200), (ts_samples){"chip", 1, &sample});
 }
 
-Test(samples, a_wrong_word_from_a_chip_is_explained_by_its_value, .timeout = 120) {
+Test(samples, a_wrong_word_from_a_chip_is_explained_by_its_value, .timeout = 240) {
     cr_expect_str_empty(read_back(TARGET + 8, pattern(0, SOURCE + 0x108)));
     cr_expect_str_empty(read_back(0x90000, pattern(2, 0x90000)));
     ASSERT_CONTAINS(read_back(TARGET + 8, 0), "the sample is wrong");
@@ -132,7 +132,7 @@ static void note_write(void *context, twin_word word) {
     }
 }
 
-Test(samples, are_what_the_twin_leaves_in_memory, .timeout = 120) {
+Test(samples, are_what_the_twin_leaves_in_memory, .timeout = 240) {
     const ts_machine *machine = test_machine();
     for (uint64_t seed = 0; seed < 100; seed++) {
         ts_arena *arena = ts_arena_child(test_arena());

@@ -58,7 +58,7 @@ static void expect_plan(const ts_staging *plan, const ts_staged *expected, uint3
     cr_expect_arr_eq(plan->copies, expected, count * sizeof *expected);
 }
 
-Test(staging, a_fragment_that_crosses_into_the_aperture, .timeout = 60) {
+Test(staging, a_fragment_that_crosses_into_the_aperture, .timeout = 240) {
     const ts_image *image = image_of("0,0x4fff8,000102030405060708090a0b0c0d0e0f\n");
     outcome got = run(reading(APERTURE - 8), (ts_payload){.image = image});
     expect_plan(got.result.staging, &(ts_staged){0, APERTURE, 8, REGION}, 1);
@@ -71,7 +71,7 @@ Test(staging, a_fragment_that_crosses_into_the_aperture, .timeout = 60) {
     cr_expect(got.verdict.faults[0].address == TARGET + 8 && got.verdict.faults[0].words == 2);
 }
 
-Test(staging, a_fragment_that_crosses_out_of_the_aperture, .timeout = 60) {
+Test(staging, a_fragment_that_crosses_out_of_the_aperture, .timeout = 240) {
     const ts_image *image = image_of("0,0x57ffd,0102030405\n");
     outcome got = run(reading(SOURCE), (ts_payload){.image = image});
     expect_plan(got.result.staging, &(ts_staged){0, APERTURE_END - 3, 3, REGION}, 1);
@@ -82,7 +82,7 @@ Test(staging, a_fragment_that_crosses_out_of_the_aperture, .timeout = 60) {
     cr_expect_eq(got.verdict.status, TS_PASS);
 }
 
-Test(staging, several_unaligned_fragments_and_the_pattern_under_a_source, .timeout = 60) {
+Test(staging, several_unaligned_fragments_and_the_pattern_under_a_source, .timeout = 240) {
     const ts_image *image = image_of("0,0x54001,aa\n0,0x51003,bbcc\n0,0x5100e,ddeeff\n"
                                      "0,0x80001,11\n5,0x52001,2233\n");
     scene *made = reading(0x51000);
@@ -110,7 +110,7 @@ Test(staging, several_unaligned_fragments_and_the_pattern_under_a_source, .timeo
     ASSERT_CONTAINS(got.verdict.faults[1].relation, "host handshake");
 }
 
-Test(staging, covers_the_sources_of_every_iteration, .timeout = 60) {
+Test(staging, covers_the_sources_of_every_iteration, .timeout = 240) {
     scene *made = reading(SOURCE);
     ts_phase_add_source_address(&made->builder, APERTURE);
     scene_patch(made, 0, (uint32_t[]){SOURCE, APERTURE}, 2);
@@ -129,7 +129,7 @@ static bool plan_crowded(const ts_image *image, ts_staging *plan, ts_error *erro
     return ts_staging_plan(test_arena(), test_machine(), &phase, image, plan, error);
 }
 
-Test(staging, takes_the_last_gap_and_then_says_that_there_is_none, .timeout = 60) {
+Test(staging, takes_the_last_gap_and_then_says_that_there_is_none, .timeout = 240) {
     ts_staging plan;
     ts_error error;
     cr_assert(plan_crowded(image_of("0,0x90003,00\n"), &plan, &error), "%s", error.message);

@@ -1,6 +1,6 @@
 #include "tests/support/command.h"
 
-Test(shared_samples, every_capture_passes_under_three_policies, .timeout = 280) {
+Test(shared_samples, every_capture_passes_under_three_policies, .timeout = 240) {
     static const char *const names[] = {
         "mlp-64",        "mlp-repeat27-64",   "attention-64",    "broadcast-64", "mlp-repeat12-256",
         "attention-736", "mlp-repeat27-1472", "siglip-mlp-1472", "gemm-1472",
