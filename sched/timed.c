@@ -27,6 +27,12 @@ static ts_arrival arrival_at(const timing *t, const ts_piece *piece, uint32_t re
     return arrival;
 }
 
+// Pieces that differ only in their receivers are one multicast.
+static bool same_send(const ts_piece *a, const ts_piece *b) {
+    return a->transfer == b->transfer && a->start == b->start && a->offset == b->offset &&
+           a->words == b->words && a->width == b->width;
+}
+
 static bool add_sends(timing *t) {
     ts_keyed *order = TS_NEW_RAW(t->scratch, ts_keyed, t->count);
     for (uint32_t p = 0; p < t->count; p++) {
@@ -37,6 +43,13 @@ static bool add_sends(timing *t) {
     for (uint32_t i = 0; i < t->count; i++) {
         const ts_piece *piece = &t->pieces[order[i].index];
         uint32_t tile = sender_of(t, piece);
+        ts_send send = ts_send_of(t->machine, t->phase, &t->motions, piece);
+        send.start = (int32_t)piece->start;
+        if (last[tile] && same_send(last[tile], piece)) {
+            t->agendas[tile].sends.items[t->agendas[tile].sends.count - 1].sctl |=
+                TS_SCTL_DIRECTIONS;
+            continue;
+        }
         if (last[tile] && last[tile]->start + ts_piece_items(last[tile]) > piece->start) {
             t->clash = (ts_clash){{last[tile]->transfer, piece->transfer},
                                   tile,
@@ -45,8 +58,6 @@ static bool add_sends(timing *t) {
             return false;
         }
         last[tile] = piece;
-        ts_send send = ts_send_of(t->machine, t->phase, &t->motions, piece);
-        send.start = (int32_t)piece->start;
         ts_agendas_send(t->scratch, t->agendas, tile, &send);
     }
     return true;

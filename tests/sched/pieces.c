@@ -33,6 +33,30 @@ Test(pieces, given_times_are_kept_right_or_wrong, .timeout = 30) {
                  ts_rule_bit(TS_RULE_WRONG_PAYLOAD));
 }
 
+Test(pieces, those_that_differ_only_in_receivers_are_one_multicast, .timeout = 30) {
+    ts_phase phase = four_transfers();
+    const ts_piece pieces[] = {
+        {.transfer = 0, .words = 10, .start = 100},
+        {.transfer = 1, .words = 10, .start = 200},
+        {.transfer = 2, .words = 10, .start = 300},
+        {.transfer = 3,
+         .words = 10,
+         .start = 400,
+         .receiver_count = 1,
+         .receivers = (uint32_t[]){0}},
+        {.transfer = 3,
+         .words = 10,
+         .start = 400,
+         .receiver_count = 1,
+         .receivers = (uint32_t[]){1}},
+    };
+    ts_schedule apart;
+    ts_error error;
+    cr_assert(ts_schedule_timed(test_arena(), test_machine(), &phase, pieces, 5, &apart, &error));
+    ts_schedule whole = at_times(&phase, (uint32_t[]){100, 200, 300, 400});
+    cr_assert(!apart.clash && same_rows(&apart.rows, &whole.rows));
+}
+
 Test(pieces, a_clash_names_its_transfers_tile_and_cycle, .timeout = 30) {
     static const struct {
         uint32_t starts[4];
