@@ -117,7 +117,9 @@ static ts_candidate two_rows(uint32_t cycles, uint32_t first_words, uint32_t sec
 Test(choice, a_slower_and_larger_schedule_may_be_the_one_that_fits, .timeout = 240) {
     const ts_candidate either[] = {two_rows(100, 20, 2), two_rows(110, 2, 22)};
     const ts_candidate other = two_rows(100, 30, 4);
-    ts_menu menus[] = {{.count = 2, .items = either}, {.count = 1, .items = &other}};
+    ts_menu *menus = TS_NEW(test_arena(), ts_menu, 2);
+    menus[0] = (ts_menu){.count = 2, .items = either};
+    menus[1] = (ts_menu){.count = 1, .items = &other};
     made_up_program program = {made_up_workload(test_arena(), 2, 2), menus};
     ts_staircase staircase = choose(&program, true, TS_DEFAULT_CHOICE_LIMITS);
     cr_assert_eq(staircase.steps.count, 2);
