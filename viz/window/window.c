@@ -194,12 +194,14 @@ static uint32_t tick_ms(const window *w) {
 }
 
 // Sleeps until there is input or a tick is due. It takes all the input that has gathered, so that
-// frames never fall behind the pointer.
+// frames never fall behind the pointer, but stops at a resize, since what follows needs the new
+// size.
 static void wait_for_input(window *w) {
     uint32_t interval = tick_ms(w);
     int timeout = interval > 0 ? (int)fmax(ceil(w->ticked_ms + interval - ts_clock_ms()), 0) : -1;
     SDL_Event event;
-    for (int got = SDL_WaitEventTimeout(&event, timeout); got; got = SDL_PollEvent(&event)) {
+    for (int got = SDL_WaitEventTimeout(&event, timeout); got;
+         got = !w->resized && SDL_PollEvent(&event)) {
         take_event(w, &event);
     }
     double now = ts_clock_ms();
