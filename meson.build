@@ -56,9 +56,7 @@ foreach folder : [
   'sched/run/sweep',
   'sched/run/plan',
 ]
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 libtilesim = both_libraries(
@@ -77,8 +75,6 @@ tilesim_dep = declare_dependency(
   dependencies: library_dependencies,
 )
 
-foreach folder : ['viz', 'tools', 'tests']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('viz')
+subdir('tools')
+subdir('tests')

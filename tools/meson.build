@@ -3,9 +3,7 @@
 tool_sources = []
 tool_dependencies = [tilesim_dep, viz_dep, get_variable('window_dep', [])]
 foreach folder : ['cli', 'replay', 'gen', 'payload', 'view', 'frontier', 'plan']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 # In the order of `tilesim --help`.
@@ -24,10 +22,8 @@ foreach name : [
   'convert',
   'gen',
 ]
-  if fs.exists('commands' / name + '.c')
-    tool_sources += files('commands' / name + '.c')
-    command_list += 'X(@0@)'.format(name)
-  endif
+  tool_sources += files('commands' / name + '.c')
+  command_list += 'X(@0@)'.format(name)
 endforeach
 tool_sources += configure_file(
   input: 'cli/table.c.in',

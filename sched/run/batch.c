@@ -13,7 +13,7 @@ typedef struct {
     const char *capture_name;
     ts_capture_reader *capture;
     open_source *sources;
-} session;
+} batch_state;
 
 typedef struct {
     ts_phase phase;
@@ -23,7 +23,7 @@ typedef struct {
 } phase_job;
 
 static ts_next read_phase(void *context, ts_arena *arena, void **result, ts_error *error) {
-    session *state = context;
+    batch_state *state = context;
     uint32_t count = state->batch->source_count;
     phase_job *job = TS_NEW(arena, phase_job, 1);
     *result = job;
@@ -44,7 +44,7 @@ static ts_next read_phase(void *context, ts_arena *arena, void **result, ts_erro
 }
 
 static bool run_phase(void *context, ts_arena *arena, void *item, ts_error *error) {
-    const session *state = context;
+    const batch_state *state = context;
     const ts_batch *batch = state->batch;
     phase_job *job = item;
     for (uint32_t i = 0; i < batch->source_count; i++) {
@@ -57,7 +57,7 @@ static bool run_phase(void *context, ts_arena *arena, void *item, ts_error *erro
 }
 
 static bool report_phase(void *context, ts_arena *arena, void *item, ts_error *error) {
-    const ts_batch *batch = ((const session *)context)->batch;
+    const ts_batch *batch = ((const batch_state *)context)->batch;
     const phase_job *job = item;
     if (!batch->report(batch->context, arena, &job->phase, job->results, error)) {
         return false;
@@ -77,7 +77,7 @@ static bool check_standard_input(const ts_batch *batch, ts_error *error) {
     return readers <= 1 || TS_FAIL(error, "only one file can come from standard input");
 }
 
-static bool open_files(ts_arena *arena, session *state, ts_error *error) {
+static bool open_files(ts_arena *arena, batch_state *state, ts_error *error) {
     const ts_batch *batch = state->batch;
     ts_input *input = NULL;
     if (!check_standard_input(batch, error) ||
@@ -98,7 +98,7 @@ static bool open_files(ts_arena *arena, session *state, ts_error *error) {
 }
 
 bool ts_batch_run(ts_arena *arena, const ts_batch *batch, ts_error *error) {
-    session state = {.batch = batch};
+    batch_state state = {.batch = batch};
     ts_pipeline pipeline = {
         .threads = batch->threads,
         .keep_arenas = batch->keep,

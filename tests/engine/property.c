@@ -7,8 +7,6 @@
 #include "tests/twin/random_phase.h"
 #include "tests/twin/twin.h"
 
-#include <stdlib.h>
-
 typedef struct {
     ts_arena *arena;
     uint64_t seed;
@@ -17,12 +15,6 @@ typedef struct {
     ts_schedule schedule;
     TS_VECTOR(twin_word) written;
 } trial;
-
-// ENGINE_SEEDS=100000 makes a long run.
-static uint64_t seed_count(void) {
-    const char *given = getenv("ENGINE_SEEDS");
-    return given ? strtoull(given, NULL, 10) : 250;
-}
 
 static void note_write(void *context, twin_word word) {
     trial *run = context;
@@ -121,7 +113,7 @@ static trial start_trial(uint64_t seed) {
 
 Test(property, scheduled_and_mutated_rows, .timeout = 240) {
     ts_rule_set broken = 0;
-    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+    for (uint64_t seed = 0; seed < test_seeds(250); seed++) {
         trial run = start_trial(seed);
         ts_rows rows = run.schedule.rows;
         cr_assert_eq(compare(&run, &rows), 0, "seed %llu", (unsigned long long)seed);
@@ -142,7 +134,7 @@ Test(property, scheduled_and_mutated_rows, .timeout = 240) {
 
 Test(property, transfers_at_the_wrong_times, .timeout = 240) {
     ts_rule_set broken = 0;
-    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+    for (uint64_t seed = 0; seed < test_seeds(250); seed++) {
         trial run = start_trial(seed + (1ULL << 32));
         for (uint32_t round = 0; round < 8; round++) {
             ts_rows rows = {0};

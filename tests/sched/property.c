@@ -3,14 +3,6 @@
 #include "tests/sched/support.h"
 #include "tests/twin/random_phase.h"
 
-#include <stdlib.h>
-
-// TILESIM_SEEDS=50 runs fifty times as many.
-static uint32_t seeds(uint32_t usual) {
-    const char *factor = getenv("TILESIM_SEEDS");
-    return factor ? usual * (uint32_t)strtoul(factor, NULL, 10) : usual;
-}
-
 // The rows pass, the bound holds, and the pieces give the same rows again, by time and by order.
 static void check(ts_arena *arena, const ts_phase *phase, const ts_policy *policy, uint32_t seed) {
     const ts_machine *machine = test_machine();
@@ -53,7 +45,7 @@ static void check_policies(const ts_phase *phase, ts_arena *arena, uint32_t seed
 }
 
 Test(property, every_policy_passes_random_phases, .timeout = 600) {
-    for (uint32_t seed = 0; seed < seeds(40); seed++) {
+    for (uint32_t seed = 0; seed < test_seeds(40); seed++) {
         ts_arena *arena = ts_arena_child(test_arena());
         ts_phase phase = random_phase(arena, test_machine(), seed);
         check_policies(&phase, arena, seed);
@@ -62,7 +54,7 @@ Test(property, every_policy_passes_random_phases, .timeout = 600) {
 }
 
 Test(property, every_policy_passes_crowded_phases, .timeout = 600) {
-    for (uint32_t seed = 0; seed < seeds(80); seed++) {
+    for (uint32_t seed = 0; seed < test_seeds(80); seed++) {
         ts_arena *arena = ts_arena_child(test_arena());
         ts_phase phase = crowded_phase(arena, seed);
         check_policies(&phase, arena, seed);

@@ -22,6 +22,13 @@ ts_arena *test_arena(void) {
     return arena;
 }
 
+uint32_t test_seeds(uint32_t usual) {
+    const char *given = getenv("TILESIM_SEEDS");
+    uint32_t factor = given ? (uint32_t)strtoul(given, NULL, 10) : 1;
+    cr_assert_gt(factor, 0, "TILESIM_SEEDS must be a positive number");
+    return usual * factor;
+}
+
 const ts_machine *test_machine(void) {
     static ts_machine machine;
     if (machine.tile_count == 0) {

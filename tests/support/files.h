@@ -11,6 +11,9 @@
 ts_arena *test_arena(void);
 const ts_machine *test_machine(void);
 
+// How many seeds a property test runs: the usual number, times TILESIM_SEEDS if that is set.
+uint32_t test_seeds(uint32_t usual);
+
 // Absolute paths.
 const char *test_source(const char *name);  // in the source tree
 const char *test_fixture(const char *name); // in fixtures/

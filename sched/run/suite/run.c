@@ -14,10 +14,10 @@ typedef struct {
     ts_case_result *results;
     uint32_t next;
     uint32_t threads_per_case;
-} session;
+} suite_state;
 
 typedef struct {
-    const session *state;
+    const suite_state *state;
     ts_arena *arena;
     uint32_t index;
     ts_case_result result;
@@ -96,7 +96,7 @@ static bool replay_case(case_job *job, ts_arena *arena, const ts_case *entry, ts
 
 static ts_next next_case(void *context, ts_arena *arena, void **item, ts_error *error) {
     (void)error;
-    session *state = context;
+    suite_state *state = context;
     if (state->next == state->suite->case_count) {
         return TS_NEXT_END;
     }
@@ -106,7 +106,7 @@ static ts_next next_case(void *context, ts_arena *arena, void **item, ts_error *
 }
 
 static bool run_case(void *context, ts_arena *arena, void *item, ts_error *error) {
-    const session *state = context;
+    const suite_state *state = context;
     case_job *job = item;
     const ts_case *entry = &state->suite->cases[job->index];
     double start = ts_clock_ms();
@@ -126,7 +126,7 @@ static bool run_case(void *context, ts_arena *arena, void *item, ts_error *error
 
 static bool keep_result(void *context, ts_arena *arena, void *item, ts_error *error) {
     (void)arena, (void)error;
-    const session *state = context;
+    const suite_state *state = context;
     const case_job *job = item;
     ts_case_result *result = &state->results[job->index];
     *result = job->result;
@@ -142,7 +142,7 @@ bool ts_suite_run(ts_arena *arena, const ts_machine *machine, const ts_suite *su
                   const ts_suite_options *options, ts_case_result *results, ts_error *error) {
     uint32_t threads = options->threads ? options->threads : ts_core_count();
     // With fewer cases than threads, the spare ones go to each case's phases.
-    session state = {
+    suite_state state = {
         arena, machine, suite, options, results, 0, TS_MAX(threads / suite->case_count, 1)};
     ts_pipeline pipeline = {
         .threads = threads,
