@@ -7,10 +7,12 @@
 #include "sched/policies/ends.h"
 #include "sched/policies/policies.h"
 #include "sched/policies/tournament.h"
+#include "sim/base/limits.h"
 #include "sim/base/random.h"
 
 enum {
     WINDOW = 48, // an endpoint looks at no more batches than this, which keeps the cost linear
+    BACKLOG = 16384,
     OWNER_BITS = 12,
     MOST_PRIORITY = (1 << (32 - OWNER_BITS)) - 1,
 };
@@ -18,6 +20,7 @@ enum {
 typedef struct {
     const ts_piece *pieces;
     uint32_t count;
+    uint32_t items; // of what goes in its next turn
     int32_t not_before;
     ts_end lane, mux; // in a multicast, the mux that held it up when last seen
     uint16_t head_start;
@@ -25,7 +28,10 @@ typedef struct {
     uint32_t first_end;
 } waiter;
 
-typedef TS_VECTOR(waiter) waiters;
+typedef struct {
+    TS_VECTOR(waiter) all;
+    uint32_t favourite; // the best when it last looked
+} waiters;
 
 struct ts_dispatcher {
     ts_arena *arena;
@@ -38,13 +44,14 @@ struct ts_dispatcher {
     waiters *waiting;         // by side
     ts_tournament due;        // sides, by the rank of their best batch or some rank before it
     ts_ends ends;
+    TS_VECTOR(ts_batch) backlog; // in step: decided, but not yet placed
     ts_random random;
     uint64_t looks;
 };
 
 bool ts_suits_in_step(const ts_job *job) {
     return job->phase->destination_count == job->phase->transfer_count &&
-           !ts_job_shares_elements(job);
+           job->dependencies->longest_chain <= 1 && !ts_job_shares_elements(job);
 }
 
 ts_dispatcher *ts_dispatcher_new(ts_arena *arena, ts_job *job) {
@@ -67,6 +74,11 @@ static void add_load(ts_dispatcher *d, uint32_t side, uint32_t items) {
     if (!d->rules.directional) {
         d->load[side ^ 1] += items;
     }
+}
+
+// Past the limit the placer fails, and the order no longer matters.
+static int32_t after(int32_t cycle, uint32_t items) {
+    return (int32_t)TS_MIN((int64_t)cycle + items, TS_MAX_CYCLES);
 }
 
 static void set_clock(ts_dispatcher *d, ts_end end, int32_t cycle) {
@@ -118,6 +130,9 @@ void ts_dispatcher_add(ts_dispatcher *d, const ts_piece *pieces, uint32_t count)
         ends[i].delay = (int16_t)(d->rules.in_step ? 0 : ends[i].delay);
     }
     waiter w = {.pieces = pieces, .count = count, .lane = ends[0], .mux = ends[end_count - 1]};
+    for (uint32_t i = 0; i < (d->rules.whole_batches ? count : 1); i++) {
+        w.items += ts_piece_items(&pieces[i]);
+    }
     if (d->rules.jitter) {
         w.head_start = (uint16_t)ts_random_below(&d->random, TS_MIN(d->rules.jitter, UINT16_MAX));
     }
@@ -128,10 +143,11 @@ void ts_dispatcher_add(ts_dispatcher *d, const ts_piece *pieces, uint32_t count)
         d->ends.count = first;
     }
     waiters *list = &d->waiting[owner];
-    *TS_PUSH(d->arena, list) = w;
-    if (list->count > WINDOW) { // shuffled, or all senders' windows might hold the same receivers
-        waiter *other = &list->items[ts_random_below(&d->random, list->count)];
-        list->items[list->count - 1] = *other;
+    *TS_PUSH(d->arena, &list->all) = w;
+    if (list->all.count >
+        WINDOW) { // shuffled, or all senders' windows might hold the same receivers
+        waiter *other = &list->all.items[ts_random_below(&d->random, list->all.count)];
+        list->all.items[list->all.count - 1] = *other;
         *other = w;
     }
     ts_tournament_lower(&d->due, owner, turn_of(owner, INT32_MIN, 0));
@@ -157,62 +173,91 @@ static choice weigh_all_ends(ts_dispatcher *d, waiter *w, int32_t start) {
     return c;
 }
 
-static inline int32_t counts_as(const ts_dispatcher *d, int32_t start, uint64_t load) {
-    return start - (int32_t)TS_MIN(load * d->rules.urgency / 256, INT32_MAX / 2);
+static inline int32_t start_of(const ts_dispatcher *d, const waiter *w) {
+    int32_t start = TS_MAX(ts_end_free(d->free_from, w->lane), ts_end_free(d->free_from, w->mux));
+    return TS_MAX(start, w->not_before);
 }
 
-static choice choose(ts_dispatcher *d, const waiters *list) {
-    choice best = {.waiter = list->items, .counts_as = INT32_MAX};
-    d->looks += 2 * (uint64_t)TS_MIN(list->count, WINDOW);
-    for (waiter *w = list->items; w < list->items + TS_MIN(list->count, WINDOW); w++) {
-        int32_t start =
-            TS_MAX(ts_end_free(d->free_from, w->lane), ts_end_free(d->free_from, w->mux));
-        start = TS_MAX(start, w->not_before);
+static inline choice weigh(ts_dispatcher *d, waiter *w, int32_t start) {
+    choice c = w->end_count ? weigh_all_ends(d, w, start)
+                            : (choice){.waiter = w,
+                                       .start = start,
+                                       .load = combine(d, d->load[w->lane.side], w->mux.side)};
+    uint64_t urgency = TS_MIN(c.load * d->rules.urgency / 256, INT32_MAX / 2);
+    c.counts_as = c.start - w->head_start - (int32_t)urgency;
+    return c;
+}
+
+// Batches only ever fall back, so a favourite that still has the owner's turn is still the best.
+static choice choose(ts_dispatcher *d, uint32_t owner, uint64_t turn) {
+    waiters *list = &d->waiting[owner];
+    waiter *first = list->all.items;
+    waiter *favourite = &first[list->favourite];
+    choice best = weigh(d, favourite, start_of(d, favourite));
+    if (turn_of(owner, best.counts_as, best.load) == turn) {
+        return best;
+    }
+    uint32_t count = TS_MIN(list->all.count, WINDOW);
+    d->looks += 2 * (uint64_t)count;
+    best.counts_as = INT32_MAX;
+    for (waiter *w = first; w < first + count; w++) {
+        int32_t start = start_of(d, w);
         if (start - w->head_start > best.counts_as && !d->rules.urgency) {
             continue;
         }
-        choice c = w->end_count ? weigh_all_ends(d, w, start)
-                                : (choice){.waiter = w,
-                                           .start = start,
-                                           .load = combine(d, d->load[w->lane.side], w->mux.side)};
-        c.counts_as = counts_as(d, c.start - w->head_start, c.load);
+        choice c = weigh(d, w, start);
         if (c.counts_as < best.counts_as || (c.counts_as == best.counts_as && c.load > best.load)) {
             best = c;
         }
     }
+    list->favourite = (uint32_t)(best.waiter - first);
     return best;
 }
 
-// The first piece has just been placed. Returns the items of all that go now.
-static uint32_t go_on(ts_dispatcher *d, waiter *w, int32_t start) {
-    uint32_t going = d->rules.whole_batches ? w->count : 1;
-    uint32_t items = ts_piece_items(w->pieces);
-    for (uint32_t i = 1; i < going; i++) {
-        d->job->place(d->job, &w->pieces[i]);
-        items += ts_piece_items(&w->pieces[i]);
-    }
-    w->pieces += going;
-    w->count -= going;
+static void place_backlog(ts_dispatcher *d) {
+    ts_batches_place(d->job, (ts_batches){d->backlog.count, d->backlog.items});
+    d->backlog.count = 0;
+}
 
+// Returns false if a control, an element or a base switch holds it up. In step nothing can, so the
+// placing waits until there is much of it, and the two kinds of work keep their data in the cache.
+static bool start_off(ts_dispatcher *d, waiter *w, int32_t start) {
+    ts_batch going = {.pieces = w->pieces, .count = d->rules.whole_batches ? w->count : 1};
+    if (d->rules.in_step) {
+        *TS_PUSH(d->arena, &d->backlog) = going;
+        if (d->backlog.count == BACKLOG) {
+            place_backlog(d);
+        }
+    } else {
+        w->not_before = d->job->place_by(d->job, w->pieces, start);
+        if (w->not_before > start) {
+            return false;
+        }
+        ts_batch_place(d->job, &(ts_batch){.pieces = going.pieces + 1, .count = going.count - 1});
+    }
+    w->pieces += going.count;
+    w->count -= going.count;
+    return true;
+}
+
+static void occupy_ends(ts_dispatcher *d, const waiter *w, int32_t start) {
     const ts_end two[] = {w->lane, w->mux};
     const ts_end *ends = w->end_count ? &d->ends.items[w->first_end] : two;
     for (uint32_t i = 0; i < TS_MAX(w->end_count, 2U); i++) {
-        d->work[ends[i].side] -= items;
+        d->work[ends[i].side] -= w->items;
         if (d->rules.shrinking) {
-            add_load(d, ends[i].side, -items);
+            add_load(d, ends[i].side, -w->items);
         }
         if (d->rules.in_step) {
-            set_clock(d, ends[i], start + (int32_t)items);
+            set_clock(d, ends[i], after(start, w->items));
         }
     }
-    return items;
 }
 
 bool ts_dispatcher_step(ts_dispatcher *d) {
     for (uint64_t turn = 0; (turn = ts_tournament_least(&d->due)) != TS_OUT_OF_TOURNAMENT;) {
         uint32_t owner = turn & ((1U << OWNER_BITS) - 1);
-        waiters *list = &d->waiting[owner];
-        choice best = choose(d, list);
+        choice best = choose(d, owner, turn);
         if (turn_of(owner, best.counts_as, best.load) > turn) {
             turn = turn_of(owner, best.counts_as, best.load);
             ts_tournament_set(&d->due, owner, turn);
@@ -220,23 +265,23 @@ bool ts_dispatcher_step(ts_dispatcher *d) {
                 continue;
             }
         }
-        int32_t latest = d->rules.in_step ? INT32_MAX : best.start;
-        int32_t start = d->job->place_by(d->job, best.waiter->pieces, latest);
-        if (start < 0) {
-            return false;
-        }
-        if (start > latest) { // held up by a control, an element or a base switch
-            best.waiter->not_before = start;
+        waiter *w = best.waiter;
+        if (!start_off(d, w, best.start)) {
             continue;
         }
-        int32_t next = best.counts_as + (int32_t)go_on(d, best.waiter, best.start);
-        if (best.waiter->count == 0) {
-            *best.waiter = list->items[--list->count];
+        occupy_ends(d, w, best.start);
+        turn = turn_of(owner, after(best.counts_as, w->items), best.load);
+        waiters *list = &d->waiting[owner];
+        if (w->count) {
+            w->items = ts_piece_items(w->pieces);
+        } else {
+            *w = list->all.items[--list->all.count];
+            list->favourite = 0;
         }
-        ts_tournament_set(&d->due, owner,
-                          list->count ? turn_of(owner, next, best.load) : TS_OUT_OF_TOURNAMENT);
+        ts_tournament_set(&d->due, owner, list->all.count ? turn : TS_OUT_OF_TOURNAMENT);
         return true;
     }
+    place_backlog(d);
     return false;
 }
 

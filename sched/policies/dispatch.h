@@ -33,7 +33,7 @@ void ts_dispatcher_begin(ts_dispatcher *dispatcher, ts_dispatch_rules rules, ts_
 // The pieces must be ready, and must last.
 void ts_dispatcher_add(ts_dispatcher *dispatcher, const ts_piece *pieces, uint32_t count);
 
-// Places one piece or batch. Returns false if nothing waits, or if the job has failed.
+// Places one piece or batch. Returns false once nothing waits; in step, only then is all placed.
 bool ts_dispatcher_step(ts_dispatcher *dispatcher);
 
 // Adds and places one wave after another.

@@ -158,3 +158,19 @@ ts_batches ts_streams_waves(ts_arena *arena, ts_batches streams, uint32_t wave_w
     ts_arena_free(scratch);
     return waves;
 }
+
+// The batches lie all over a large phase. Fetching a piece, its transfer and its addresses some
+// batches ahead hides the three waits for memory.
+void ts_batches_place(ts_job *job, ts_batches batches) {
+    const ts_phase *phase = job->phase;
+    for (uint32_t b = 0; b < batches.count; b++) {
+        if (b + 3 < batches.count) {
+            __builtin_prefetch(batches.items[b + 3].pieces);
+            __builtin_prefetch(&phase->transfers[batches.items[b + 2].pieces->transfer]);
+            const ts_transfer *next = &phase->transfers[batches.items[b + 1].pieces->transfer];
+            __builtin_prefetch(ts_destinations(phase, next));
+            __builtin_prefetch(&phase->source_addresses[next->first_address]);
+        }
+        ts_batch_place(job, &batches.items[b]);
+    }
+}

@@ -42,10 +42,6 @@ static inline void ts_batch_place(ts_job *job, const ts_batch *batch) {
     }
 }
 
-static inline void ts_batches_place(ts_job *job, ts_batches batches) {
-    for (uint32_t b = 0; b < batches.count; b++) {
-        ts_batch_place(job, &batches.items[b]);
-    }
-}
+void ts_batches_place(ts_job *job, ts_batches batches);
 
 #endif
