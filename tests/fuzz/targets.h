@@ -13,11 +13,22 @@ typedef struct {
     ts_error *error;
 } fuzz_case;
 
-#define FUZZ_TARGETS(X)                                                                          \
-    X(capture)                                                                                   \
-    X(rows)                                                                                      \
-    X(timing) X(samples) X(image) X(suite) X(runs) X(arrivals) X(results) X(journal) X(manifest) \
-        X(phase_types) X(engine) X(twin)
+// Each has a folder of that name in the corpus.
+#define FUZZ_TARGETS(X) \
+    X(capture)          \
+    X(rows)             \
+    X(timing)           \
+    X(samples)          \
+    X(image)            \
+    X(suite)            \
+    X(runs)             \
+    X(arrivals)         \
+    X(results)          \
+    X(journal)          \
+    X(manifest)         \
+    X(phase_types)      \
+    X(engine)           \
+    X(twin)
 
 // Each returns whether the input was accepted.
 #define X(name) bool fuzz_##name(const fuzz_case *fuzz);
