@@ -13,6 +13,7 @@ library_sources += files(
   'place/progress.c',
   'place/room.c',
   'place/stash.c',
+  'place/undo.c',
   'plugin/job.c',
   'plugin/loader.c',
   'policies/balanced.c',

@@ -59,6 +59,9 @@ void ts_placer_clear_side(ts_placer *placer, uint32_t side); // leaves its piece
 // than `latest`. Past TS_MAX_CYCLES the placer fails, and from then on this gives -1.
 int32_t ts_placer_place(ts_placer *placer, const ts_piece *piece, int32_t latest);
 
+// Notes how a tile is before the next piece changes it.
+void ts_placer_remember(ts_placer *placer, uint32_t tile, bool receives);
+
 uint32_t ts_placer_mark(ts_placer *placer);
 void ts_placer_rollback(ts_placer *placer, uint32_t mark);
 

@@ -101,16 +101,12 @@ static length length_of(const search *s, const ts_part *part) {
     return result;
 }
 
-static uint32_t row_words(search *s, uint32_t tile) {
-    return ts_encoder_measure(&s->encoder, s->placer->agendas, tile);
-}
-
 // With `note`, the tournament of rows learns of them too.
 static bulkiness bulkiness_of(search *s, const ts_part *part, bool note) {
     bulkiness result = {0};
     for (uint32_t i = 0; i < part->sides.count; i++) {
         uint32_t tile = part->sides.items[i] / TS_SIDES;
-        uint64_t words = row_words(s, tile);
+        uint64_t words = ts_encoder_measure(&s->encoder, s->placer->agendas, tile);
         result = (bulkiness){TS_MAX(result.largest, (uint32_t)words),
                              result.bulk + words * words * words};
         if (note) {
@@ -180,13 +176,12 @@ static uint32_t shorten(search *s, uint32_t steps) {
         int32_t before_step = cycles_now(s);
         while (has_work_left(s, (step + 1) * s->step_work) && cycles_now(s) > s->bound) {
             ts_part *part = &s->parts.items[winner(&s->longest)];
-            length old = length_of(s, part);
+            length had = length_of(s, part);
             ts_method method = begin_trial(s, part, s->bound);
-            length new = length_of(s, part);
-            end_trial(s, part, &method,
-                      new.cycles < old.cycles ||
-                          (new.cycles == old.cycles &&new.lateness <= old.lateness),
-                      new.cycles < old.cycles);
+            length tried = length_of(s, part);
+            bool shorter = tried.cycles < had.cycles;
+            bool as_good = tried.cycles == had.cycles && tried.lateness <= had.lateness;
+            end_trial(s, part, &method, shorter || as_good, shorter);
         }
         if (cycles_now(s) < before_step) {
             offer(s);
@@ -195,19 +190,24 @@ static uint32_t shorten(search *s, uint32_t steps) {
     return step;
 }
 
+// That of the tile's lane or that of its mux, by chance.
+static ts_part *a_part_of(search *s, uint32_t tile) {
+    uint32_t side = tile * TS_SIDES + ts_random_below(&s->trials.random, TS_SIDES);
+    const uint32_t *of_side = s->parts.of_side;
+    return &s->parts.items[of_side[side] == TS_NONE ? of_side[side ^ 1] : of_side[side]];
+}
+
 static void shrink_rows(search *s, uint32_t steps, int32_t most_cycles) {
     uint64_t until = s->trials.work + steps * s->step_work / SHRINKING_SHARE;
     while (has_work_left(s, until)) {
-        uint32_t side =
-            winner(&s->largest) * TS_SIDES + ts_random_below(&s->trials.random, TS_SIDES);
-        ts_part *part =
-            &s->parts.items[s->parts.of_side[s->parts.of_side[side] == TS_NONE ? side ^ 1 : side]];
-        bulkiness old = bulkiness_of(s, part, false);
+        ts_part *part = a_part_of(s, winner(&s->largest));
+        bulkiness had = bulkiness_of(s, part, false);
         ts_method method = begin_trial(s, part, most_cycles);
         bool keep = !s->placer->failed && length_of(s, part).cycles <= most_cycles;
-        bulkiness new = keep ? bulkiness_of(s, part, false) : old;
-        keep &= new.largest < old.largest || (new.largest == old.largest &&new.bulk <= old.bulk);
-        end_trial(s, part, &method, keep, new.largest < old.largest);
+        bulkiness tried = keep ? bulkiness_of(s, part, false) : had;
+        keep &=
+            tried.largest < had.largest || (tried.largest == had.largest && tried.bulk <= had.bulk);
+        end_trial(s, part, &method, keep, tried.largest < had.largest);
         if (keep) {
             bulkiness_of(s, part, true);
         }
@@ -260,6 +260,7 @@ ts_findings ts_search(ts_placer *placer, const ts_policy *policy, bool all_trade
     s.bound =
         (int32_t)ts_lower_bound(placer->arena, placer->job.machine, phase, policy->widths).cycles;
     start_from_fastest(&s, policy);
+    // A great effort that met the bound early need not all be spent on the rows.
     uint32_t steps = TS_MAX(shorten(&s, policy->effort), TS_MIN(policy->effort, TS_DEFAULT_EFFORT));
 
     int64_t fewest = cycles_now(&s);

@@ -6,9 +6,9 @@
 enum {
     TRIAL_OVERHEAD = 32,   // in ends placed
     ROUNDS_SPEEDUP = 24,   // batches that the rounds time while one end is placed
+    LOOKS_PER_END = 48,    // ends that the dispatcher looks at in that time
     LONGEST_ROUNDS = 32,   // in trials of the usual length
     MOST_REORDERED = 2048, // the size of a part in which moving a single piece is worth a trial
-    LOOKS_PER_END = 48,    // and ends that the dispatcher looks at
 };
 
 static uint32_t pick(ts_trials *t, uint32_t limit) {
@@ -57,7 +57,8 @@ static void turn(ts_trials *t, const ts_part *part, knob which, ts_method *metho
         method->first = (ts_first)pick(t, TS_FIRSTS);
         break;
     case LANE_WEIGHT:
-        method->lane_weight = part->can_pair && pick(t, 8) ? (4 + pick(t, 4)) << pick(t, 4) : 0;
+        method->lane_weight = part->can_pair && pick(t, 8) ? 4 + pick(t, 4) : 0;
+        method->lane_weight <<= pick(t, 4);
         break;
     case IN_STEP:
         method->rules.in_step = pick(t, 2);
