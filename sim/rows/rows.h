@@ -16,12 +16,12 @@ typedef struct {
     bool listed;
     bool has_address;
     uint32_t address; // where the row is stored
-    uint32_t word_count;
-    const uint32_t *words;
     uint32_t incoming_base;
+    uint32_t word_count;
     uint32_t outgoing_base_count; // 0 for a base of zero, 1, or one for each iteration
-    const uint32_t *outgoing_bases;
     uint32_t patch_count;
+    const uint32_t *words;
+    const uint32_t *outgoing_bases;
     const ts_patch *patches;
 } ts_row;
 

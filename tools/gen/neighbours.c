@@ -71,10 +71,11 @@ static void send_points(generator *gen, const graph *edges, uint32_t tile, uint3
 static bool gather_neighbours(generator *gen, uint32_t most, uint64_t reach, ts_error *error) {
     const gen_settings *settings = &gen->settings;
     graph edges = {
+        .needs = {TS_NEW(gen->arena, ts_keyed, settings->points), 0, settings->points},
         .cloud = gen_cloud_new(gen->arena, &gen->random, settings->points, settings->tiles),
         .first_need = TS_NEW(gen->arena, uint32_t, settings->points + 1),
     };
-    TS_RESERVE(gen->arena, &edges.needs, settings->points + 1);
+
     find_needs(gen, &edges, most, reach);
     uint64_t slice = settings->features;
     while (slice > 1 && !gen_fits(gen, edges.most_owned * slice, edges.most_needed * slice)) {
