@@ -258,13 +258,26 @@ bool ts_csv_u64(const ts_csv *csv, uint32_t column, uint64_t min, uint64_t max, 
            located(csv, column, error);
 }
 
+// The usual number: up to ten decimal digits and nothing else. Anything else gives UINT64_MAX.
+static uint64_t plain_number(ts_bytes cell) {
+    uint64_t number = 0;
+    for (size_t i = 0; i < cell.size; i++) {
+        uint32_t digit = (unsigned char)cell.bytes[i] - (uint32_t)'0';
+        if (digit > 9) {
+            return UINT64_MAX;
+        }
+        number = 10 * number + digit;
+    }
+    return cell.size > 0 && cell.size <= 10 ? number : UINT64_MAX;
+}
+
 bool ts_csv_u32(const ts_csv *csv, uint32_t column, uint32_t min, uint32_t max, uint32_t *value,
                 ts_error *error) {
-    uint64_t wide = 0;
-    if (!ts_csv_u64(csv, column, min, max, &wide, error)) {
+    uint64_t wide = plain_number(cell_of(csv, column));
+    if ((wide < min || wide > max) && !ts_csv_u64(csv, column, min, max, &wide, error)) {
         return false;
     }
-    if (ts_csv_has(csv, column)) {
+    if (wide != UINT64_MAX) {
         *value = (uint32_t)wide;
     }
     return true;
