@@ -46,6 +46,9 @@ void ts_image_bytes(const ts_image *image, uint32_t tile, uint32_t address, uint
 }
 
 uint32_t ts_image_word(const ts_image *image, uint32_t tile, uint32_t address) {
+    if (!image) {
+        return ts_pattern(tile, address);
+    }
     uint8_t bytes[TS_WORD_BYTES];
     ts_image_bytes(image, tile, address, TS_WORD_BYTES, bytes);
     return ts_little_word(bytes);

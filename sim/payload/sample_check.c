@@ -16,13 +16,22 @@ const ts_content *ts_sample_contents(ts_arena *arena, ts_memory *memory,
         }
         ts_sort_keyed(arena, order, samples->count);
     }
+    ts_sample first = {0}; // the last that was looked up, and what lies from there on
+    ts_content run = {0};
     for (uint32_t i = 0; i < samples->count; i++) {
         uint32_t index = order ? order[i].index : i;
         const ts_sample *sample = &samples->items[index];
-        if (order) {
+        uint32_t offset = (sample->address - first.address) / TS_WORD_BYTES;
+        if (offset >= run.words || sample->tile != first.tile ||
+            sample->iteration != first.iteration || run.origin.address == TS_NONE) {
             ts_memory_select(memory, sample->iteration);
+            run = ts_memory_word(memory, sample->tile, sample->address, sample->iteration);
+            first = *sample;
+            offset = 0;
         }
-        contents[index] = ts_memory_word(memory, sample->tile, sample->address, sample->iteration);
+        contents[index] = run;
+        contents[index].words -= offset;
+        contents[index].origin.address += TS_WORD_BYTES * offset;
     }
     return contents;
 }

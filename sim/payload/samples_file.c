@@ -87,11 +87,7 @@ bool ts_samples_read(ts_arena *arena, const ts_machine *machine, const char *pat
 }
 
 void ts_samples_write_header(ts_output *output) {
-    ts_csv_writer csv = {.output = output};
-    for (size_t i = 0; i < TS_COUNT(columns); i++) {
-        ts_csv_put_text(&csv, columns[i].name);
-    }
-    ts_csv_end_row(&csv);
+    ts_csv_put_header(&(ts_csv_writer){.output = output}, "phase,iteration,tile,address,value");
 }
 
 void ts_samples_write(ts_output *output, const ts_samples *samples) {

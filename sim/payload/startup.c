@@ -78,6 +78,12 @@ void ts_startup_bytes(const ts_startup *startup, ts_origin from, uint32_t size, 
 }
 
 uint32_t ts_startup_word(const ts_startup *startup, ts_origin from) {
+    // With nothing staged, start-up changes only the aperture.
+    const ts_machine *machine = startup->machine;
+    if (startup->staging->count == 0 && from.address >= machine->aperture_end &&
+        ts_in_memory(machine, from.address, TS_WORD_BYTES)) {
+        return ts_image_word(startup->image, from.tile, from.address);
+    }
     uint8_t bytes[TS_WORD_BYTES];
     ts_startup_bytes(startup, from, TS_WORD_BYTES, bytes);
     return ts_little_word(bytes);
