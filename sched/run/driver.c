@@ -50,10 +50,16 @@ static bool make_schedule(const run *state, ts_schedule *schedule, ts_error *err
     return made || fail_in_phase(state, error);
 }
 
+// Such a fault holds in every iteration, which is worth saying only under Repeat.
+static void add_fault(const run *state, ts_fault fault) {
+    fault.iteration = state->phase->iterations > 1 ? TS_NONE : 0;
+    ts_verdict_add(state->arena, &state->result->verdict, &fault, 1);
+}
+
 // The fault's own fields hold one transfer and no cycle before 0, so the cause says the rest.
 static ts_fault clash_fault(ts_arena *arena, const ts_clash *clash) {
     const char *who =
-        clash->transfers[1] == TS_NONE
+        clash->transfers[1] == TS_NONE || clash->transfers[1] == clash->transfers[0]
             ? ts_format(arena, "transfer %u", clash->transfers[0])
             : ts_format(arena, "transfers %u and %u", clash->transfers[0], clash->transfers[1]);
     const char *when = clash->cycle < 0 ? ts_format(arena, " in cycle %" PRId64, clash->cycle) : "";
@@ -68,14 +74,13 @@ static ts_fault clash_fault(ts_arena *arena, const ts_clash *clash) {
 static void report_clash(const run *state) {
     const ts_phase *phase = state->phase;
     ts_result *result = state->result;
-    ts_fault fault = clash_fault(state->arena, result->schedule.clash);
     result->schedule.rows = (ts_rows){
         .phase = phase->number,
         .tile_count = phase->tile_count,
         .tiles = TS_NEW(state->arena, ts_row, phase->tile_count),
     };
     result->verdict.iterations = phase->iterations;
-    ts_verdict_add(state->arena, &result->verdict, &fault, 1);
+    add_fault(state, clash_fault(state->arena, result->schedule.clash));
 }
 
 static void check_row_budget(const run *state) {
@@ -99,7 +104,7 @@ static void check_row_budget(const run *state) {
     while (ts_row_bytes(&result->schedule.rows.tiles[fault.tile]) != largest) {
         fault.tile++;
     }
-    ts_verdict_add(state->arena, &result->verdict, &fault, 1);
+    add_fault(state, fault);
 }
 
 static bool judge_rows(const run *state, ts_error *error) {

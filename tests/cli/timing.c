@@ -50,9 +50,9 @@ Test(timing, pieces_split_words_and_receivers) {
 Test(timing, given_times_are_never_repaired) {
     test_run run = ASSERT_EXIT(1, replay_timing("phase,transfer,start\n2,0,100\n2,1,139\n"));
     cr_assert_str_eq(test_csv_field(run.out, 0, "rules"), "unencodable");
-    ASSERT_CONTAINS(run.err, "transfers 0 and 1");
-    ASSERT_CONTAINS(run.err, "tile 0");
-    ASSERT_CONTAINS(run.err, "cycle 139");
+    ASSERT_CONTAINS(run.err, "phase 2, iteration 0, tile 0, cycle 139: transfers 0 and 1: ");
+    run = ASSERT_EXIT(1, replay_timing("phase,transfer,start\n2,1,100\n2,1,105\n"));
+    ASSERT_CONTAINS(run.err, ": transfer 1: ");
     ASSERT_EXIT(0, replay_timing("phase,transfer,start\n2,0,100\n2,1,140\n"));
 
     run = ASSERT_EXIT(1, replay_timing("phase,transfer,start\n2,0,0\n2,1,140\n"));
