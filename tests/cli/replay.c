@@ -1,5 +1,7 @@
 #include "tests/cli/cases.h"
 
+#include "sim/base/vector.h"
+
 TestSuite(replay, .timeout = 60, .init = write_small_capture);
 
 Test(replay, csv_has_the_promised_columns) {
@@ -90,6 +92,23 @@ Test(replay, bad_input_names_the_file_and_keeps_the_last_fault_list) {
     ASSERT_REFUSED(TILESIM("replay", "small.csv", "--phase", "3"), "small.csv: ");
     ASSERT_REFUSED(TILESIM("replay", "small.csv", "--rows", "rows.json", "--faults", "rows.json"),
                    "also an input");
+}
+
+Test(replay, no_output_replaces_another_file_of_the_command) {
+    ASSERT_EXIT(0, TILESIM("schedule", "small.csv", "-o", "rows.json"));
+    ASSERT_EXIT(0, TILESIM("sample", "small.csv", "-o", "golden.csv"));
+    static const char *const slips[] = {
+        "replay small.csv --samples golden.csv --faults ./golden.csv",
+        "replay small.csv --against rows.json --faults rows.json",
+        "replay small.csv --against rows.json --staging rows.json",
+        "replay small.csv --phase 2 --dump new.csv --faults new.csv",
+        "schedule small.csv --phase 2 --rows rows.json -o rows.json",
+    };
+    for (size_t i = 0; i < TS_COUNT(slips); i++) {
+        ASSERT_REFUSED(test_shell("tilesim %s", slips[i]), "choose another");
+    }
+    ASSERT_EXIT(0, TILESIM("replay", "small.csv", "--rows", "rows.json", "--samples", "golden.csv",
+                           "--faults", "/dev/null", "--staging", "/dev/null"));
 }
 
 Test(replay, against_names_what_moved) {

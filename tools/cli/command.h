@@ -35,6 +35,7 @@ typedef struct {
     char **argv;
     cli_texts operands;
     cli_texts given; // the names of the options that were given
+    cli_texts paths; // the operands, and the values of the options that may name a file
 
     ts_machine machine; // with the clock, the barrier and the budget as the options set them
     ts_read_options read;

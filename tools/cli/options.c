@@ -6,6 +6,12 @@
 #include <stdio.h>
 #include <string.h>
 
+bool cli_takes_path(const cli_option *option) {
+    const char *value = option->value ? option->value : "";
+    return strstr(value, "FILE") || strcmp(value, "LIB") == 0 || strcmp(value, "DIR") == 0 ||
+           strcmp(value, "SOURCE") == 0;
+}
+
 bool cli_parse_flag(ts_arena *arena, const cli_option *option, const char *text, void *field,
                     ts_error *error) {
     (void)arena, (void)option, (void)text, (void)error;

@@ -56,6 +56,9 @@ cli_parser cli_parse_flag, cli_parse_text, cli_parse_texts, cli_parse_u32, cli_p
 #define CLI_CHOICE(type, field, list) CLI_FIELD(type, field, cli_parse_choice), .names = (list)
 #define CLI_SELECTION(type, field) CLI_FIELD(type, field, cli_parse_selection), .repeatable = true
 
+// Whether its value may be a path.
+bool cli_takes_path(const cli_option *option);
+
 // Finds a name's index. The error suggests the nearest name, or lists them all.
 bool cli_choose(cli_names *names, const char *text, uint32_t *index, ts_error *error);
 

@@ -103,6 +103,9 @@ static bool parse_option(parser *state, const char *word, ts_error *error) {
     const cli_option *option = entry->option;
     char *fields = entry->shared ? (char *)cli : (char *)state->settings + entry->offset;
     *TS_PUSH(cli->arena, &cli->given) = option->name;
+    if (cli_takes_path(option)) {
+        *TS_PUSH(cli->arena, &cli->paths) = value;
+    }
     return option->parse(cli->arena, option, value, fields + option->offset, error) ||
            TS_FAIL_AT(error, "--%s", option->name);
 }
@@ -136,6 +139,7 @@ bool cli_parse(cli_context *cli, const cli_command *command, int first, void *se
         const char *word = cli->argv[state.next++];
         if (only_operands || word[0] != '-' || word[1] == '\0') {
             *TS_PUSH(cli->arena, &cli->operands) = word;
+            *TS_PUSH(cli->arena, &cli->paths) = word;
         } else if (strcmp(word, "--") == 0) {
             only_operands = true;
         } else if (!parse_option(&state, word, error)) {

@@ -3,17 +3,29 @@
 #include "sim/base/path.h"
 #include "sim/io/output.h"
 
+#include <string.h>
+#include <unistd.h>
+
 bool cli_check_distinct(const char *output, const char *input, ts_error *error) {
     return !ts_same_file(output, input) ||
-           TS_FAIL(error, "%s: this is also an input; choose another name", output);
+           TS_FAIL(error, "%s: this is also an input or another output; choose another name",
+                   output);
 }
 
 bool cli_check_output(const cli_context *cli, const char *output, ts_error *error) {
     if (output && cli->csv && ts_path_is_stdout(output)) {
         return TS_FAIL(error, "--csv takes standard output, so '%s' must be a file", output);
     }
-    for (uint32_t i = 0; i < cli->operands.count; i++) {
-        if (!cli_check_distinct(output, cli->operands.items[i], error)) {
+    bool is_new = output && !ts_path_is_stdout(output) && access(output, F_OK) != 0;
+    for (uint32_t i = 0; i < cli->paths.count; i++) {
+        const char *other = cli->paths.items[i];
+        if (other == output) {
+            continue;
+        }
+        if (is_new && strcmp(output, other) == 0) {
+            return TS_FAIL(error, "%s: two outputs have this name; choose another", output);
+        }
+        if (!cli_check_distinct(output, other, error)) {
             return false;
         }
     }

@@ -7,7 +7,8 @@
 // Refuses an output that is the same file as an input. Either may be NULL.
 bool cli_check_distinct(const char *output, const char *input, ts_error *error);
 
-// Refuses an output that is an operand, or that would share standard output with --csv.
+// Refuses an output that the command line names a second time, or that would share standard output
+// with --csv. `output` is the option's own value, not a copy, or NULL.
 bool cli_check_output(const cli_context *cli, const char *output, ts_error *error);
 
 #endif

@@ -36,8 +36,6 @@ static bool open_faults(cli_context *cli, const char *path, session *state, ts_e
         state->table.file = stderr;
     }
     return cli_check_output(cli, path, error) &&
-           cli_check_distinct(path, cli->source.rows, error) &&
-           cli_check_distinct(path, cli->source.schedule, error) &&
            replay_faults_open(cli->arena, path, &state->faults, error);
 }
 

@@ -59,7 +59,6 @@ static bool run(cli_context *cli, const void *untyped, ts_error *error) {
         .options = {given->count, cli_given(cli, "iteration"), given->iteration, NULL},
     };
     if (!cli_check_output(cli, given->output, error) ||
-        !cli_check_distinct(given->output, given->image, error) ||
         !payload_read_image(cli, given->image, &state.options.image, error) ||
         !ts_capture_open(cli->arena, &cli->machine, cli->operands.items[0], &cli->read,
                          &state.capture, error) ||

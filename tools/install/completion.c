@@ -3,7 +3,6 @@
 #include "tools/cli/table.h"
 
 #include <stdio.h>
-#include <string.h>
 
 static void print_names(cli_names *names) {
     fputs("words='", stdout);
@@ -11,11 +10,6 @@ static void print_names(cli_names *names) {
         printf("%s%s", i ? " " : "", names(i));
     }
     fputs("'", stdout);
-}
-
-static bool takes_path(const cli_option *option) {
-    return strstr(option->value, "FILE") || strcmp(option->value, "LIB") == 0 ||
-           strcmp(option->value, "DIR") == 0 || strcmp(option->value, "SOURCE") == 0;
 }
 
 static void print_value_case(const cli_option *option) {
@@ -28,7 +22,7 @@ static void print_value_case(const cli_option *option) {
         print_names(option->names);
         putchar(' ');
     }
-    printf("paths=%s ;;\n", takes_path(option) ? "yes" : "no");
+    printf("paths=%s ;;\n", cli_takes_path(option) ? "yes" : "no");
 }
 
 static void print_command(ts_arena *arena, const cli_command *command) {

@@ -4,8 +4,6 @@
 #include "sim/payload/staging.h"
 #include "tools/cli/paths.h"
 
-#include <string.h>
-
 const cli_option payload_options[] = {
     {"samples", 0, "FILE", CLI_TEXT(payload_settings, samples),
      .help = "also hold memory against samples, golden or read back from a chip"},
@@ -37,9 +35,6 @@ static bool check_settings(const cli_context *cli, const payload_settings *setti
     if (cli_given(cli, "dump-iteration") && !settings->dump) {
         return TS_FAIL(error, "--dump-iteration needs --dump FILE");
     }
-    if (settings->dump && settings->staging && strcmp(settings->dump, settings->staging) == 0) {
-        return TS_FAIL(error, "--dump and --staging both name %s", settings->dump);
-    }
     return true;
 }
 
@@ -49,12 +44,8 @@ static bool open_output(payload_session *session, const char *path, ts_output **
         return true;
     }
     const cli_context *cli = session->cli;
-    const char *inputs[] = {session->settings->samples, session->settings->image, cli->source.rows,
-                            cli->source.schedule};
-    for (size_t i = 0; i < TS_COUNT(inputs); i++) {
-        if (!cli_check_distinct(path, inputs[i], error)) {
-            return false;
-        }
+    if (session->uses_stdout && ts_path_is_stdout(path)) {
+        return TS_FAIL(error, "only one of --dump and --staging can go to standard output");
     }
     session->uses_stdout |= ts_path_is_stdout(path);
     return cli_check_output(cli, path, error) && ts_output_open(cli->arena, path, output, error);

@@ -118,7 +118,6 @@ static bool open_output(session *state, const char *path, ts_output **output, ts
         state->file = stderr;
     }
     return cli_check_output(state->cli, path, error) &&
-           cli_check_distinct(path, state->suite.path, error) &&
            ts_output_open(state->cli->arena, path, output, error);
 }
 
