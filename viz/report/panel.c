@@ -78,20 +78,24 @@ static void draw_break(cairo_t *cr, const ts_panel_layout *layout) {
     cairo_stroke(cr);
 }
 
-// Saves cairo's state, and keeps what is drawn next off the labels.
-static void begin_around_labels(cairo_t *cr, const ts_panel_layout *layout) {
-    ts_rect area = layout->area;
-    cairo_save(cr);
-    cairo_rectangle(cr, area.x, area.y, area.width, area.height);
+static ts_colour ground_of(const ts_panel_layout *layout, ts_rect rect) {
+    for (uint32_t i = 0; i < layout->staircase.count; i++) {
+        ts_point corner = layout->staircase.items[i];
+        if (corner.x <= rect.x + rect.width / 2 && corner.y >= rect.y + rect.height / 2) {
+            return TS_PANEL;
+        }
+    }
+    return TS_PAPER;
+}
+
+// Lines fade behind labels. A clip with holes would do, but poppler drops thin lines within one.
+static void clear_labels(cairo_t *cr, const ts_panel_layout *layout) {
     for (uint32_t i = 0; i < layout->labels.count; i++) {
         const ts_label *label = &layout->labels.items[i];
         if (label->placed) {
-            // Wound the other way, since cairo's SVG clips ignore the fill rule.
-            cairo_rectangle(cr, ts_rect_right(label->rect), label->rect.y, -label->rect.width,
-                            label->rect.height);
+            ts_tint_rect(cr, label->rect, ground_of(layout, label->rect), 0.85);
         }
     }
-    cairo_clip(cr);
 }
 
 static void draw_bound(cairo_t *cr, ts_rect area, const ts_bound_line *bound) {
@@ -192,13 +196,12 @@ void ts_draw_frontier_panel(ts_arena *arena, cairo_t *cr, const ts_report_phase 
     if (layout.broken) {
         draw_break(cr, &layout);
     }
-    begin_around_labels(cr, &layout);
     trace_staircase(cr, &layout);
     ts_stroke_frontier(cr);
     for (uint32_t i = 0; i < layout.bounds.count; i++) {
         draw_bound(cr, area, &layout.bounds.items[i]);
     }
-    cairo_restore(cr);
+    clear_labels(cr, &layout);
     draw_leaders(cr, &layout);
     for (uint32_t i = 0; i < layout.marks.count; i++) {
         const ts_mark *mark = &layout.marks.items[i];
