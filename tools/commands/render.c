@@ -1,19 +1,13 @@
 #include "sim/base/text.h"
 #include "tools/cli/paths.h"
-#include "tools/plan/timeline.h"
 #include "tools/view/catalogue.h"
+#include "tools/view/command.h"
 #include "viz/timeline/perfetto.h"
 
 #include <string.h>
 
-typedef struct {
-    const char *output;
-    view_options view;
-    planning_settings planning;
-} settings;
-
 static const cli_option options[] = {
-    {"output", 'o', "FILE", CLI_TEXT(settings, output), .required = true,
+    {"output", 'o', "FILE", CLI_TEXT(view_settings, output), .required = true,
      .help = "a .png, .svg or .pdf picture, or a .json trace for Perfetto"},
     {0},
 };
@@ -27,7 +21,7 @@ typedef struct {
     uint32_t drawn, skipped, first_phase;
 } target;
 
-static bool open_target(cli_context *cli, const settings *s, target *out, ts_error *error) {
+static bool open_target(cli_context *cli, const view_settings *s, target *out, ts_error *error) {
     *out = (target){.size = s->view.size};
     if (out->size.width == 0) {
         out->size.width = 1600;
@@ -89,7 +83,7 @@ static bool add_phases(cli_context *cli, const view_options *view, target *out, 
     return good;
 }
 
-static bool draw_program(cli_context *cli, const settings *s, target *out, ts_error *error) {
+static bool draw_program(cli_context *cli, const view_settings *s, target *out, ts_error *error) {
     if (out->trace) {
         return TS_FAIL(error, "%s: the program timeline is a .png, .svg or .pdf", s->output);
     }
@@ -106,7 +100,7 @@ static bool draw_program(cli_context *cli, const settings *s, target *out, ts_er
 }
 
 static bool run(cli_context *cli, const void *given, ts_error *error) {
-    const settings *s = given;
+    const view_settings *s = given;
     target out;
     if (!cli_check_output(cli, s->output, error) ||
         !cli_check_distinct(s->output, cli->source.rows, error) ||
@@ -145,14 +139,7 @@ const cli_command cli_render = {
                 "tilesim render capture.json --phase 3 --tile 0-63 --cycles 0-5000 -o trace.json\n"
                 "# The whole program, as it was planned\n"
                 "tilesim render capture.json --program --rows rows.json -o program.png",
-    .least_operands = 1,
-    .most_operands = 1,
-    .shared = VIEW_SHARED_OPTIONS | PLANNING_SHARED,
+    VIEW_COMMAND_FIELDS,
     .options = options,
-    .groups = (const cli_group[]){VIEW_GROUP(settings, view),
-                                  PROGRAM_TIMELINE_GROUPS(settings, planning),
-                                  {0}},
-    .settings_size = sizeof(settings),
-    .defaults = &(const settings){.view = VIEW_DEFAULTS},
     .run = run,
 };

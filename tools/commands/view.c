@@ -1,18 +1,12 @@
 #include "tools/cli/run.h"
-#include "tools/plan/timeline.h"
 #include "tools/view/catalogue.h"
+#include "tools/view/command.h"
 #include "viz/window/window.h"
 
 #include <unistd.h>
 
-typedef struct {
-    const char *screenshot;
-    view_options view;
-    planning_settings planning;
-} settings;
-
 static const cli_option options[] = {
-    {"screenshot", 0, "FILE", CLI_TEXT(settings, screenshot),
+    {"screenshot", 0, "FILE", CLI_TEXT(view_settings, output),
      .help = "draw one frame, save it as .png, .svg or .pdf, and exit; it needs no display"},
     {0},
 };
@@ -42,10 +36,10 @@ static bool show_timeline(cli_context *cli, const view_options *view,
 }
 
 static bool run(cli_context *cli, const void *given, ts_error *error) {
-    const settings *s = given;
-    ts_window_options window = {.size = s->view.size, .screenshot = s->screenshot};
+    const view_settings *s = given;
+    ts_window_options window = {.size = s->view.size, .screenshot = s->output};
     ts_picture_format format;
-    if (s->screenshot && !ts_picture_format_of(s->screenshot, &format, error)) {
+    if (s->output && !ts_picture_format_of(s->output, &format, error)) {
         return false;
     }
     if (program_timeline_wanted(cli)) {
@@ -72,14 +66,7 @@ const cli_command cli_view = {
                 "tilesim view capture.json --policy best --against stream-1024\n"
                 "# The whole program, with its barriers\n"
                 "tilesim view capture.json --program --arrivals arrivals.csv",
-    .least_operands = 1,
-    .most_operands = 1,
-    .shared = VIEW_SHARED_OPTIONS | PLANNING_SHARED,
+    VIEW_COMMAND_FIELDS,
     .options = options,
-    .groups = (const cli_group[]){VIEW_GROUP(settings, view),
-                                  PROGRAM_TIMELINE_GROUPS(settings, planning),
-                                  {0}},
-    .settings_size = sizeof(settings),
-    .defaults = &(const settings){.view = VIEW_DEFAULTS},
     .run = run,
 };

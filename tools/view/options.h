@@ -14,10 +14,4 @@ typedef struct {
 
 extern const cli_option view_option_table[];
 
-#define VIEW_DEFAULTS \
-    { .timeline = TS_TIMELINE_DEFAULTS }
-#define VIEW_GROUP(type, field) \
-    { "The timeline", view_option_table, offsetof(type, field) }
-#define VIEW_SHARED_OPTIONS (CLI_CAPTURE | CLI_SOURCE | CLI_THREADS | CLI_STRICT)
-
 #endif
