@@ -175,9 +175,15 @@ double ts_pixel_scale(cairo_t *cr) {
     return across;
 }
 
+#if defined(__has_feature) && !defined(__SANITIZE_ADDRESS__)
+#if __has_feature(address_sanitizer)
+#define __SANITIZE_ADDRESS__ 1
+#endif
+#endif
+
+#ifdef __SANITIZE_ADDRESS__
 // fontconfig keeps its settings until the process ends, behind offsets that LeakSanitizer does not
-// take for pointers. These hooks tell it so, in any program that draws; other builds never call
-// them. NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer chooses the names
+// take for pointers. Unlike LSAN_OPTIONS, these hooks also serve a command that is run by hand.
 TS_API const char *__lsan_default_suppressions(void);
 TS_API const char *__lsan_default_options(void);
 
@@ -188,4 +194,4 @@ const char *__lsan_default_suppressions(void) {
 const char *__lsan_default_options(void) {
     return "print_suppressions=0";
 }
-// NOLINTEND(bugprone-reserved-identifier)
+#endif
