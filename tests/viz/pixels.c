@@ -71,7 +71,9 @@ Test(pixels, no_single_word_aliases_away, .timeout = 120) {
     s->phases[0] = ts_phase_end(&builder);
     s->starts = starts;
     stage_start(s);
-    stage_type(s, "v");
+    stage_type(s, "t1\n0v"); // going to an idle tile shows them all
+    stage_key(s, TS_KEY_ESCAPE);
+    cr_assert_eq(s->view->place_count, TS_MAX_TILES);
     cairo_surface_t *image = stage_draw(s);
     for (uint32_t i = 0; i < WORDS; i++) {
         ts_point at =
@@ -94,6 +96,65 @@ Test(pixels, denser_traffic_is_darker, .timeout = 120) {
     cr_assert_eq(colour_at(s, image, 100, TS_TRACK_SENDS, 2222), ts_bar_styles[TS_BAR_SEND].colour);
     cr_assert(half >> 16 > ts_bar_styles[TS_BAR_SEND].colour >> 16 && half >> 16 < 0xe0, "%06x",
               half);
+}
+
+// Tiles 0-399 send unicasts round a ring, and tiles 400-799 multicasts, each two in a row.
+static stage *stage_rings(void) {
+    stage *s = stage_new();
+    uint32_t *starts = TS_NEW(test_arena(), uint32_t, 1600);
+    ts_phase_builder builder = ts_phase_begin(test_arena(), 0, TS_MAX_TILES);
+    for (uint32_t i = 0; i < 1600; i++) {
+        uint32_t tile = i / 2;
+        uint32_t offset = i % 2 * 0x4000;
+        uint32_t next = tile / 400 * 400 + (tile + 2) % 400;
+        ts_phase_add_unicast(&builder, tile, SOURCE + offset, 2000, next, DESTINATION + offset);
+        if (tile >= 400) {
+            ts_phase_add_destination(&builder, tile + 400, DESTINATION + offset);
+        }
+        starts[i] = 100 + i % 2 * 2000;
+    }
+    s->phases[0] = ts_phase_end(&builder);
+    s->starts = starts;
+    return s;
+}
+
+Test(pixels, thin_tiles_that_send_and_receive_show_their_traffic, .timeout = 120) {
+    stage *s = stage_rings();
+    stage_start(s);
+    cairo_surface_t *image = stage_draw(s);
+    cr_expect_eq(colour_at(s, image, 200, TS_TRACK_SENDS, 1111), TS_BOTH_UNICAST);
+    cr_expect_eq(colour_at(s, image, 600, TS_TRACK_SENDS, 1111), TS_BOTH_MULTICAST);
+}
+
+Test(pixels, a_seam_parts_the_bars_of_thin_tiles, .timeout = 120) {
+    stage *s = stage_rings();
+    stage_start(s);
+    cairo_surface_t *image = stage_draw(s);
+    ts_point at = stage_point(s, 0, 1000, TS_TRACK_WRITES, stage_arrival(600, 1000, 2100));
+    ts_colour plain = ts_bar_styles[TS_BAR_MULTICAST_RECEIVE].colour;
+    cr_expect_eq(pixel_at(image, at.x - 8, at.y), plain);
+    uint32_t bluest = 0;
+    for (int dx = -1; dx <= 1; dx++) {
+        bluest = TS_MAX(bluest, pixel_at(image, at.x + dx, at.y) & 0xff);
+    }
+    cr_expect_gt(bluest, (plain & 0xff) + 10);
+}
+
+// At some heights, a tile's bottom and the next one's top round to different lines.
+Test(pixels, every_line_of_a_plot_is_painted, .timeout = 120) {
+    stage *s = stage_new();
+    ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 20);
+    ts_phase_add_unicast(&builder, 0, SOURCE, 100, 2, DESTINATION);
+    s->phases[0] = ts_phase_end(&builder);
+    stage_start(s);
+    for (int height = 400; height < 480; height++) {
+        ts_shell_resize(&s->shell, (ts_picture_size){300, height, 1});
+        cairo_surface_t *image = stage_draw(s);
+        ts_rect plot = s->view->layout.panes[0].plot;
+        for (int y = 0; y < (int)plot.height; y++) {
+            cr_assert_neq(pixel_at(image, plot.x + 2, plot.y + y), 0, "line %d of %d", y, height);
+        }
+    }
 }
 
 Test(pixels, a_selection_links_the_sender_to_each_receiver, .timeout = 120) {

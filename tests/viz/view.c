@@ -249,3 +249,15 @@ Test(view, survives_random_input, .timeout = 120) {
                   s->view->places.span > 0);
     }
 }
+
+Test(view, a_phase_on_a_few_of_many_tiles_shows_only_those, .timeout = 120) {
+    stage *s = stage_new();
+    ts_phase_builder builder = ts_phase_begin(test_arena(), 0, TS_MAX_TILES);
+    ts_phase_add_unicast(&builder, 900, SOURCE, 100, 30, DESTINATION);
+    s->phases[0] = ts_phase_end(&builder);
+    stage_start(s);
+    cr_assert_eq(s->view->place_count, 2);
+    cr_assert(s->view->tile_at[0] == 30 && s->view->tile_at[1] == 900);
+    stage_type(s, "t31\n");
+    cr_assert_eq(s->view->place_count, TS_MAX_TILES);
+}

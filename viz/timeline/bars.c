@@ -5,7 +5,7 @@
 #include <math.h>
 
 const ts_bar_style ts_bar_styles[TS_BAR_KIND_COUNT] = {
-#define X(name, text, word, colour) [TS_BAR_##name] = {text, word, colour},
+#define X(name, ...) [TS_BAR_##name] = {__VA_ARGS__},
     TS_BAR_KINDS(X)
 #undef X
 };

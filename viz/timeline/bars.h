@@ -17,17 +17,24 @@ enum {
     TS_TRACKS = TS_TRACK_WRITES + 1
 };
 
-// X(NAME, what it is, its word in the legend, colour). Sends are cool and receives are warm.
-// Those that are not in the palette were chosen to stay as far apart as it does for the colour
-// blind.
-#define TS_BAR_KINDS(X)                                              \
-    X(SEND, "send", "unicast", TS_SKY)                               \
-    X(MULTICAST_SEND, "multicast send", "multicast", TS_BLUE)        \
-    X(PAIRED_SEND, "paired send", "paired", TS_GREEN)                \
-    X(LEND, "borrowed lane", "borrowed lane", 0xb4dcb4)              \
-    X(RECEIVE, "receive", "unicast", 0xf7cb5c)                       \
-    X(MULTICAST_RECEIVE, "multicast receive", "multicast", 0xe07b2e) \
-    X(PAIRED_RECEIVE, "paired receive", "paired", TS_PURPLE)
+// Where a tile sends and receives at once, and is too thin to show both.
+enum {
+    TS_BOTH_UNICAST = 0x56607a,
+    TS_BOTH_MULTICAST = 0x7a4218,
+    TS_BOTH_PAIRED = 0x481f52,
+};
+
+// X(NAME, what it is, its word in the legend, colour, colour for both at once). Sends are cool and
+// receives are warm. Those that are not in the palette were chosen to stay as far apart as it does
+// for the colour blind.
+#define TS_BAR_KINDS(X)                                                                 \
+    X(SEND, "send", "unicast", TS_SKY, TS_BOTH_UNICAST)                                 \
+    X(MULTICAST_SEND, "multicast send", "multicast", TS_BLUE, TS_BOTH_MULTICAST)        \
+    X(PAIRED_SEND, "paired send", "paired", TS_GREEN, TS_BOTH_PAIRED)                   \
+    X(LEND, "borrowed lane", "borrowed lane", 0xb4dcb4, TS_BOTH_PAIRED)                 \
+    X(RECEIVE, "receive", "unicast", 0xf7cb5c, TS_BOTH_UNICAST)                         \
+    X(MULTICAST_RECEIVE, "multicast receive", "multicast", 0xe07b2e, TS_BOTH_MULTICAST) \
+    X(PAIRED_RECEIVE, "paired receive", "paired", TS_PURPLE, TS_BOTH_PAIRED)
 
 typedef enum {
 #define X(name, ...) TS_BAR_##name,
@@ -39,14 +46,13 @@ enum {
 #define X(...) +1 // NOLINT(bugprone-macro-parentheses): a term of a sum
     TS_BAR_KIND_COUNT = 0 TS_BAR_KINDS(X),
 #undef X
-    TS_BOTH_COLOUR = 0x4b5368,  // sending and receiving at once, where they share a pixel
     TS_ENDED_COLOUR = 0xe4e7eb, // after the row's return
     TS_FAULT_COLOUR = 0xb0002a,
 };
 
 typedef struct {
     const char *name, *word;
-    ts_colour colour;
+    ts_colour colour, both;
 } ts_bar_style;
 
 extern const ts_bar_style ts_bar_styles[TS_BAR_KIND_COUNT];

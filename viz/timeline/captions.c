@@ -51,10 +51,12 @@ void ts_paint_caption(const ts_frame *frame, uint32_t pane) {
     const ts_view *view = frame->view;
     const ts_sheet *sheet = view->sheets[pane];
     ts_rect line = view->layout.panes[pane].caption;
-    ts_font name = {.size = 13, .colour = TS_INK, .bold = true, .max_width = line.width * 0.3};
+    ts_rect figures = view->layout.panes[pane].figures;
+    ts_font name = {.size = 13, .colour = TS_INK, .bold = true};
+    name.max_width = figures.height > 0 ? line.width : line.width * 0.3;
     paint_badge(frame->cr, &line, sheet->subject.verdict.status);
     write_on(frame->cr, &line, name, sheet->subject.name, 14);
-    line = view->layout.panes[pane].figures.height > 0 ? view->layout.panes[pane].figures : line;
+    line = figures.height > 0 ? figures : line;
     write_on(frame->cr, &line, (ts_font){.size = 12, .colour = TS_INK},
              ts_sheet_figures(frame->arena, sheet, pane > 0 ? view->sheets[0] : NULL), 0);
 
@@ -91,7 +93,9 @@ static group kinds_group(const char *heading, ts_bar_kind first, ts_bar_kind las
 }
 
 static double entry_width(cairo_t *cr, const entry *item) {
-    return round(ts_text_width(cr, legend_font, item->label)) + (item->heading ? 8 : 26);
+    // A swatch with no label shares the next one's.
+    double rest = item->heading ? 8 : item->label[0] != '\0' ? 26 : 13;
+    return round(ts_text_width(cr, legend_font, item->label)) + rest;
 }
 
 static void paint_entry(cairo_t *cr, const entry *item, double x, double y) {
@@ -130,7 +134,10 @@ static group extras_group(const ts_view *view) {
     ts_bands bands = ts_view_bands(view);
     group extras = {0};
     if (!bands.apart && view->filter == TS_SHOW_ALL) {
-        extras.entries[extras.count++] = (entry){.label = "both at once", .colour = TS_BOTH_COLOUR};
+        extras = (group){{{.label = "", .colour = TS_BOTH_UNICAST},
+                          {.label = "", .colour = TS_BOTH_MULTICAST},
+                          {.label = "both at once", .colour = TS_BOTH_PAIRED}},
+                         3};
     }
     extras.entries[extras.count++] = (entry){.label = "idle", .colour = TS_PAPER};
     extras.entries[extras.count++] = (entry){.label = "row ended", .colour = TS_ENDED_COLOUR};

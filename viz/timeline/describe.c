@@ -21,8 +21,12 @@ static const char *add_fact(ts_arena *arena, const char *facts, const char *fact
 
 const char *ts_phase_facts(ts_arena *arena, const ts_view *view) {
     const ts_phase *phase = view->sheets[0]->subject.phase;
-    const char *facts = add_fact(arena, ts_counted(arena, phase->tile_count, "tile"),
-                                 ts_counted(arena, phase->transfer_count, "transfer"));
+    const char *tiles = ts_counted(arena, phase->tile_count, "tile");
+    if (view->place_count < phase->tile_count) {
+        tiles = ts_format(arena, "%s of %s shown", TS_THOUSANDS(view->place_count), tiles);
+    }
+    const char *facts =
+        add_fact(arena, tiles, ts_counted(arena, phase->transfer_count, "transfer"));
     if (view->order != TS_BY_NUMBER) {
         facts = add_fact(arena, facts,
                          ts_format(arena, "sorted by %s", ts_tile_order_words[view->order]));

@@ -152,10 +152,17 @@ static void paint_cells(const ts_frame *frame, const map *m, const ts_sheet *she
     }
     ts_draw_pixels(frame->cr, picture.box, picture.colours, (uint32_t)picture.box.width,
                    (uint32_t)picture.box.height);
+}
+
+// Each has a pale ground, since wires cross it.
+static void paint_numbers(const ts_frame *frame, const map *m) {
+    const ts_font font = {.size = 9, .colour = TS_INK};
     for (uint32_t tile = 0; tile < m->tile_count && m->pitch.x >= 40 && m->pitch.y >= 12; tile++) {
         ts_rect cell = cell_of(m, tile);
-        ts_draw_textf(frame->cr, (ts_font){.size = 9, .colour = TS_INK}, cell.x + 2, cell.y + 5,
-                      "%u", tile);
+        const char *text = ts_format(frame->arena, "%u", tile);
+        ts_rect ground = {cell.x, cell.y, ceil(ts_text_width(frame->cr, font, text)) + 4, 11};
+        ts_tint_rect(frame->cr, ground, TS_PAPER, 0.7);
+        ts_draw_text(frame->cr, font, cell.x + 2, cell.y + 5, text);
     }
 }
 
@@ -289,6 +296,7 @@ void ts_paint_die(const ts_frame *frame) {
     ts_draw_across(frame->cr, m.bounds.x - 6, ts_rect_right(m.bounds) + 5, spine, TS_INK);
     ts_wires wires = ts_wires_in_cycle(frame->arena, sheet, cycle);
     paint_traffic(frame, &m, &wires);
+    paint_numbers(frame, &m);
 
     ts_font font = {.size = 12, .colour = TS_INK, .bold = true};
     double y = room.y + CAPTION_HEIGHT / 2.0;

@@ -72,6 +72,7 @@ static void zoom_in_to(ts_axis *axis, double size) {
 static void uncover_tile(ts_view *view, ts_arena *arena, uint32_t tile) {
     if (view->place_of[tile] == TS_NONE) {
         view->tile_choice = (ts_selection){0};
+        view->every_tile = true;
         ts_view_arrange(view, arena);
     }
 }

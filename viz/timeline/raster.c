@@ -12,19 +12,25 @@ typedef int32_t whole_ink __attribute__((vector_size(16)));
 
 enum {
     STEPS = 256,  // across a pixel
-    WIDE_BAR = 5, // pixels from which a bar gets sharp edges and a gap after it
+    WIDE_BAR = 5, // pixels from which a bar gets sharp edges and a gap after it, or a seam
     SPILL = 8,    // pixels past the right edge that a line may touch
 };
 
 // However little of a pixel is covered, it shows at least this strongly.
 static const float faintest = 0.3F;
 
+// How much paler a pixel is if a new bar starts there on all its tracks. Thin tiles get such seams
+// in place of gaps, which would look like idle time.
+static const float seam_strength = 0.4F;
+
 // What changes from the pixel on the left to this one.
 typedef struct {
     ink inks[2]; // sending, and receiving
+    ink both;    // of the two together, in their colours for both at once
 } change;
 
 typedef struct {
+    ts_arena *arena;
     const ts_view *view;
     const ts_sheet *sheet;
     ts_bands bands;
@@ -33,11 +39,13 @@ typedef struct {
     uint32_t wide; // WIDE_BAR in cycles
     double across; // steps to a cycle
     double down;   // pixels to a unit
-    ink inks[TS_BAR_KIND_COUNT];
+    bool apart;    // each band has lines of its own
+    ink inks[TS_BAR_KIND_COUNT], both_inks[TS_BAR_KIND_COUNT];
 
     // One line of pixels.
     change *changes;
     uint32_t *endings; // how many rows end in each pixel
+    ts_indices seams;  // the pixel of each wide bar that follows straight on another
     uint64_t *changed; // a bit for each pixel
     uint32_t *line;
 } raster;
@@ -56,13 +64,16 @@ static void mark_changed(raster *r, uint32_t x) {
     r->changed[x / 64] |= UINT64_C(1) << x % 64;
 }
 
-static void add_edge(raster *r, bool receiving, int32_t step, ink amount) {
+// The sign is 1 where a bar starts, and -1 where it ends.
+static void add_edge(raster *r, ts_track track, ts_bar_kind kind, int32_t step, float sign) {
     uint32_t x = (uint32_t)step / STEPS;
     float part = (float)((uint32_t)step % STEPS);
-    r->changes[x].inks[receiving] += amount * (STEPS - part);
-    r->changes[x + 1].inks[receiving] += amount * part;
-    mark_changed(r, x);
-    mark_changed(r, x + 1);
+    const float shares[2] = {sign * (STEPS - part), sign * part};
+    for (uint32_t i = 0; i < 2; i++) {
+        r->changes[x + i].inks[track == TS_TRACK_WRITES] += r->inks[kind] * shares[i];
+        r->changes[x + i].both += r->both_inks[kind] * shares[i];
+        mark_changed(r, x + i);
+    }
 }
 
 static int32_t nearest_pixel(int32_t step) {
@@ -74,10 +85,18 @@ static uint32_t last_of_block(const raster *r, const ts_bar *bars, uint32_t firs
     uint32_t last = first;
     while (last + 1 < end && bars[last + 1].start == bars[last].end &&
            bars[last + 1].kind == bars[first].kind &&
-           bars[last + 1].end - bars[last].start < r->wide) {
+           (!r->apart || bars[last + 1].end - bars[last].start < r->wide)) {
         last++;
     }
     return last;
+}
+
+static void add_seams(raster *r, const ts_bar *bars, uint32_t count) {
+    for (const ts_bar *bar = bars; bar < bars + count; bar++) {
+        if (bar->end - bar->start >= r->wide) {
+            *TS_PUSH(r->arena, &r->seams) = (uint32_t)step_of(r, bar->start) / STEPS;
+        }
+    }
 }
 
 static void add_track(raster *r, ts_track track, uint32_t tile) {
@@ -88,17 +107,19 @@ static void add_track(raster *r, ts_track track, uint32_t tile) {
     int32_t covered = 0;
     for (uint32_t i = seen.first; i < seen.end; i++) {
         const ts_bar *bar = &bars[i];
+        uint32_t first = i;
         i = last_of_block(r, bars, i, seen.end);
+        add_seams(r, bar + 1, i - first);
         int32_t left = step_of(r, bar->start);
         int32_t right = TS_MAX(step_of(r, bars[i].end), left + 1);
-        if (bar->end - bar->start >= r->wide) {
+        if (r->apart && bar->end - bar->start >= r->wide) {
             left = nearest_pixel(left);
             right = TS_MAX(nearest_pixel(right) - STEPS, left + STEPS);
         }
         left = TS_MAX(left, covered);
         if (left < right && bars[i].end > cycles->start) {
-            add_edge(r, track == TS_TRACK_WRITES, left, r->inks[bar->kind]);
-            add_edge(r, track == TS_TRACK_WRITES, right, -r->inks[bar->kind]);
+            add_edge(r, track, bar->kind, left, 1);
+            add_edge(r, track, bar->kind, right, -1);
             covered = right;
         }
     }
@@ -114,13 +135,13 @@ static float strength_of(float share) {
     return share > 0 ? faintest + (1 - faintest) * TS_MIN(share, 1) : 0;
 }
 
-// Sends and receives are two screens over the ground, with a colour of its own where they meet.
+// Sends and receives are two screens over the ground, with a darker colour where they meet.
 static uint32_t pixel_of(const change *sum, float per_step, ink ground) {
     ink sending = sum->inks[0];
     ink receiving = sum->inks[1];
     float s = strength_of(sending[3] * per_step);
     float r = strength_of(receiving[3] * per_step);
-    ink mixed = ground * ((1 - s) * (1 - r)) + ink_of(TS_BOTH_COLOUR) * (s * r) +
+    ink mixed = ground * ((1 - s) * (1 - r)) + sum->both * (s * r / TS_MAX(sum->both[3], 1)) +
                 sending * (s * (1 - r) / TS_MAX(sending[3], 1)) +
                 receiving * (r * (1 - s) / TS_MAX(receiving[3], 1));
     whole_ink rounded = __builtin_convertvector(mixed + 0.5F, whole_ink);
@@ -134,6 +155,18 @@ static void fill_pixels(uint32_t *line, uint32_t from, uint32_t to, uint32_t pix
         memcpy(line + from, four, sizeof four);
         from += 4;
     } while (from < to);
+}
+
+// Red and blue are scaled in one product, and green in another.
+static void lighten_seams(raster *r, uint32_t tile_count) {
+    uint32_t share = (uint32_t)(seam_strength * 256) / (2 * tile_count);
+    for (uint32_t i = 0; i < r->seams.count; i++) {
+        uint32_t *pixel = &r->line[r->seams.items[i]];
+        uint32_t dark = ~*pixel;
+        *pixel +=
+            ((dark & 0xff00ff) * share >> 8 & 0xff00ff) | ((dark & 0xff00) * share >> 8 & 0xff00);
+    }
+    r->seams.count = 0;
 }
 
 // Turns what `tile_count` tiles have added into pixels, and clears it for the next line.
@@ -152,6 +185,7 @@ static void resolve_line(raster *r, uint32_t tile_count) {
             filled = x;
             sum.inks[0] += r->changes[x].inks[0];
             sum.inks[1] += r->changes[x].inks[1];
+            sum.both += r->changes[x].both;
             ended += r->endings[x];
             r->changes[x] = (change){0};
             r->endings[x] = 0;
@@ -160,6 +194,7 @@ static void resolve_line(raster *r, uint32_t tile_count) {
         r->changed[word] = 0;
     }
     fill_pixels(r->line, filled, r->width, pixel);
+    lighten_seams(r, tile_count);
 }
 
 static long line_at(const raster *r, double units) {
@@ -215,7 +250,8 @@ static void add_band(raster *r, uint32_t place, ts_band band, uint32_t first, ui
 
 static void add_tiles_apart(raster *r, ts_stretch seen) {
     for (uint32_t place = seen.first; place < seen.end; place++) {
-        add_band(r, place, (ts_band){0, ts_axis_size(&r->view->places)}, 0, 0);
+        // The ground runs on under the next tile, so that no rounding leaves a line between them.
+        add_band(r, place, (ts_band){0, ts_axis_size(&r->view->places) + 1 / r->down}, 0, 0);
         add_band(r, place, r->bands.tracks[TS_TRACK_SENDS], TS_TRACK_SENDS, TS_TRACK_WRITES);
         add_band(r, place, r->bands.tracks[TS_TRACK_WRITES], TS_TRACK_WRITES, TS_TRACKS);
     }
@@ -224,6 +260,7 @@ static void add_tiles_apart(raster *r, ts_stretch seen) {
 void ts_raster_plot(ts_arena *arena, const ts_view *view, uint32_t pane, cairo_surface_t *image) {
     cairo_surface_flush(image);
     raster r = {
+        .arena = arena,
         .view = view,
         .sheet = view->sheets[pane],
         .bands = ts_view_bands(view),
@@ -239,13 +276,14 @@ void ts_raster_plot(ts_arena *arena, const ts_view *view, uint32_t pane, cairo_s
     r.line = TS_NEW(arena, uint32_t, r.width + SPILL);
     for (uint32_t kind = 0; kind < TS_BAR_KIND_COUNT; kind++) {
         r.inks[kind] = ink_of(ts_bar_styles[kind].colour);
+        r.both_inks[kind] = ink_of(ts_bar_styles[kind].both);
     }
 
     // A reduced image for a page may have too few lines to give each band its own.
-    bool apart = r.bands.apart && ts_axis_size(&view->places) * r.down >= 4;
-    r.wide = apart ? (uint32_t)ceil(WIDE_BAR * STEPS / r.across) : UINT32_MAX;
+    r.apart = r.bands.apart && ts_axis_size(&view->places) * r.down >= 4;
+    r.wide = (uint32_t)ceil(WIDE_BAR * STEPS / r.across);
     ts_stretch seen = ts_view_places(view);
-    (apart ? add_tiles_apart : add_tiles_together)(&r, seen);
+    (r.apart ? add_tiles_apart : add_tiles_together)(&r, seen);
     resolve_line(&r, 1); // what lies below the last tile is blank
     copy_line(&r, line_at(&r, ts_axis_position(&view->places, seen.end)), r.height);
     cairo_surface_mark_dirty(image);

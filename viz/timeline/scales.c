@@ -148,15 +148,20 @@ static void paint_upright(const ts_frame *frame, uint32_t pane, double x, bool d
     cairo_fill(frame->cr);
 }
 
+static const ts_font flag_font = {.size = 10, .colour = TS_INK};
+
+static double flag_width(const ts_frame *frame, const char *text) {
+    return ts_text_width(frame->cr, flag_font, text) + 10;
+}
+
 // Writes beside a line: left of it if there is room in `room`, else right. Returns where.
 static ts_rect paint_flag(const ts_frame *frame, ts_rect room, double x, const char *text) {
-    ts_font font = {.size = 10, .colour = TS_INK};
-    ts_rect flag = {0, room.y, ts_text_width(frame->cr, font, text) + 10, room.height};
+    ts_rect flag = {0, room.y, flag_width(frame, text), room.height};
     flag.x = x - flag.width >= room.x ? x - flag.width : x;
     if (room.height == 0 || ts_rect_right(flag) > ts_rect_right(room) + 1) {
         return (ts_rect){x, room.y, 0, 0};
     }
-    ts_draw_text(frame->cr, font, flag.x + 5, flag.y + flag.height / 2, text);
+    ts_draw_text(frame->cr, flag_font, flag.x + 5, flag.y + flag.height / 2, text);
     return flag;
 }
 
@@ -168,20 +173,24 @@ void ts_paint_limits(const ts_frame *frame, uint32_t pane) {
     double clear = ts_rect_right(room); // nothing is written left of this
     double bound = ts_axis_position(&view->cycles, sheet->subject.lower_bound);
     double end = ts_axis_position(&view->cycles, sheet->trace->cycles);
+    bool has_end = sheet->trace->cycles > 0 && in_plot(parts->plot, end);
+    const char *end_text = ts_format(frame->arena, "end %s", TS_THOUSANDS(sheet->trace->cycles));
+    bool shared = false; // with no room on either side of its line, the end joins the bound's flag
     if (sheet->subject.lower_bound > 0 && in_plot(parts->plot, bound)) {
+        double space = fmax(end - bound, ts_rect_right(room) - end);
+        shared = has_end && end >= bound && space < flag_width(frame, end_text);
         paint_upright(frame, pane, bound, true);
         const char *text =
-            ts_format(frame->arena, "lower bound %s", TS_THOUSANDS(sheet->subject.lower_bound));
+            ts_format(frame->arena, "lower bound %s%s%s", TS_THOUSANDS(sheet->subject.lower_bound),
+                      shared ? ", " : "", shared ? end_text : "");
         ts_rect flag = paint_flag(frame, room, bound, text);
         clear = flag.x;
         ts_cut_left(&room, ts_rect_right(flag) - room.x);
     }
-    if (sheet->trace->cycles > 0 && in_plot(parts->plot, end)) {
+    if (has_end) {
         paint_upright(frame, pane, end, false);
-        if (end > room.x) {
-            const char *text =
-                ts_format(frame->arena, "end %s", TS_THOUSANDS(sheet->trace->cycles));
-            clear = fmin(clear, paint_flag(frame, room, end, text).x);
+        if (!shared && end > room.x) {
+            clear = fmin(clear, paint_flag(frame, room, end, end_text).x);
         }
     }
     const char *title = "Utilisation: the share of all tiles, 0 to 100% each way";

@@ -14,6 +14,12 @@ enum {
     LEAST_FOR_CONTROLS = 44,
 };
 
+// A phase that uses few of many tiles would be lost among the rest, so those are left out.
+enum {
+    MANY_TILES = 128,
+    FEW_IN = 8, // one tile in this many
+};
+
 #define X(name, word) word,
 const char *const ts_tile_order_words[] = {TS_TILE_ORDERS(X) NULL};
 const char *const ts_traffic_filter_words[] = {TS_TRAFFIC_FILTERS(X) NULL};
@@ -79,11 +85,37 @@ static uint64_t order_key(const ts_sheet *sheet, ts_tile_order order, uint32_t t
     return tile;
 }
 
+// Marks the tiles that have a row or a fault, and counts them.
+static uint32_t find_used_tiles(const ts_view *view, bool used[TS_MAX_TILES]) {
+    for (uint32_t pane = 0; pane < view->pane_count; pane++) {
+        const ts_sheet *sheet = view->sheets[pane];
+        for (uint32_t tile = 0; tile < sheet->trace->tile_count; tile++) {
+            used[tile] |= ts_sheet_row_cycles(sheet, tile) > 0;
+        }
+        for (uint32_t i = 0; i < sheet->fault_count; i++) {
+            uint32_t tile = sheet->subject.verdict.faults[i].tile;
+            if (tile < TS_MAX_TILES) {
+                used[tile] = true;
+            }
+        }
+    }
+    uint32_t count = 0;
+    for (uint32_t tile = 0; tile < ts_view_tile_count(view); tile++) {
+        count += used[tile];
+    }
+    return count;
+}
+
 static void order_tiles(ts_view *view, ts_arena *arena) {
     ts_keyed shown[TS_MAX_TILES];
+    bool used[TS_MAX_TILES] = {false};
+    uint32_t used_count = find_used_tiles(view, used);
+    uint32_t count = ts_view_tile_count(view);
+    bool only_used = !view->every_tile && ts_selection_is_all(&view->tile_choice) &&
+                     count > MANY_TILES && used_count > 0 && used_count <= count / FEW_IN;
     view->place_count = 0;
-    for (uint32_t tile = 0; tile < ts_view_tile_count(view); tile++) {
-        if (ts_selection_has(&view->tile_choice, tile)) {
+    for (uint32_t tile = 0; tile < count; tile++) {
+        if (only_used ? used[tile] : ts_selection_has(&view->tile_choice, tile)) {
             shown[view->place_count++] =
                 (ts_keyed){order_key(view->sheets[0], view->order, tile), tile};
         }
@@ -122,6 +154,7 @@ void ts_view_set_sheets(ts_view *view, ts_arena *arena, const ts_sheet *const *s
         same_phase && selected.pane != TS_NONE &&
         view->sheets[selected.pane]->subject.rows == sheets[selected.pane]->subject.rows &&
         sheets[selected.pane]->subject.rows != NULL;
+    view->every_tile &= same_phase;
     view->pane_count = count;
     view->phase_index = phase_index;
     for (uint32_t pane = 0; pane < count; pane++) {

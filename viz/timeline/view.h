@@ -47,6 +47,7 @@ typedef struct {
     // Call ts_view_arrange after changing one of these.
     double width, height;
     ts_selection tile_choice;
+    bool every_tile; // even if nearly all of them have no part in the phase
     ts_tile_order order;
     ts_traffic_filter filter;
     bool panel;
