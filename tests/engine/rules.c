@@ -452,6 +452,33 @@ Test(rules, broken_stream, .timeout = 240) {
     EXPECT(made, "broken-stream");
 }
 
+Test(rules, a_silent_send_loads_the_cursor_and_a_base_switch_leaves_it, .timeout = 240) {
+    const ts_instruction program[] = {
+        {TS_OP_DELAY, .cycles = 100 - 3 - TS_CYCLES_BASE_ZERO},
+        {TS_OP_SEND, 3, .address = 1},
+        {.op = TS_OP_BASE_ZERO, .cycles = TS_CYCLES_BASE_ZERO},
+        {TS_OP_SENDOFF, 10, .sctl = 1},
+        {.op = TS_OP_RETURN},
+    };
+    uint32_t words[TS_COUNT(program)];
+    for (size_t i = 0; i < TS_COUNT(program); i++) {
+        ts_encode(&program[i], &words[i]);
+    }
+    scene *made = ordinary();
+    *row_of(made, 0) = (ts_row){.listed = true, .word_count = TS_COUNT(words), .words = words};
+    row_of(made, 0)->outgoing_base_count = 1;
+    row_of(made, 0)->outgoing_bases = (uint32_t[]){SOURCE - 4};
+    EXPECT(made, "broken-stream");
+}
+
+Test(rules, the_incoming_base_counts_bytes, .timeout = 240) {
+    scene *made = changed(ordinary(), 2, TS_CONTROL_POINTER, 0, 1);
+    row_of(made, 2)->incoming_base = TARGET - 4;
+    EXPECT(made, "");
+    row_of(made, 2)->incoming_base = TARGET - 2;
+    EXPECT(made, "wrong-payload address-range");
+}
+
 Test(rules, pair_turnaround, .timeout = 240) {
     EXPECT(with_control(paired(), 3, WRITES + 5, TS_CONTROL_FORMAT, 1), "pair-turnaround");
     EXPECT(with_control(paired(), 3, WRITES + 22, TS_CONTROL_FORMAT, 0), "");
