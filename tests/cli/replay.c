@@ -28,7 +28,7 @@ Test(replay, the_table_shows_the_gap_and_the_tile_that_sets_the_bound) {
     ASSERT_CONTAINS(text, ts_format(test_arena(), " %.1f%% ", 100 * (cycles - bound) / bound));
     ASSERT_CONTAINS(text, "tile 0, which ");
     ASSERT_CONTAINS(text, ts_format(test_arena(), "(%.2f us", cycles));
-    ASSERT_CONTAINS(text, "1 of 1 phase pass");
+    ASSERT_CONTAINS(text, "1 of 1 phase passes");
 }
 
 Test(replay, results_do_not_depend_on_threads) {

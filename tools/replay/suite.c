@@ -188,8 +188,8 @@ static bool conclude(const session *state, ts_error *error) {
         }
     }
     uint32_t passed = ts_suite_count(suite, state->results, TS_CASE_PASSED);
-    fprintf(state->file, "\n%u of %u case%s pass.\n", passed, suite->case_count,
-            ts_plural(suite->case_count));
+    fprintf(state->file, "\n%u of %u %s.\n", passed, suite->case_count,
+            suite->case_count == 1 ? "case passes" : "cases pass");
     state->cli->failed = passed < suite->case_count;
     for (uint32_t i = 0; i < suite->case_count; i++) {
         if (state->results[i].outcome == TS_CASE_ERROR) {

@@ -144,8 +144,8 @@ void replay_table_progress(const replay_table *table, double fraction) {
 }
 
 static void print_counts(const replay_table *table) {
-    fprintf(table->file, "\n%s: %u of %u phase%s pass", table->sources->name,
-            table->by_status[TS_PASS], table->phases, ts_plural(table->phases));
+    fprintf(table->file, "\n%s: %u of %u %s", table->sources->name, table->by_status[TS_PASS],
+            table->phases, table->phases == 1 ? "phase passes" : "phases pass");
     if (table->by_status[TS_UNTESTED] > 0) {
         fprintf(table->file, ", %u untested%s", table->by_status[TS_UNTESTED],
                 table->cli->strict ? " (a failure under --strict)" : "");
