@@ -53,3 +53,8 @@ Test(window, follows_real_keys_and_a_real_mouse, .timeout = 120) {
     cr_assert_eq(cairo_image_surface_get_width(load_png("tilesim-4.png")), 900, "resized");
     cr_assert_eq(cairo_image_surface_get_width(load_png("dense.png")), 1200, "at 192 dpi");
 }
+
+Test(window, a_screenshot_never_replaces_an_input, .timeout = 120) {
+    test_write("capture.png", "source,source_address,words,tile,address\n0,0x60000,8,2,0x90000\n");
+    ASSERT_REFUSED(TILESIM("view", "capture.png", "--screenshot", "capture.png"), "also an input");
+}

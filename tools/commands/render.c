@@ -102,10 +102,7 @@ static bool draw_program(cli_context *cli, const view_settings *s, target *out, 
 static bool run(cli_context *cli, const void *given, ts_error *error) {
     const view_settings *s = given;
     target out;
-    if (!cli_check_output(cli, s->output, error) ||
-        !cli_check_distinct(s->output, cli->source.rows, error) ||
-        !cli_check_distinct(s->output, s->view.against, error) ||
-        !open_target(cli, s, &out, error)) {
+    if (!cli_check_output(cli, s->output, error) || !open_target(cli, s, &out, error)) {
         return false;
     }
     if (program_timeline_wanted(cli)) {

@@ -1,3 +1,4 @@
+#include "tools/cli/paths.h"
 #include "tools/cli/run.h"
 #include "tools/view/catalogue.h"
 #include "tools/view/command.h"
@@ -39,7 +40,8 @@ static bool run(cli_context *cli, const void *given, ts_error *error) {
     const view_settings *s = given;
     ts_window_options window = {.size = s->view.size, .screenshot = s->output};
     ts_picture_format format;
-    if (s->output && !ts_picture_format_of(s->output, &format, error)) {
+    if (s->output && (!ts_picture_format_of(s->output, &format, error) ||
+                      !cli_check_output(cli, s->output, error))) {
         return false;
     }
     if (program_timeline_wanted(cli)) {
