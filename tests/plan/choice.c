@@ -21,6 +21,15 @@ static ts_step measure(const made_up_program *program, const uint32_t *picks, bo
             step.tile = tile;
         }
     }
+    step.total = step.cycles;
+    for (uint32_t p = 0; p < workload->capture.phase_count; p++) {
+        uint32_t words = 0;
+        for (uint32_t tile = 0; tile < workload->capture.tile_count; tile++) {
+            const ts_slot *slot = &tiles[tile].slots.items[tiles[tile].slot_of[p]];
+            words = TS_MAX(words, slot->patched_words.count);
+        }
+        step.total += (54ULL * words + 270) * workload->runs[p];
+    }
     ts_arena_free(arena);
     return step;
 }
@@ -29,13 +38,13 @@ static ts_step measure(const made_up_program *program, const uint32_t *picks, bo
 static ts_staircase choose(const made_up_program *program, bool sharing, ts_choice_limits limits) {
     ts_staircase staircase;
     ts_error error;
-    cr_assert(ts_choose(test_arena(), &program->workload, program->menus, sharing, limits,
-                        &staircase, &error));
+    cr_assert(ts_choose(test_arena(), test_machine(), &program->workload, program->menus, sharing,
+                        limits, &staircase, &error));
     const ts_step *steps = staircase.steps.items;
     for (uint32_t i = 0; i < staircase.steps.count; i++) {
         ts_step real = measure(program, steps[i].picks, sharing);
         cr_assert(real.bytes == steps[i].bytes && real.tile == steps[i].tile &&
-                  real.cycles == steps[i].cycles);
+                  real.cycles == steps[i].cycles && real.total == steps[i].total);
         cr_assert(i == 0 ||
                   (steps[i].bytes > steps[i - 1].bytes && steps[i].cycles < steps[i - 1].cycles));
         cr_assert_eq(ts_staircase_within(&staircase, steps[i].bytes), &steps[i]);
@@ -107,6 +116,25 @@ Test(choice, a_large_program_gives_one_sound_staircase, .timeout = 240) {
                  measure(&program, TS_NEW(test_arena(), uint32_t, 80), true).cycles);
 }
 
+Test(choice, more_budget_never_adds_to_the_exchange_or_the_total, .timeout = 240) {
+    uint32_t passed_over = 0;
+    for (uint32_t seed = 0; seed < 40; seed++) {
+        made_up_program program = make_up_program(test_arena(), (made_up_size){6, 3, 4, 2}, seed);
+        ts_staircase staircase = choose(&program, true, (ts_choice_limits){.proof = UINT32_MAX});
+        const ts_step *before = staircase.steps.items;
+        cr_assert_null(ts_staircase_take(&staircase, before->bytes - 1));
+        for (uint32_t i = 0; i < staircase.steps.count; i++) {
+            const ts_step *step = &staircase.steps.items[i];
+            const ts_step *taken = ts_staircase_take(&staircase, step->bytes);
+            cr_assert(taken->cycles <= before->cycles && taken->total <= before->total);
+            cr_assert(taken == step || (taken == before && step->total > before->total));
+            passed_over += taken != step;
+            before = taken;
+        }
+    }
+    cr_assert_gt(passed_over, 0);
+}
+
 static ts_candidate two_rows(uint32_t cycles, uint32_t first_words, uint32_t second_words) {
     ts_row *tiles = TS_NEW(test_arena(), ts_row, 2);
     tiles[0] = made_up_row(test_arena(), 0, first_words, 0, 0);
@@ -136,7 +164,7 @@ Test(choice, refuses_cycles_that_would_wrap, .timeout = 240) {
     }
     ts_staircase staircase;
     ts_error error;
-    cr_assert_not(ts_choose(test_arena(), &workload, menus, true, TS_DEFAULT_CHOICE_LIMITS,
-                            &staircase, &error));
+    cr_assert_not(ts_choose(test_arena(), test_machine(), &workload, menus, true,
+                            TS_DEFAULT_CHOICE_LIMITS, &staircase, &error));
     ASSERT_CONTAINS(error.message, "phase 2");
 }

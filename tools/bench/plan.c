@@ -31,11 +31,11 @@ static uint32_t plan_capture(bench_context *bench, ts_arena *arena, const char *
             bench_fail("%s: %s", name, menus[p].failure);
         }
     }
-    BENCH_TRY(
-        ts_choose(arena, &workload, menus, true, TS_DEFAULT_CHOICE_LIMITS, &staircase, &error),
-        error);
+    BENCH_TRY(ts_choose(arena, bench->machine, &workload, menus, true, TS_DEFAULT_CHOICE_LIMITS,
+                        &staircase, &error),
+              error);
     const ts_step *tight = &staircase.steps.items[0];
-    const ts_step *loose = ts_staircase_within(&staircase, bench->machine->row_budget);
+    const ts_step *loose = ts_staircase_take(&staircase, bench->machine->row_budget);
     if (!loose) {
         bench_fail("%s does not fit in the default budget", name);
     }

@@ -63,7 +63,8 @@ bool plan_report_make(const planning *planned, ts_cost_weights weights, plan_rep
         smallest[p] = ts_menu_smallest(&planned->menus[p]);
         report->movement_costs[p] = movement_cost(planned, p, weights);
     }
-    if (report->layout.patched_rows && !planned->settings->copies) {
+    if (report->layout.patched_rows && !planned->settings->copies &&
+        planned->step == planned->unlimited) {
         ts_plan copied;
         if (!planning_vary(planned, planned->step->picks, true, &copied, error)) {
             return false;
@@ -118,11 +119,15 @@ void plan_write_csv(ts_output *out, const plan_report *report) {
 
 void plan_write_curve(ts_output *out, const planning *planned) {
     ts_csv_writer csv = {.output = out};
-    ts_csv_put_header(&csv, "budget,exchange_cycles,fullest_tile");
+    ts_csv_put_header(&csv, "budget,exchange_cycles,total_cycles,fullest_tile");
     for (uint32_t i = 0; i < planned->staircase.steps.count; i++) {
         const ts_step *step = &planned->staircase.steps.items[i];
+        if (step != ts_staircase_take(&planned->staircase, step->bytes)) {
+            continue;
+        }
         ts_csv_put_number(&csv, step->bytes);
         ts_csv_put_number(&csv, step->cycles);
+        ts_csv_put_number(&csv, step->total);
         ts_csv_put_number(&csv, step->tile);
         ts_csv_end_row(&csv);
     }

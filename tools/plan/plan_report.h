@@ -34,7 +34,7 @@ void plan_write_text(ts_output *out, const plan_report *report);
 void plan_write_csv(ts_output *out, const plan_report *report);
 void plan_write_layout(ts_output *out, const plan_report *report);
 
-// Every step of the staircase, whether or not the budget reaches one.
+// Every step that some budget takes, whether or not this budget reaches one.
 void plan_write_curve(ts_output *out, const planning *planned);
 
 #endif

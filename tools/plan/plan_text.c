@@ -129,15 +129,26 @@ static void write_choice(ts_output *out, const planning *planned) {
         tried += planned->menus[p].tried;
         kept += planned->menus[p].count;
     }
-    ts_output_printf(out, "Choice    %s schedule%s, %s on the frontiers. %s\n", TS_THOUSANDS(tried),
-                     ts_plural(tried), TS_THOUSANDS(kept),
-                     planned->staircase.proven ? "No choice that fits is faster."
-                                               : "The choice is the fastest that a search found.");
-    const ts_step *fastest = &planned->staircase.steps.items[planned->staircase.steps.count - 1];
-    if (fastest != planned->step) {
+    ts_output_printf(out, "Choice    %s schedule%s, %s on the frontiers. ", TS_THOUSANDS(tried),
+                     ts_plural(tried), TS_THOUSANDS(kept));
+    const ts_step *step = planned->step;
+    const ts_step *rival =
+        ts_staircase_within(&planned->staircase, planned->cli->machine.row_budget);
+    if (rival != step) {
+        ts_output_printf(out,
+                         "One choice that fits has %s fewer cycles of exchange,\n"
+                         "          but its patching makes the total %s more.\n",
+                         TS_THOUSANDS(step->cycles - rival->cycles),
+                         TS_THOUSANDS(rival->total - step->total));
+    } else {
+        ts_output_text(out, planned->staircase.proven
+                                ? "No choice that fits has a faster exchange.\n"
+                                : "The choice is the fastest that a search found.\n");
+    }
+    if (planned->unlimited != step) {
         ts_output_printf(out, "          --budget %llu would save %s more cycles of exchange.\n",
-                         (unsigned long long)fastest->bytes,
-                         TS_THOUSANDS(planned->step->cycles - fastest->cycles));
+                         (unsigned long long)planned->unlimited->bytes,
+                         TS_THOUSANDS(step->cycles - planned->unlimited->cycles));
     }
 }
 

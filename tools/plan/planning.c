@@ -12,7 +12,8 @@ const cli_option planning_options[] = {
     {"no-sharing", 0, NULL, CLI_FLAG(planning_settings, no_sharing),
      .help = "give every row a slot of its own"},
     {"copies", 0, NULL, CLI_FLAG(planning_settings, copies),
-     .help = "spend what the budget leaves on separate copies of rows, to save their patching"},
+     .help = "spend what the fastest schedules leave of the budget on separate copies of rows, "
+             "to save their patching"},
     {"no-best", 0, NULL, CLI_FLAG(planning_settings, no_best),
      .help = "choose among the standard policies only, which is quicker"},
     {0},
@@ -105,11 +106,11 @@ static bool all_pass(const planning *p) {
 static bool choose(planning *p, ts_error *error) {
     const cli_context *cli = p->cli;
     cli_progress(-1, "choosing");
-    if (!ts_choose(cli->arena, &p->workload, p->menus, !p->settings->no_sharing,
+    if (!ts_choose(cli->arena, &cli->machine, &p->workload, p->menus, !p->settings->no_sharing,
                    TS_DEFAULT_CHOICE_LIMITS, &p->staircase, error)) {
         return false;
     }
-    p->step = ts_staircase_within(&p->staircase, cli->machine.row_budget);
+    p->step = ts_staircase_take(&p->staircase, cli->machine.row_budget);
     if (!p->step) {
         const ts_step *smallest = &p->staircase.steps.items[0];
         cli_note("no plan fits in %u bytes: tile %u needs %llu. The smallest budget that can be "
@@ -118,7 +119,10 @@ static bool choose(planning *p, ts_error *error) {
                  (unsigned long long)smallest->bytes);
         return true;
     }
-    return planning_vary(p, p->step->picks, p->settings->copies, &p->plan, error);
+    p->unlimited = ts_staircase_take(&p->staircase, UINT64_MAX);
+    // Copies made any earlier would have to give way to the next step, which could cost cycles.
+    bool copies = p->settings->copies && p->step == p->unlimited;
+    return planning_vary(p, p->step->picks, copies, &p->plan, error);
 }
 
 bool planning_run(cli_context *cli, const planning_settings *settings, planning **planned,

@@ -29,7 +29,8 @@ typedef struct {
     bool given; // the options name a schedule source, so there is nothing to choose
     const ts_menu *menus;
     ts_staircase staircase;
-    const ts_step *step; // NULL if there is no plan; the reason has then been printed
+    const ts_step *step;      // NULL if there is no plan; the reason has then been printed
+    const ts_step *unlimited; // what any larger budget would come to
     ts_plan plan;
 } planning;
 

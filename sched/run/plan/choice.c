@@ -21,6 +21,15 @@ const ts_step *ts_staircase_within(const ts_staircase *staircase, uint64_t budge
     return count ? &staircase->steps.items[count - 1] : NULL;
 }
 
+const ts_step *ts_staircase_take(const ts_staircase *staircase, uint64_t budget) {
+    const ts_step *taken = NULL;
+    for (uint32_t i = 0, count = steps_within(staircase, budget); i < count; i++) {
+        const ts_step *step = &staircase->steps.items[i];
+        taken = !taken || step->total <= taken->total ? step : taken;
+    }
+    return taken;
+}
+
 void ts_search_set(ts_search *search, uint32_t phase, uint32_t option) {
     uint32_t old = search->chosen[phase];
     if (old == option) {
@@ -79,8 +88,37 @@ static bool check_cycles(const ts_workload *workload, const ts_menu *menus, ts_e
     return true;
 }
 
-bool ts_choose(ts_arena *arena, const ts_workload *workload, const ts_menu *menus, bool sharing,
-               ts_choice_limits limits, ts_staircase *staircase, ts_error *error) {
+// As ts_program_time would find it, without a layout. UINT64_MAX stands for anything larger too.
+static uint64_t total_cycles(ts_search *search, const ts_machine *machine,
+                             const ts_workload *workload, const ts_menu *menus,
+                             const uint32_t *picks) {
+    const ts_ledger *ledger = &search->ledger;
+    for (uint32_t p = 0; p < ledger->phase_count; p++) {
+        ts_search_set(search, p, ledger->first_option[p] + picks[p]);
+    }
+    uint64_t total = search->cycles;
+    for (uint32_t p = 0; p < ledger->phase_count; p++) {
+        const ts_row *rows = menus[p].items[picks[p]].rows.tiles;
+        const uint32_t *compute = &workload->compute_cycles[(size_t)p * ledger->tile_count];
+        uint64_t last_arrival = 0;
+        for (uint32_t tile = 0; tile < ledger->tile_count; tile++) {
+            uint64_t words =
+                rows[tile].patch_count + ts_ledger_patched_words(ledger, search->chosen[p], tile);
+            last_arrival = TS_MAX(last_arrival, compute[tile] + words * machine->patch_cycles);
+        }
+        uint64_t barriers = 0;
+        if (__builtin_mul_overflow(last_arrival + machine->sync_cycles, workload->runs[p],
+                                   &barriers) ||
+            __builtin_add_overflow(total, barriers, &total)) {
+            return UINT64_MAX;
+        }
+    }
+    return total;
+}
+
+bool ts_choose(ts_arena *arena, const ts_machine *machine, const ts_workload *workload,
+               const ts_menu *menus, bool sharing, ts_choice_limits limits, ts_staircase *staircase,
+               ts_error *error) {
     if (!check_cycles(workload, menus, error)) {
         return false;
     }
@@ -105,6 +143,7 @@ bool ts_choose(ts_arena *arena, const ts_workload *workload, const ts_menu *menu
     for (uint32_t i = 0; i < search.staircase.steps.count; i++) {
         ts_step step = search.staircase.steps.items[i];
         step.picks = TS_COPY(arena, uint32_t, step.picks, phase_count);
+        step.total = total_cycles(&search, machine, workload, menus, step.picks);
         *TS_PUSH(arena, &staircase->steps) = step;
     }
     ts_arena_free(scratch);

@@ -50,7 +50,8 @@ static uint64_t group_bytes(const tile_builder *b, const group *g, bool shared) 
                   : slot * g->variants;
 }
 
-// The groups that are patched most are the first to get copies.
+// The groups that are patched most are the first to get copies. None passes one that does not fit,
+// since a larger limit would then take its copy away again.
 static void spend_on_copies(tile_builder *b, uint64_t limit) {
     uint64_t bytes = b->layout->storage.repeat_tables;
     ts_keyed *order = TS_NEW(b->scratch, ts_keyed, b->groups.count);
@@ -61,11 +62,8 @@ static void spend_on_copies(tile_builder *b, uint64_t limit) {
     ts_sort_keyed(b->scratch, order, b->groups.count);
     for (uint32_t i = 0; i < b->groups.count; i++) {
         group *g = &b->groups.items[order[i].index];
-        uint64_t more = group_bytes(b, g, false) - group_bytes(b, g, g->shared);
-        if (bytes + more <= limit) {
-            bytes += more;
-            g->shared = false;
-        }
+        bytes += group_bytes(b, g, false) - group_bytes(b, g, g->shared);
+        g->shared &= bytes > limit;
     }
 }
 

@@ -185,9 +185,10 @@ static int64_t change_variant(ts_ledger *ledger, const ts_ledger_variant *varian
     }
     ledger->work += 2 + shape->column_count;
     uint64_t before = shape->bytes;
-    shape->bytes = ts_sharing_pays(shape->slot_bytes, shape->variants, differing)
-                       ? shape->slot_bytes + ts_sharing_table_bytes(shape->variants, differing)
-                       : (uint64_t)shape->slot_bytes * shape->variants;
+    bool shared = ts_sharing_pays(shape->slot_bytes, shape->variants, differing);
+    shape->patched_words = shared ? differing : 0;
+    shape->bytes = shared ? shape->slot_bytes + ts_sharing_table_bytes(shape->variants, differing)
+                          : (uint64_t)shape->slot_bytes * shape->variants;
     return (int64_t)(shape->bytes - before);
 }
 

@@ -29,8 +29,9 @@ typedef struct {
 typedef struct {
     uint32_t slot_bytes;
     uint32_t first_column, column_count;
-    uint32_t variants; // in use
-    uint64_t bytes;    // that they take
+    uint32_t variants;      // in use
+    uint32_t patched_words; // of their slot, if they share one
+    uint64_t bytes;         // that they take
 } ts_ledger_shape;
 
 typedef struct {
@@ -68,6 +69,15 @@ uint32_t ts_ledger_fullest(const ts_ledger *ledger);
 static inline const ts_ledger_entry *ts_ledger_entry_of(const ts_ledger *ledger, uint32_t option,
                                                         uint32_t tile) {
     return &ledger->entries[(size_t)option * ledger->tile_count + tile];
+}
+
+// The words that a chosen option writes into its shared slot before each run.
+static inline uint32_t ts_ledger_patched_words(const ts_ledger *ledger, uint32_t option,
+                                               uint32_t tile) {
+    uint32_t variant = ts_ledger_entry_of(ledger, option, tile)->variant;
+    return variant == TS_NONE
+               ? 0
+               : ledger->shapes.items[ledger->variants.items[variant].shape].patched_words;
 }
 
 #endif
