@@ -95,6 +95,10 @@ ts_arena *ts_job_arena(ts_job *job) {
     return ts_placer_of(job)->policy_arena;
 }
 
+bool ts_job_patches(const ts_job *job, uint32_t transfer) {
+    return ((const ts_placer *)job)->motions.of_transfer[transfer] == TS_PATCHED;
+}
+
 bool ts_job_shares_elements(const ts_job *job) {
     uint32_t shared = 0;
     for (uint32_t tile = 0; tile < job->phase->tile_count; tile++) {

@@ -26,6 +26,9 @@ struct ts_plugin {
 // Memory for a built-in policy's state, which lasts as long as the job.
 ts_arena *ts_job_arena(ts_job *job);
 
+// Whether each send of the transfer needs a patch.
+bool ts_job_patches(const ts_job *job, uint32_t transfer);
+
 // Whether any tile reads an element that it also writes.
 bool ts_job_shares_elements(const ts_job *job);
 

@@ -1,5 +1,6 @@
 #include "sched/search/method.h"
 
+#include "sched/policies/policies.h"
 #include "sim/base/vector.h"
 
 static uint8_t tier_of(const ts_method *method, const ts_batch *stream) {
@@ -45,11 +46,13 @@ static ts_batches in_order(ts_arena *arena, const ts_phase *phase, const ts_meth
 }
 
 // Cuts each piece into equal ones of about `items`. Those that end up back to back join again.
-static void cut_pieces(ts_arena *arena, ts_batch *stream, uint32_t items) {
+// A patched source stays whole, since each patch costs time before every barrier.
+static void cut_pieces(ts_arena *arena, const ts_job *job, ts_batch *stream, uint32_t items) {
     TS_VECTOR(ts_piece) cut = {0};
     for (uint32_t p = 0; p < stream->count; p++) {
         ts_piece rest = stream->pieces[p];
-        for (uint32_t left = TS_MAX((ts_piece_items(&rest) + items / 2) / items, 1); left; left--) {
+        uint32_t parts = TS_MAX((ts_piece_items(&rest) + items / 2) / items, 1);
+        for (uint32_t left = ts_job_patches(job, rest.transfer) ? 1 : parts; left; left--) {
             ts_piece *piece = TS_PUSH(arena, &cut);
             *piece = rest;
             piece->words = ts_piece_items(&rest) / left * ts_item_words(rest.width);
@@ -82,7 +85,7 @@ ts_batches ts_method_batches(ts_arena *arena, const ts_job *job, const ts_method
     ts_batches ordered = in_order(arena, job->phase, method, chosen);
     for (ts_batch *stream = ordered.items; stream < ordered.items + ordered.count; stream++) {
         if (stream->items > items) {
-            cut_pieces(arena, stream, items);
+            cut_pieces(arena, job, stream, items);
         }
         for (uint32_t p = 0; p < stream->count; p++) {
             uint32_t more = ts_piece_items(&stream->pieces[p]);

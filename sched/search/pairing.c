@@ -1,6 +1,7 @@
 #include "sched/search/pairing.h"
 
 #include "sched/policies/ends.h"
+#include "sched/policies/policies.h"
 
 enum {
     SWEEPS = 3
@@ -44,7 +45,8 @@ static void append(ts_batch *batch, ts_piece *pieces, ts_piece piece) {
     batch->pieces = pieces;
 }
 
-void ts_pairing_split(ts_arena *arena, const ts_phase *phase, ts_stream_forms *stream) {
+void ts_pairing_split(ts_arena *arena, const ts_job *job, ts_stream_forms *stream) {
+    const ts_phase *phase = job->phase;
     const ts_batch *whole = &stream->whole;
     if (ts_piece_receiver_count(phase, whole->pieces) == 1) {
         return;
@@ -58,6 +60,9 @@ void ts_pairing_split(ts_arena *arena, const ts_phase *phase, ts_stream_forms *s
         uint32_t *order = TS_NEW_RAW(arena, uint32_t, transfer->destination_count);
         uint32_t paired =
             source_can_pair(phase, transfer) ? sort_receivers(phase, transfer, order) : 0;
+        if (paired < transfer->destination_count && ts_job_patches(job, rest.transfer)) {
+            paired = 0;
+        }
         if (paired) {
             ts_piece piece = {.transfer = rest.transfer, .words = rest.words, .width = TS_PAIRED};
             if (paired < transfer->destination_count) {

@@ -11,8 +11,8 @@ typedef struct {
     ts_batch whole, paired, rest;
 } ts_stream_forms;
 
-// Fills in the other forms of a whole, ordinary stream.
-void ts_pairing_split(ts_arena *arena, const ts_phase *phase, ts_stream_forms *stream);
+// Fills in the other forms of a whole, ordinary stream. A patched source is never sent twice.
+void ts_pairing_split(ts_arena *arena, const ts_job *job, ts_stream_forms *stream);
 
 // The forms that best relieve the busiest lanes and muxes. A lane's load counts `lane_weight`
 // sixteenths of a mux's. Which weight does best differs from phase to phase.

@@ -70,7 +70,7 @@ ts_parts ts_parts_find(ts_arena *arena, ts_placer *placer, ts_widths widths) {
     for (uint32_t s = 0; s < whole.count; s++) {
         streams[s].whole = whole.items[s];
         if (widths == TS_WIDTHS_AUTO) {
-            ts_pairing_split(arena, phase, &streams[s]);
+            ts_pairing_split(arena, &placer->job, &streams[s]);
         }
     }
     uint32_t sides = phase->tile_count * TS_SIDES;

@@ -84,6 +84,22 @@ Test(best, pairs_the_part_of_a_multicast_that_can_be, .timeout = 120) {
     cr_assert_gt(scheduled(test_arena(), &phase, &policy).cycles, 3000);
 }
 
+// The third source moves apart from the others, and is by far the longest.
+Test(best, leaves_patched_sources_whole, .timeout = 120) {
+    ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 10);
+    for (uint32_t i = 0; i < 3; i++) {
+        ts_phase_add_unicast(&builder, 0, HERE, i < 2 ? 2 : 600, 2, ELSEWHERE + 0x1000 * i);
+        ts_phase_add_source_address(&builder, HERE + (i < 2 ? 0x100 : 0x800));
+        ts_phase_add_destination(&builder, 3, ELSEWHERE + 0x1000 * i);
+        ts_phase_add_destination(&builder, 4, ELSEWHERE + 0x1000 * i);
+    }
+    ts_phase_add_unicast(&builder, 6, HERE, 2000, 2, FAR_AWAY);
+    ts_phase_add_destination(&builder, 3, FAR_AWAY);
+    ts_phase phase = valid_phase(&builder);
+    ts_schedule best = passing(&phase, "best", TS_WIDTHS_AUTO);
+    cr_assert_eq(best.rows.tiles[0].patch_count, 1);
+}
+
 Test(best, stops_at_the_bound, .timeout = 30) {
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 4);
     ts_phase_add_unicast(&builder, 0, HERE, 3, 2, THERE);
