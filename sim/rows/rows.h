@@ -17,9 +17,9 @@ typedef struct {
     bool has_address;
     uint32_t address; // where the row is stored
     uint32_t incoming_base;
-    uint32_t word_count, patch_count;
-    uint32_t incoming_base;
+    uint32_t word_count;
     uint32_t outgoing_base_count; // 0 for a base of zero, 1, or one for each iteration
+    uint32_t patch_count;
     const uint32_t *words;
     const uint32_t *outgoing_bases;
     const ts_patch *patches;
