@@ -170,7 +170,9 @@ static bool check_shape(ts_csv *csv, ts_error *error) {
                            "separator in it must be quoted",
                            cells, headings);
     }
-    if (csv->ended && cells < TS_MIN(headings, csv->previous_cells)) {
+    // A first row has none to be held against, but its first cell alone says nothing.
+    bool lone_cell = !csv->previous_cells && csv->row->filled == 1;
+    if (csv->ended && cells < (lone_cell ? headings : TS_MIN(headings, csv->previous_cells))) {
         return TS_CSV_FAIL(csv, TS_NONE, error,
                            "the last row stops after %u of %u cells: the file is truncated", cells,
                            headings);

@@ -219,6 +219,11 @@ Test(capture, json_that_is_cut_anywhere_is_refused, .timeout = 120) {
     }
 }
 
+Test(capture, csv_that_is_cut_after_its_first_phase_number_is_no_empty_phase, .timeout = 120) {
+    ASSERT_CONTAINS(refusal_with("phase,source,source_address,words,tile,address\n0,", NULL),
+                    "truncated");
+}
+
 static const char *with_iterations(uint32_t count) {
     ts_output *list = ts_output_memory(test_arena());
     for (uint32_t i = 0; i < count; i++) {
