@@ -93,3 +93,22 @@ Test(inspect, the_fixtures_stay_as_static_as_they_are, .timeout = 240) {
         }
     }
 }
+
+// Weights this large run out of copies and start again, which no stride describes. The fraction is
+// held from both sides: too high would be a claim that is not proven.
+Test(inspect, weights_that_wrap_need_tables_and_nothing_else_does, .timeout = 240) {
+    ASSERT_EXIT(0, TILESIM("gen", "transformer", "--tiles", "8", "--words", "2048", "--repeat",
+                           "100", "-o", "wrapped.json"));
+    static const struct {
+        uint32_t phase;
+        double sources, least_instructions;
+    } floors[] = {{2, 0.5, 0.65}, {3, 1, 1}, {6, 0, 0.35}, {8, 0, 0.75}};
+    const char *csv = ASSERT_EXIT(0, TILESIM("inspect", "wrapped.json", "--csv")).out;
+    for (size_t i = 0; i < sizeof floors / sizeof *floors; i++) {
+        uint32_t line = floors[i].phase;
+        cr_assert_eq(real_field(csv, line, "static_fraction"), floors[i].sources);
+        cr_assert_geq(real_field(csv, line, "static_site_fraction"), floors[i].least_instructions);
+        cr_assert_geq(test_csv_number(csv, line, "table_sites"),
+                      test_csv_number(csv, line, "table_sources"));
+    }
+}
