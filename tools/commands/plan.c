@@ -52,15 +52,8 @@ static bool open_outputs(const cli_context *cli, const settings *s, outputs *out
     uint32_t on_stdout = 0;
     for (size_t i = 0; i < TS_COUNT(paths); i++) {
         on_stdout += paths[i] && ts_path_is_stdout(paths[i]);
-        if (paths[i] && (!cli_check_output(cli, paths[i], error) ||
-                         !cli_check_distinct(paths[i], s->planning.runs, error) ||
-                         !cli_check_distinct(paths[i], s->planning.arrivals, error))) {
+        if (paths[i] && !cli_check_output(cli, paths[i], error)) {
             return false;
-        }
-        for (size_t k = 0; paths[i] && k < i; k++) {
-            if (paths[k] && strcmp(paths[i], paths[k]) == 0) {
-                return TS_FAIL(error, "%s: two outputs have this name", paths[i]);
-            }
         }
     }
     if (on_stdout > 1) {
