@@ -9,7 +9,6 @@ enum {
     OPTIONS = CSV_REPALL_NL,
     STRICT_OPTIONS = OPTIONS | CSV_STRICT | CSV_STRICT_FINI,
     GROWTH_BYTES = 1 << 16,
-    PLAIN_LINE_BYTES = 256,
 };
 
 static bool is_blank(char byte) {
@@ -83,47 +82,7 @@ void ts_csv_record_start(ts_csv_record *record, char separator) {
     record->complete = false;
 }
 
-// Nearly every line of a large file is digits and letters between separators, which need no
-// unquoting or trimming. Splits such a line, several times faster than libcsv, or else leaves all
-// as it was.
-static bool take_plain_line(ts_csv_record *record, ts_bytes *text) {
-    char separator = (char)csv_get_delim(&record->parser);
-    uint32_t limit = (uint32_t)TS_MIN(text->size, PLAIN_LINE_BYTES);
-    TS_RESERVE(record->arena, &record->text, PLAIN_LINE_BYTES);
-    TS_RESERVE(record->arena, &record->cells, PLAIN_LINE_BYTES);
-    const char *line = text->bytes;
-    char *copy = record->text.items;
-    ts_cell *cells = record->cells.items;
-    uint32_t count = 0;
-    uint32_t filled = 0;
-    for (uint32_t at = 0, start = 0; at < limit; at++) {
-        char byte = copy[at] = line[at];
-        if (byte >= '0' && byte <= 'z' && byte != separator) {
-            continue;
-        }
-        if (byte != separator && byte != '\n' && byte != '\r') {
-            return false;
-        }
-        copy[at] = '\0';
-        cells[count++] = (ts_cell){start, at - start};
-        filled += at > start;
-        start = at + 1;
-        if (byte != separator) {
-            record->text.count = start;
-            record->cells.count = count;
-            record->filled = filled;
-            record->complete = true;
-            *text = ts_bytes_after(*text, start);
-            return true;
-        }
-    }
-    return false;
-}
-
 bool ts_csv_record_feed(ts_csv_record *record, ts_bytes *text, ts_error *error) {
-    if (record->fed == 0 && take_plain_line(record, text)) {
-        return true;
-    }
     size_t size = 0;
     bool line_end = false;
     while (size < text->size && !line_end) {

@@ -34,9 +34,12 @@ static void run_case(const bench_case *chosen, bench_context bench) {
     ts_arena_free(bench.arena);
 }
 
-static bool choose_cases(const cli_context *cli, ts_indices *chosen, ts_error *error) {
+static bool choose_cases(const cli_context *cli, bool listing, ts_indices *chosen,
+                         ts_error *error) {
     for (uint32_t i = 0; cli->operands.count == 0 && cases[i]; i++) {
-        *TS_PUSH(cli->arena, chosen) = i;
+        if (listing || cases[i] != &bench_streaming) { // it writes gigabytes, so only on request
+            *TS_PUSH(cli->arena, chosen) = i;
+        }
     }
     for (uint32_t i = 0; i < cli->operands.count; i++) {
         if (!cli_choose(case_names, cli->operands.items[i], TS_PUSH(cli->arena, chosen), error)) {
@@ -49,7 +52,7 @@ static bool choose_cases(const cli_context *cli, ts_indices *chosen, ts_error *e
 static bool run(cli_context *cli, const void *untyped, ts_error *error) {
     const settings *options = untyped;
     ts_indices chosen = {0};
-    if (!choose_cases(cli, &chosen, error)) {
+    if (!choose_cases(cli, options->list, &chosen, error)) {
         return false;
     }
     if (options->list) {

@@ -16,7 +16,7 @@ typedef struct {
     const settings *options;
     ts_csv_writer csv;
     uint32_t rows_listed;
-} session;
+} run_state;
 
 // A row as it runs in one iteration.
 typedef struct {
@@ -34,7 +34,8 @@ static uint32_t iterations_of(const ts_row *row) {
     return iterations;
 }
 
-static row_view view_of(const session *state, ts_arena *arena, const ts_rows *rows, uint32_t tile) {
+static row_view view_of(const run_state *state, ts_arena *arena, const ts_rows *rows,
+                        uint32_t tile) {
     const ts_row *row = &rows->tiles[tile];
     uint32_t iteration = state->options->iteration;
     uint32_t *words = TS_COPY(arena, uint32_t, row->words, row->word_count);
@@ -60,7 +61,7 @@ static bool is_patched(const row_view *view, const ts_listing *listing) {
     return view->patched[listing->word] || view->patched[listing->word + listing->size - 1];
 }
 
-static void print_heading(const session *state, const row_view *view) {
+static void print_heading(const run_state *state, const row_view *view) {
     ts_listing end = view->start;
     while (ts_listing_next(&end)) {
     }
@@ -82,7 +83,7 @@ static void print_heading(const session *state, const row_view *view) {
     puts("\n" TS_LISTING_HEADER);
 }
 
-static void print_row(const session *state, const row_view *view) {
+static void print_row(const run_state *state, const row_view *view) {
     print_heading(state, view);
     char text[TS_DISASM_TEXT];
     for (ts_listing listing = view->start; ts_listing_next(&listing);) {
@@ -108,7 +109,7 @@ static void write_row(ts_csv_writer *csv, const row_view *view) {
     }
 }
 
-static bool list_rows(session *state, ts_arena *arena, const ts_rows *rows, ts_error *error) {
+static bool list_rows(run_state *state, ts_arena *arena, const ts_rows *rows, ts_error *error) {
     for (uint32_t tile = 0; tile < rows->tile_count; tile++) {
         if (!rows->tiles[tile].listed || !ts_selection_has(&state->options->tiles, tile)) {
             continue;
@@ -129,7 +130,7 @@ static bool list_rows(session *state, ts_arena *arena, const ts_rows *rows, ts_e
     return true;
 }
 
-static bool list_phases(session *state, ts_rows_reader *reader, ts_error *error) {
+static bool list_phases(run_state *state, ts_rows_reader *reader, ts_error *error) {
     ts_next next = TS_NEXT_ITEM;
     while (next == TS_NEXT_ITEM) {
         ts_arena *arena = ts_arena_child(state->cli->arena);
@@ -144,7 +145,7 @@ static bool list_phases(session *state, ts_rows_reader *reader, ts_error *error)
 }
 
 static bool run(cli_context *cli, const void *options, ts_error *error) {
-    session state = {.cli = cli, .options = options};
+    run_state state = {.cli = cli, .options = options};
     ts_rows_reader *reader = NULL;
     if (!ts_rows_open(cli->arena, &cli->machine, cli->operands.items[0], &cli->read, &reader,
                       error)) {

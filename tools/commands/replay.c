@@ -13,12 +13,12 @@ typedef struct {
 typedef struct {
     replay_table table;
     ts_csv_writer faults;
-    payload_session payload;
-} session;
+    payload_run payload;
+} run_state;
 
 static bool report(void *context, ts_arena *arena, const ts_phase *phase, const ts_result *results,
                    ts_error *error) {
-    session *state = context;
+    run_state *state = context;
     if (!payload_add(&state->payload, phase, &results->payload, error)) {
         return false;
     }
@@ -28,10 +28,10 @@ static bool report(void *context, ts_arena *arena, const ts_phase *phase, const 
 }
 
 static void progress(void *context, double fraction) {
-    replay_table_progress(&((session *)context)->table, fraction);
+    replay_table_progress(&((run_state *)context)->table, fraction);
 }
 
-static bool open_faults(cli_context *cli, const char *path, session *state, ts_error *error) {
+static bool open_faults(cli_context *cli, const char *path, run_state *state, ts_error *error) {
     if (ts_path_is_stdout(path)) {
         state->table.file = stderr;
     }
@@ -42,7 +42,8 @@ static bool open_faults(cli_context *cli, const char *path, session *state, ts_e
 static bool replay_capture(cli_context *cli, const settings *options, ts_error *error) {
     ts_source sources[2];
     uint32_t source_count = options->against ? 2 : 1;
-    session state = {.table = {cli, stdout, sources, source_count}};
+    run_state state = {
+        .table = {.cli = cli, .file = stdout, .sources = sources, .source_count = source_count}};
     if (!cli_source(cli, &sources[0], error) ||
         (options->against && !cli_source_named(cli, options->against, &sources[1], error)) ||
         (options->faults && !open_faults(cli, options->faults, &state, error)) ||

@@ -17,7 +17,7 @@ typedef struct {
     ts_output *output;
     uint32_t phases, most_iterations;
     uint64_t samples;
-} session;
+} run_state;
 
 typedef struct {
     ts_phase phase;
@@ -27,11 +27,11 @@ typedef struct {
 static ts_next read_phase(void *context, ts_arena *arena, void **job, ts_error *error) {
     phase_job *next = TS_NEW(arena, phase_job, 1);
     *job = next;
-    return ts_capture_next(((session *)context)->capture, arena, &next->phase, error);
+    return ts_capture_next(((run_state *)context)->capture, arena, &next->phase, error);
 }
 
 static bool sample_phase(void *context, ts_arena *arena, void *untyped, ts_error *error) {
-    const session *state = context;
+    const run_state *state = context;
     phase_job *job = untyped;
     if (!ts_image_fits(state->options.image, job->phase.tile_count, error)) {
         return false;
@@ -42,7 +42,7 @@ static bool sample_phase(void *context, ts_arena *arena, void *untyped, ts_error
 
 static bool write_phase(void *context, ts_arena *arena, void *untyped, ts_error *error) {
     (void)arena;
-    session *state = context;
+    run_state *state = context;
     const phase_job *job = untyped;
     state->phases++;
     state->samples += job->samples.count;
@@ -54,7 +54,7 @@ static bool write_phase(void *context, ts_arena *arena, void *untyped, ts_error 
 
 static bool run(cli_context *cli, const void *untyped, ts_error *error) {
     const settings *given = untyped;
-    session state = {
+    run_state state = {
         .machine = &cli->machine,
         .options = {given->count, cli_given(cli, "iteration"), given->iteration, NULL},
     };

@@ -11,11 +11,11 @@ typedef struct {
     replay_table table;
     ts_rows_writer *rows; // NULL when timing is written
     ts_csv_writer timing;
-} session;
+} run_state;
 
 static bool report(void *context, ts_arena *arena, const ts_phase *phase, const ts_result *result,
                    ts_error *error) {
-    session *state = context;
+    run_state *state = context;
     replay_table_add(&state->table, arena, phase, result);
     if (state->table.cli->failed) {
         return true;
@@ -28,10 +28,10 @@ static bool report(void *context, ts_arena *arena, const ts_phase *phase, const 
 }
 
 static void progress(void *context, double fraction) {
-    replay_table_progress(&((session *)context)->table, fraction);
+    replay_table_progress(&((run_state *)context)->table, fraction);
 }
 
-static bool open_output(cli_context *cli, const settings *options, session *state,
+static bool open_output(cli_context *cli, const settings *options, run_state *state,
                         ts_error *error) {
     const char *path = options->output;
     if (!cli_check_output(cli, path, error)) {
@@ -57,7 +57,10 @@ static bool run(cli_context *cli, const void *untyped, ts_error *error) {
     const settings *options = untyped;
     bool to_stdout = ts_path_is_stdout(options->output);
     ts_source source;
-    session state = {.table = {cli, to_stdout ? stderr : stdout, &source, 1}};
+    run_state state = {.table = {.cli = cli,
+                                 .file = to_stdout ? stderr : stdout,
+                                 .sources = &source,
+                                 .source_count = 1}};
     ts_batch batch = cli_batch(cli, &source, 1);
     batch.report = report;
     batch.progress = progress;

@@ -38,22 +38,21 @@ static bool check_settings(const cli_context *cli, const payload_settings *setti
     return true;
 }
 
-static bool open_output(payload_session *session, const char *path, ts_output **output,
-                        ts_error *error) {
+static bool open_output(payload_run *state, const char *path, ts_output **output, ts_error *error) {
     if (!path) {
         return true;
     }
-    const cli_context *cli = session->cli;
-    if (session->uses_stdout && ts_path_is_stdout(path)) {
+    const cli_context *cli = state->cli;
+    if (state->uses_stdout && ts_path_is_stdout(path)) {
         return TS_FAIL(error, "only one of --dump and --staging can go to standard output");
     }
-    session->uses_stdout |= ts_path_is_stdout(path);
+    state->uses_stdout |= ts_path_is_stdout(path);
     return cli_check_output(cli, path, error) && ts_output_open(cli->arena, path, output, error);
 }
 
-bool payload_open(cli_context *cli, const payload_settings *settings, payload_session *session,
+bool payload_open(cli_context *cli, const payload_settings *settings, payload_run *state,
                   ts_error *error) {
-    *session = (payload_session){.settings = settings, .cli = cli};
+    *state = (payload_run){.settings = settings, .cli = cli};
     if (!check_settings(cli, settings, error)) {
         return false;
     }
@@ -69,24 +68,24 @@ bool payload_open(cli_context *cli, const payload_settings *settings, payload_se
         .dump = settings->dump != NULL,
         .dump_iteration = cli_given(cli, "dump-iteration") ? settings->dump_iteration : TS_NONE,
     };
-    session->payload = payload;
+    state->payload = payload;
     if ((samples &&
          !ts_samples_read(cli->arena, &cli->machine, settings->samples, samples, error)) ||
         !payload_read_image(cli, settings->image, &payload->image, error) ||
-        !open_output(session, settings->dump, &session->dump, error) ||
-        !open_output(session, settings->staging, &session->staging, error)) {
+        !open_output(state, settings->dump, &state->dump, error) ||
+        !open_output(state, settings->staging, &state->staging, error)) {
         return false;
     }
-    if (session->staging) {
-        ts_staging_write_header(session->staging);
+    if (state->staging) {
+        ts_staging_write_header(state->staging);
     }
     return true;
 }
 
-static bool add_dump(payload_session *session, const ts_phase *phase, const ts_image *dump,
+static bool add_dump(payload_run *state, const ts_phase *phase, const ts_image *dump,
                      ts_error *error) {
-    uint32_t iteration = session->payload->dump_iteration;
-    if (session->phases > 1) {
+    uint32_t iteration = state->payload->dump_iteration;
+    if (state->phases > 1) {
         return TS_FAIL(error, "--dump writes the memory after one phase; choose it with --phase");
     }
     if (iteration != TS_NONE && iteration >= phase->iterations) {
@@ -96,45 +95,45 @@ static bool add_dump(payload_session *session, const ts_phase *phase, const ts_i
     if (!dump) {
         return TS_FAIL(error, "phase %u has no rows, so there is no memory to dump", phase->number);
     }
-    ts_image_write(session->dump, dump);
-    return ts_output_check(session->dump, error);
+    ts_image_write(state->dump, dump);
+    return ts_output_check(state->dump, error);
 }
 
-bool payload_add(payload_session *session, const ts_phase *phase, const ts_payload_result *result,
+bool payload_add(payload_run *state, const ts_phase *phase, const ts_payload_result *result,
                  ts_error *error) {
-    if (!session->payload) {
+    if (!state->payload) {
         return true;
     }
-    session->phases++;
-    const ts_samples *samples = session->payload->samples;
+    state->phases++;
+    const ts_samples *samples = state->payload->samples;
     if (samples && ts_samples_of(samples, phase->number).count) {
-        session->sampled_phases++;
-    } else if (samples && phase->transfer_count && session->unsampled_phases++ == 0) {
-        session->first_unsampled = phase->number;
+        state->sampled_phases++;
+    } else if (samples && phase->transfer_count && state->unsampled_phases++ == 0) {
+        state->first_unsampled = phase->number;
     }
-    if (session->staging && result->staging) {
-        ts_staging_write(session->staging, result->staging);
+    if (state->staging && result->staging) {
+        ts_staging_write(state->staging, result->staging);
     }
-    return !session->dump || add_dump(session, phase, result->dump, error);
+    return !state->dump || add_dump(state, phase, result->dump, error);
 }
 
-static bool check_coverage(const payload_session *session, ts_error *error) {
-    const ts_samples *samples = session->payload->samples;
-    if (samples && session->sampled_phases == 0) {
+static bool check_coverage(const payload_run *state, ts_error *error) {
+    const ts_samples *samples = state->payload->samples;
+    if (samples && state->sampled_phases == 0) {
         return TS_FAIL(error,
                        "%s has no samples for the selected phases; its first is for phase %u",
                        samples->name, samples->items[0].phase);
     }
-    if (samples && session->unsampled_phases) {
+    if (samples && state->unsampled_phases) {
         cli_note("%s has no samples for %u of the selected phases, such as phase %u", samples->name,
-                 session->unsampled_phases, session->first_unsampled);
+                 state->unsampled_phases, state->first_unsampled);
     }
     return true;
 }
 
-bool payload_close(payload_session *session, ts_error *error) {
-    return !session->payload || (check_coverage(session, error) &&
-                                 (!session->staging || ts_output_finish(session->staging, error)) &&
-                                 (!session->dump || ts_output_commit(session->dump, error)) &&
-                                 (!session->staging || ts_output_commit(session->staging, error)));
+bool payload_close(payload_run *state, ts_error *error) {
+    return !state->payload || (check_coverage(state, error) &&
+                               (!state->staging || ts_output_finish(state->staging, error)) &&
+                               (!state->dump || ts_output_commit(state->dump, error)) &&
+                               (!state->staging || ts_output_commit(state->staging, error)));
 }

@@ -25,19 +25,19 @@ typedef struct {
     ts_output *dump, *staging;
     uint32_t phases, sampled_phases, unsampled_phases;
     uint32_t first_unsampled;
-} payload_session;
+} payload_run;
 
 // Reads the inputs and opens the outputs.
-bool payload_open(cli_context *cli, const payload_settings *settings, payload_session *session,
+bool payload_open(cli_context *cli, const payload_settings *settings, payload_run *state,
                   ts_error *error);
 
 // Call it for each phase, in order.
-bool payload_add(payload_session *session, const ts_phase *phase, const ts_payload_result *result,
+bool payload_add(payload_run *state, const ts_phase *phase, const ts_payload_result *result,
                  ts_error *error);
 
 // Commits the outputs. Fails if a sample file had nothing for the selected phases, so call it
 // before saying that all passed.
-bool payload_close(payload_session *session, ts_error *error);
+bool payload_close(payload_run *state, ts_error *error);
 
 // Reads an image into the command's arena. A NULL path gives a NULL image.
 bool payload_read_image(cli_context *cli, const char *path, const ts_image **image,

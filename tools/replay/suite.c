@@ -35,7 +35,7 @@ typedef struct {
     FILE *file;
     int name_width;
     uint32_t done;
-} session;
+} run_state;
 
 static bool is_suite_option(const char *name) {
     for (const cli_option *option = suite_options; option->name; option++) {
@@ -81,7 +81,7 @@ static void write_csv_line(ts_csv_writer *csv, const ts_case *entry, const ts_ca
     ts_csv_end_row(csv);
 }
 
-static void print_line(const session *state, const ts_case *entry, const ts_case_result *result) {
+static void print_line(const run_state *state, const ts_case *entry, const ts_case_result *result) {
     fprintf(state->file, "%-5s  %-*s", ts_outcome_name(result->outcome), state->name_width,
             entry->name);
     if (result->outcome == TS_CASE_PASSED) {
@@ -98,7 +98,7 @@ static void print_line(const session *state, const ts_case *entry, const ts_case
 }
 
 static void report(void *context, const ts_case *entry, const ts_case_result *result) {
-    session *state = context;
+    run_state *state = context;
     cli_progress_clear();
     if (state->cli->csv) {
         write_csv_line(&state->csv, entry, result);
@@ -110,7 +110,7 @@ static void report(void *context, const ts_case *entry, const ts_case_result *re
                  state->suite.case_count);
 }
 
-static bool open_output(session *state, const char *path, ts_output **output, ts_error *error) {
+static bool open_output(run_state *state, const char *path, ts_output **output, ts_error *error) {
     if (!path) {
         return true;
     }
@@ -121,7 +121,7 @@ static bool open_output(session *state, const char *path, ts_output **output, ts
            ts_output_open(state->cli->arena, path, output, error);
 }
 
-static bool prepare(session *state, ts_error *error) {
+static bool prepare(run_state *state, ts_error *error) {
     const suite_settings *settings = state->settings;
     ts_arena *arena = state->cli->arena;
     if (settings->update && strcmp(settings->path, "-") == 0) {
@@ -146,7 +146,7 @@ static bool prepare(session *state, ts_error *error) {
     return true;
 }
 
-static bool run_cases(session *state, ts_error *error) {
+static bool run_cases(run_state *state, ts_error *error) {
     cli_context *cli = state->cli;
     bool update = state->settings->update;
     ts_suite_options options = {cli->threads, cli->strict, update, report, state};
@@ -166,7 +166,7 @@ static bool run_cases(session *state, ts_error *error) {
     return true;
 }
 
-static bool write_results(const session *state, ts_error *error) {
+static bool write_results(const run_state *state, ts_error *error) {
     if (state->json) {
         ts_suite_write_json(state->cli->arena, state->json, &state->suite, state->results);
     }
@@ -179,7 +179,7 @@ static bool write_results(const session *state, ts_error *error) {
 }
 
 // Fails if a case had bad input.
-static bool conclude(const session *state, ts_error *error) {
+static bool conclude(const run_state *state, ts_error *error) {
     const ts_suite *suite = &state->suite;
     cli_progress_clear();
     for (uint32_t i = 0; i < suite->case_count; i++) {
@@ -201,7 +201,7 @@ static bool conclude(const session *state, ts_error *error) {
 }
 
 bool suite_run(cli_context *cli, const suite_settings *settings, ts_error *error) {
-    session state = {.cli = cli, .settings = settings, .file = stdout};
+    run_state state = {.cli = cli, .settings = settings, .file = stdout};
     return prepare(&state, error) && run_cases(&state, error) && write_results(&state, error) &&
            conclude(&state, error);
 }
