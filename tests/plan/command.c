@@ -159,6 +159,7 @@ Test(plan_command, outputs_do_not_replace_inputs_or_each_other, .timeout = 240) 
     test_write("runs.csv", "phase,runs\n4,1\n");
     ASSERT_REFUSED(PLAN(twins(), "--runs", "runs.csv", "--curve", "runs.csv"), "also an input");
     ASSERT_REFUSED(PLAN(twins(), "-o", "a.json", "--layout", "a.json"), "two outputs");
+    ASSERT_REFUSED(PLAN(twins(), "-o", "a.json", "--layout", "./a.json"), "two outputs");
     ASSERT_REFUSED(PLAN(twins(), "-o", "-", "--csv"), "standard output");
 }
 

@@ -12,6 +12,17 @@ bool cli_check_distinct(const char *output, const char *input, ts_error *error) 
                    output);
 }
 
+static const char *folder_of(ts_arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? ts_format(arena, "%.*s", (int)(slash + 1 - path), path) : ".";
+}
+
+// For files that do not exist yet.
+static bool same_place(ts_arena *arena, const char *a, const char *b) {
+    return strcmp(ts_short_name(a), ts_short_name(b)) == 0 &&
+           ts_same_file(folder_of(arena, a), folder_of(arena, b));
+}
+
 bool cli_check_output(const cli_context *cli, const char *output, ts_error *error) {
     if (output && cli->csv && ts_path_is_stdout(output)) {
         return TS_FAIL(error, "--csv takes standard output, so '%s' must be a file", output);
@@ -22,7 +33,7 @@ bool cli_check_output(const cli_context *cli, const char *output, ts_error *erro
         if (other == output) {
             continue;
         }
-        if (is_new && strcmp(output, other) == 0) {
+        if (is_new && same_place(cli->arena, output, other)) {
             return TS_FAIL(error, "%s: two outputs have this name; choose another", output);
         }
         if (!cli_check_distinct(output, other, error)) {
