@@ -4,7 +4,7 @@ enum {
     COLUMN_PAIRS = 23
 };
 
-// Logical numbers snake up one column of pairs and down the next.
+// Even columns count their pairs away from the spine, and odd ones towards it.
 static uint32_t physical_number(uint32_t logical) {
     uint32_t column = logical / (2 * COLUMN_PAIRS);
     uint32_t step = logical % (2 * COLUMN_PAIRS) / 2;

@@ -7,11 +7,11 @@
 #include "sim/capture/phase.h"
 
 typedef struct {
-    // No schedule is shorter that sends each transfer from its own source at the allowed widths.
+    // It holds if each transfer leaves from its own source tile, at a width that is allowed.
     uint32_t cycles;
     uint32_t tile;      // the tile that sets it; TS_NONE in an empty phase
     const char *reason; // completes "set by tile 12, which ...": "receives the most"
-    // The most items that any tile sends (borrowed lanes included) or receives.
+    // The items of the busiest lane or mux. A borrowed lane counts as busy.
     uint32_t endpoint_items;
 } ts_bound;
 

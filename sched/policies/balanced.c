@@ -1,5 +1,5 @@
-// balanced-N: wave after wave. Within one, the stream whose endpoints are free soonest, then the
-// one with the most work left at an endpoint.
+// balanced-N: wave after wave. Inside a wave, streams go as their lanes and muxes come free, and
+// the busiest endpoint wins a tie.
 #include "sched/policies/dispatch.h"
 #include "sched/policies/policies.h"
 

@@ -16,7 +16,7 @@ typedef struct {
     uint32_t first_destination, destination_count; // in the phase
 } ts_transfer;
 
-// The transfers mean what they would do one after another. The engine and the schedulers take
+// Memory must end as if the transfers ran singly, in order. The engine and the schedulers take
 // valid phases only, as the readers give them.
 typedef struct {
     uint32_t number;

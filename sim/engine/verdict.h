@@ -36,7 +36,7 @@ typedef struct {
     uint32_t cycles; // of the longest row
     uint32_t iterations;
     uint64_t words_checked;
-    // From the earliest to the latest of the tiles' first sends, lendings or writes.
+    // How far apart the tiles begin: a tile begins when it first sends, lends its lane or writes.
     uint32_t first_activity_span;
     const uint32_t *row_cycles; // for each tile of the capture; NULL if there were no rows
 

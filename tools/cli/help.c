@@ -16,7 +16,7 @@ const char cli_overview[] =
 const char cli_conventions[] =
     "Inputs may be gzip or zstd, or - for standard input. Outputs are compressed when they are "
     "named .gz or .zst, and are written whole or not at all. Numbers may be 0x hex. The exit "
-    "status is 0 when all passed, 1 when a check failed, and 2 for bad usage or input.";
+    "status is 1 after a failed check, 2 after bad usage or input, and otherwise 0.";
 
 // Prints text and a newline from column `indent`, where the cursor already is.
 static void print_wrapped(FILE *file, const char *text, int indent) {

@@ -145,7 +145,7 @@ static bool run(cli_context *cli, const void *given, ts_error *error) {
 const cli_command cli_convert = {
     .name = "convert",
     .usage = "FILE -o FILE",
-    .summary = "change format, or cut out phases and tiles",
+    .summary = "turn JSON into CSV and back, or take a small excerpt",
     .description =
         "Reads a capture or rows, checks them, and writes them as JSON or CSV with nothing "
         "lost. With --phase and --tile it cuts out a small case. Phases and tiles keep "
