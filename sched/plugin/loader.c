@@ -1,4 +1,5 @@
 #include "sched/policies/policies.h"
+#include "sim/base/path.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -39,8 +40,7 @@ static bool find_entry(void *library, ts_plugin *plugin, ts_error *error) {
 
 // The file's name, without its folder and its .so.
 static const char *plugin_name(ts_arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = path + ts_folder_length(path);
     size_t length = strlen(name);
     bool has_suffix = length > 3 && strcmp(name + length - 3, ".so") == 0;
     return ts_format(arena, "%.*s", (int)(has_suffix ? length - 3 : length), name);

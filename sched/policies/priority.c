@@ -39,8 +39,8 @@ static bool by_priority(ts_job *job, ts_dispatch_rules rules) {
     dispatch(job, streams, rules);
 
     int32_t dispatched = job->cycles(job);
-    const ts_rounds *rounds = ts_rounds_new(arena, job, streams);
-    if (rounds && rules.in_step && ts_rounds_cycles(rounds) < dispatched - dispatched / 64) {
+    const ts_rounds *rounds = rules.in_step ? ts_rounds_new(arena, job, streams) : NULL;
+    if (rounds && ts_rounds_cycles(rounds) < dispatched - dispatched / 64) {
         job->rollback(job, 0);
         ts_rounds_place(rounds, job);
         if (job->cycles(job) > dispatched) {

@@ -7,15 +7,6 @@ enum {
     SWEEPS = 3
 };
 
-static bool source_can_pair(const ts_phase *phase, const ts_transfer *transfer) {
-    uint32_t address_bits = 0;
-    for (uint32_t i = 0; i < transfer->address_count; i++) {
-        address_bits |= ts_source_address(phase, transfer, i);
-    }
-    return transfer->words % 2 == 0 && address_bits % ts_item_bytes(TS_PAIRED) == 0 &&
-           ts_partner(transfer->source) < phase->tile_count;
-}
-
 // Lists the receivers that go paired, and after them the rest. Returns how many the first are.
 static uint32_t sort_receivers(const ts_phase *phase, const ts_transfer *transfer,
                                uint32_t *order) {
@@ -59,7 +50,7 @@ void ts_pairing_split(ts_arena *arena, const ts_job *job, ts_stream_forms *strea
         const ts_transfer *transfer = &phase->transfers[rest.transfer];
         uint32_t *order = TS_NEW_RAW(arena, uint32_t, transfer->destination_count);
         uint32_t paired =
-            source_can_pair(phase, transfer) ? sort_receivers(phase, transfer, order) : 0;
+            ts_source_can_pair(phase, transfer) ? sort_receivers(phase, transfer, order) : 0;
         if (paired < transfer->destination_count && ts_job_patches(job, rest.transfer)) {
             paired = 0;
         }

@@ -11,10 +11,11 @@ bool ts_same_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
-const char *ts_short_name(const char *path) {
+int ts_folder_length(const char *path) {
     const char *slash = strrchr(path, '/');
-    if (slash) {
-        return slash + 1;
-    }
-    return strcmp(path, "-") == 0 ? "standard input" : path;
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+const char *ts_short_name(const char *path) {
+    return strcmp(path, "-") == 0 ? "standard input" : path + ts_folder_length(path);
 }

@@ -7,6 +7,9 @@
 // writing to them replaces nothing. Either path may be NULL.
 TS_API bool ts_same_file(const char *a, const char *b);
 
+// How much of the path is its folders, with the last slash. It suits "%.*s".
+TS_API int ts_folder_length(const char *path);
+
 // The path without its folders, or "standard input" for "-".
 TS_API const char *ts_short_name(const char *path);
 

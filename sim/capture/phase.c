@@ -10,15 +10,20 @@ bool ts_transfer_moves(const ts_phase *phase, const ts_transfer *transfer) {
     return false;
 }
 
-bool ts_transfer_can_pair(const ts_phase *phase, const ts_transfer *transfer) {
-    if (transfer->words % 2 || transfer->destination_count % 2 ||
-        ts_partner(transfer->source) >= phase->tile_count) {
-        return false;
-    }
+bool ts_source_can_pair(const ts_phase *phase, const ts_transfer *transfer) {
     uint32_t address_bits = 0;
     for (uint32_t i = 0; i < transfer->address_count; i++) {
         address_bits |= ts_source_address(phase, transfer, i);
     }
+    return transfer->words % 2 == 0 && address_bits % ts_item_bytes(TS_PAIRED) == 0 &&
+           ts_partner(transfer->source) < phase->tile_count;
+}
+
+bool ts_transfer_can_pair(const ts_phase *phase, const ts_transfer *transfer) {
+    if (transfer->destination_count % 2 || !ts_source_can_pair(phase, transfer)) {
+        return false;
+    }
+    uint32_t address_bits = 0;
     // No tile is named twice, so a pair's bit ends clear if both tiles are named, or neither.
     uint64_t halves[(TS_MAX_TILES / 2 + 63) / 64] = {0};
     const ts_destination *destinations = ts_destinations(phase, transfer);

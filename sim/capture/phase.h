@@ -43,6 +43,9 @@ static inline uint32_t ts_source_address(const ts_phase *phase, const ts_transfe
 // Whether the source differs between iterations.
 TS_API bool ts_transfer_moves(const ts_phase *phase, const ts_transfer *transfer);
 
+// The sender's half of the question below, which leaves the receivers out.
+TS_API bool ts_source_can_pair(const ts_phase *phase, const ts_transfer *transfer);
+
 // Whether the whole transfer can go 64 bits at a time: an even length, addresses that are multiples
 // of 8, whole pairs of receivers, and a partner for the sender.
 TS_API bool ts_transfer_can_pair(const ts_phase *phase, const ts_transfer *transfer);

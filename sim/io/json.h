@@ -55,7 +55,6 @@ TS_API void ts_json_end_array(ts_json_writer *json);
 // Bytes that are not UTF-8 become U+FFFD.
 TS_API void ts_json_put_string(ts_json_writer *json, const char *key, const char *text);
 TS_API void ts_json_put_number(ts_json_writer *json, const char *key, uint64_t number);
-TS_API void ts_json_put_signed(ts_json_writer *json, const char *key, int64_t number);
 
 // A number that is not finite becomes null.
 TS_API void ts_json_put_real(ts_json_writer *json, const char *key, double number, int decimals);

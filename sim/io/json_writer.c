@@ -96,10 +96,6 @@ void ts_json_put_number(ts_json_writer *json, const char *key, uint64_t number) 
     put_digits(json, key, digits);
 }
 
-void ts_json_put_signed(ts_json_writer *json, const char *key, int64_t number) {
-    must(yajl_gen_integer(after_key(json, key), number));
-}
-
 void ts_json_put_real(ts_json_writer *json, const char *key, double number, int decimals) {
     if (!isfinite(number)) {
         ts_json_put_null(json, key);

@@ -3,6 +3,8 @@
 
 #include "sim/io/replacement.h"
 
+#include "sim/base/path.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -51,12 +53,6 @@ int ts_write_fully(int descriptor, const void *bytes, size_t size) {
     return 0;
 }
 
-// With the slash.
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
-}
-
 // Unlike realpath, this also follows a link to a file that does not exist yet.
 static const char *follow_links(ts_arena *arena, const char *path) {
     for (int i = 0; i < MOST_LINKS && ts_descriptor_of_path(path) < 0; i++) {
@@ -65,7 +61,7 @@ static const char *follow_links(ts_arena *arena, const char *path) {
         if (size <= 0) {
             break;
         }
-        int kept = link[0] == '/' ? 0 : folder_length(path);
+        int kept = link[0] == '/' ? 0 : ts_folder_length(path);
         path = ts_format(arena, "%.*s%.*s", kept, path, (int)size, link);
     }
     return path;
@@ -94,7 +90,7 @@ static bool link_nameless(ts_replacement *replacement) {
 }
 
 static int take_free_name(ts_replacement *replacement, bool (*take)(ts_replacement *)) {
-    char *name = replacement->temporary + folder_length(replacement->target);
+    char *name = replacement->temporary + ts_folder_length(replacement->target);
     for (int i = 0; i < NAME_TRIES; i++) {
         snprintf(name, NAME_BYTES, ".tilesim-%ld-%d.tmp", (long)getpid(), i);
         replacement->named = take(replacement);
@@ -107,7 +103,7 @@ static int take_free_name(ts_replacement *replacement, bool (*take)(ts_replaceme
 
 // A file with no name vanishes however the process ends. Not every file system has them.
 static int create(ts_arena *arena, ts_replacement *replacement) {
-    int length = folder_length(replacement->target);
+    int length = ts_folder_length(replacement->target);
     replacement->temporary = TS_NEW(arena, char, (size_t)length + NAME_BYTES);
     memcpy(replacement->temporary, replacement->target, (size_t)length);
 #ifdef O_TMPFILE

@@ -2,7 +2,7 @@
 #ifndef TS_SIM_ROWS_ROWS_H
 #define TS_SIM_ROWS_ROWS_H
 
-#include "isa/api.h"
+#include "sim/base/arena.h"
 
 // Replaces one word of a row before the barrier.
 typedef struct {
@@ -52,6 +52,12 @@ static inline uint32_t ts_outgoing_base(const ts_row *row, uint32_t iteration) {
 static inline uint32_t ts_patch_value(const ts_patch *patch, uint32_t iteration) {
     return patch->values[patch->value_count > 1 ? iteration : 0];
 }
+
+// A copy that shares no memory, for that many tiles. Added tiles are idle.
+TS_API ts_rows ts_rows_copy(ts_arena *arena, const ts_rows *given, uint32_t tile_count);
+
+// A copy of the row's words, with an iteration's patches in place.
+TS_API const uint32_t *ts_row_patched(ts_arena *arena, const ts_row *row, uint32_t iteration);
 
 TS_API ts_row_sizes ts_rows_measure(const ts_rows *rows);
 

@@ -13,8 +13,7 @@ bool cli_check_distinct(const char *output, const char *input, ts_error *error) 
 }
 
 static const char *folder_of(ts_arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? ts_format(arena, "%.*s", (int)(slash + 1 - path), path) : ".";
+    return ts_format(arena, "%.*s.", ts_folder_length(path), path);
 }
 
 // For files that do not exist yet.

@@ -38,18 +38,16 @@ static row_view view_of(const run_state *state, ts_arena *arena, const ts_rows *
                         uint32_t tile) {
     const ts_row *row = &rows->tiles[tile];
     uint32_t iteration = state->options->iteration;
-    uint32_t *words = TS_COPY(arena, uint32_t, row->words, row->word_count);
     bool *patched = TS_NEW(arena, bool, row->word_count);
     for (const ts_patch *patch = row->patches; patch < row->patches + row->patch_count; patch++) {
         if (patch->word < row->word_count) {
-            words[patch->word] = ts_patch_value(patch, iteration);
             patched[patch->word] = true;
         }
     }
     ts_listing start = {
         .machine = &state->cli->machine,
         .tile = tile,
-        .words = words,
+        .words = ts_row_patched(arena, row, iteration),
         .word_count = row->word_count,
         .incoming_base = row->incoming_base,
         .outgoing_base = ts_outgoing_base(row, iteration),

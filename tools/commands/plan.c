@@ -1,3 +1,4 @@
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "sim/rows/writer.h"
 #include "tools/cli/paths.h"
@@ -37,8 +38,7 @@ static const char *layout_path(ts_arena *arena, const settings *s) {
         (stat(s->output, &status) == 0 && !S_ISREG(status.st_mode))) {
         return s->layout;
     }
-    const char *slash = strrchr(s->output, '/');
-    const char *name = slash ? slash + 1 : s->output;
+    const char *name = s->output + ts_folder_length(s->output);
     size_t stem = strlen(s->output);
     for (const char *at = strstr(name, ".json"); at; at = strstr(at + 1, ".json")) {
         stem = ts_path_has_extension(name, ".json") ? (size_t)(at - s->output) : stem;

@@ -8,12 +8,6 @@ static double channel(ts_colour colour, int shift) {
     return (colour >> shift & 0xff) / 255.0;
 }
 
-ts_colour ts_series_colour(uint32_t index) {
-    static const ts_colour series[] = {TS_BLUE, TS_ORANGE,     TS_GREEN, TS_PURPLE,
-                                       TS_SKY,  TS_VERMILLION, TS_INK};
-    return series[index % TS_COUNT(series)];
-}
-
 ts_colour ts_heat_colour(double amount) {
     // Lightness falls all the way, so the scale reads in grey too.
     static const ts_colour stops[] = {0xe4f1fa, TS_SKY, TS_BLUE, 0x082a4d};

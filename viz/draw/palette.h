@@ -26,9 +26,6 @@ enum {
     TS_YELLOW = 0xf0e442,
 };
 
-// The colour of the nth series of a plot. They repeat after seven.
-ts_colour ts_series_colour(uint32_t index);
-
 // A scale for amounts from 0 to 1, from light to dark.
 ts_colour ts_heat_colour(double amount);
 

@@ -177,16 +177,10 @@ ts_notes ts_hover_notes(ts_arena *arena, const ts_view *view, const ts_hit *hit)
 static ts_listing listing_of(const writer *w, uint32_t tile) {
     const ts_row *row = &w->sheet->subject.rows->tiles[tile];
     uint32_t iteration = w->sheet->trace->iteration;
-    uint32_t *words = TS_COPY(w->arena, uint32_t, row->words, row->word_count);
-    for (uint32_t i = 0; i < row->patch_count; i++) {
-        if (row->patches[i].word < row->word_count) {
-            words[row->patches[i].word] = ts_patch_value(&row->patches[i], iteration);
-        }
-    }
     return (ts_listing){
         .machine = w->sheet->subject.machine,
         .tile = tile,
-        .words = words,
+        .words = ts_row_patched(w->arena, row, iteration),
         .word_count = row->word_count,
         .incoming_base = row->incoming_base,
         .outgoing_base = ts_outgoing_base(row, iteration),

@@ -147,26 +147,6 @@ static bool covers(const ts_candidate *a, const ts_candidate *b) {
     return true;
 }
 
-// A rows file may have another tile count than its capture. Rows that pass are idle beyond it.
-static ts_rows copy_rows(ts_arena *arena, const ts_rows *given, uint32_t tile_count) {
-    ts_rows rows = {.phase = given->phase,
-                    .tile_count = tile_count,
-                    .tiles = TS_NEW(arena, ts_row, tile_count)};
-    memcpy(rows.tiles, given->tiles, TS_MIN(tile_count, given->tile_count) * sizeof *rows.tiles);
-    for (uint32_t tile = 0; tile < rows.tile_count; tile++) {
-        ts_row *row = &rows.tiles[tile];
-        row->words = TS_COPY(arena, uint32_t, row->words, row->word_count);
-        row->outgoing_bases =
-            TS_COPY(arena, uint32_t, row->outgoing_bases, row->outgoing_base_count);
-        ts_patch *patches = TS_COPY(arena, ts_patch, row->patches, row->patch_count);
-        for (uint32_t i = 0; i < row->patch_count; i++) {
-            patches[i].values = TS_COPY(arena, uint32_t, patches[i].values, patches[i].value_count);
-        }
-        row->patches = patches;
-    }
-    return rows;
-}
-
 // Keeps the entries in order of their cycles.
 static void offer(maker *m, entries *kept, ts_candidate candidate) {
     for (uint32_t i = 0; i < kept->count; i++) {
@@ -188,7 +168,8 @@ static void offer(maker *m, entries *kept, ts_candidate candidate) {
         kept->items[count] = kept->items[count - 1];
     }
     ts_arena *own = ts_arena_child(m->arena);
-    candidate.rows = copy_rows(own, &candidate.rows, m->capture->tile_count);
+    // A rows file may have another tile count than its capture. Rows that pass are idle beyond it.
+    candidate.rows = ts_rows_copy(own, &candidate.rows, m->capture->tile_count);
     kept->items[count] = (entry){candidate, own};
 }
 

@@ -1,5 +1,6 @@
 #include "sched/run/suite/suite.h"
 
+#include "sim/base/path.h"
 #include "sim/base/text.h"
 
 #include <string.h>
@@ -229,10 +230,9 @@ static bool read_header(reader *state, ts_suite *suite, ts_error *error) {
 }
 
 bool ts_suite_read(ts_arena *arena, const char *path, ts_suite *suite, ts_error *error) {
-    const char *slash = strrchr(path, '/');
     reader state = {
         .arena = arena,
-        .folder = ts_format(arena, "%.*s", slash ? (int)(slash + 1 - path) : 0, path),
+        .folder = ts_format(arena, "%.*s", ts_folder_length(path), path),
     };
     *suite = (ts_suite){.path = path};
     if (!read_header(&state, suite, error)) {

@@ -71,22 +71,6 @@ uint32_t ts_worklist_start(ts_worklist *worklist) {
     return worklist->started < worklist->count ? worklist->started++ : TS_NONE;
 }
 
-static const ts_rows *copy_rows(ts_arena *arena, const ts_rows *rows) {
-    ts_rows *copy = TS_COPY(arena, ts_rows, rows, 1);
-    copy->tiles = TS_COPY(arena, ts_row, rows->tiles, rows->tile_count);
-    for (ts_row *row = copy->tiles; row < copy->tiles + copy->tile_count; row++) {
-        row->words = TS_COPY(arena, uint32_t, row->words, row->word_count);
-        row->outgoing_bases =
-            TS_COPY(arena, uint32_t, row->outgoing_bases, row->outgoing_base_count);
-        ts_patch *patches = TS_COPY(arena, ts_patch, row->patches, row->patch_count);
-        for (ts_patch *patch = patches; patch < patches + row->patch_count; patch++) {
-            patch->values = TS_COPY(arena, uint32_t, patch->values, patch->value_count);
-        }
-        row->patches = patches;
-    }
-    return copy;
-}
-
 ts_sweep_point ts_point_copy(ts_arena *arena, const ts_sweep_point *point) {
     ts_sweep_point copy = *point;
     const char **texts[] = {&copy.settings, &copy.rules, &copy.error, &copy.command};
@@ -110,6 +94,7 @@ void ts_worklist_finish(ts_worklist *worklist, const ts_measurement *measurement
         ts_sweep_point *leader = TS_NEW(arena, ts_sweep_point, 1);
         *leader = ts_point_copy(arena, &measurement->points.items[i]);
         worklist->leader = leader;
-        worklist->leader_rows = copy_rows(arena, measurement->rows[i]);
+        ts_rows rows = ts_rows_copy(arena, measurement->rows[i], measurement->rows[i]->tile_count);
+        worklist->leader_rows = TS_COPY(arena, ts_rows, &rows, 1);
     }
 }
