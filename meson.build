@@ -1,7 +1,7 @@
 project(
   'tilesim',
   'c',
-  version: '0.1.0',
+  version: '0.2.0',
   meson_version: '>=1.0',
   default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2'],
 )
@@ -30,6 +30,7 @@ library_dependencies = [
   dependency('threads'),
   dependency('dl'),
   dependency('yajl'),
+  dependency('expat'),
   dependency('zlib'),
   dependency('libzstd'),
   cc.find_library('csv', has_headers: ['csv.h']),
@@ -41,22 +42,45 @@ library_sources = []
 public_headers = []
 foreach folder : [
   'isa',
+  'isa/ipu21',
+  'isa/tdm',
+  'isa/packet',
+  'isa/chips',
   'sim/base',
   'sim/io',
+  'sim/machine',
   'sim/capture',
+  'sim/capture/traffic',
+  'sim/capture/poseidon',
+  'sim/capture/wormhole',
   'sim/rows',
+  'sim/judge',
+  'sim/fabric',
+  'sim/fabric/ipu21',
+  'sim/fabric/ipu21/causes',
+  'sim/fabric/tdm',
+  'sim/fabric/packet',
+  'sim/fabric/chips',
   'sim/engine',
   'sim/payload',
   'sim/program',
   'sched',
+  'sched/plugin',
+  'sched/fabric/ipu21',
+  'sched/fabric/tdm',
+  'sched/fabric/packet',
+  'sched/fabric/chips',
   'sched/timing',
   'sched/analysis',
   'sched/run',
   'sched/run/suite',
   'sched/run/sweep',
   'sched/run/plan',
+  'sched/run/advise',
 ]
-  subdir(folder)
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
 endforeach
 
 libtilesim = both_libraries(
@@ -66,7 +90,7 @@ libtilesim = both_libraries(
   implicit_include_directories: false,
   dependencies: library_dependencies,
   gnu_symbol_visibility: 'hidden',
-  version: meson.project_version(),
+  version: '1.0.0', # its first number changes when a public struct does
   install: true,
 )
 tilesim_dep = declare_dependency(

@@ -1,2 +1,9 @@
-library_sources += files('disasm.c', 'instruction.c', 'machine.c')
-public_headers += ['isa/api.h', 'isa/disasm.h', 'isa/instruction.h', 'isa/machine.h']
+library_sources += files('presets.c')
+public_headers += [
+  'isa/api.h',
+  'isa/description.h',
+  'isa/disasm.h',
+  'isa/grid.h',
+  'isa/instruction.h',
+  'isa/machine.h',
+]

@@ -1,7 +1,7 @@
 #include "sched/policy.h"
 
-#include "sched/policies/policies.h"
-#include "sched/search/search.h"
+#include "sched/fabric/ipu21/policies/policies.h"
+#include "sched/fabric/ipu21/search/search.h"
 #include "sim/base/text.h"
 #include "sim/base/vector.h"
 #include "sim/io/number.h"

@@ -34,10 +34,21 @@ foreach folder : [
   'frontier',
   'analysis',
   'plan',
+  'suite',
+  'diff',
+  'tdm',
+  'packet',
+  'wormhole',
+  'chips',
+  'advise',
+  'causes',
+  'robustness',
   'shared',
   'install',
 ]
-  subdir(folder)
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
 endforeach
 
 # Without these, Criterion passes a test that leaks or has undefined behaviour.

@@ -31,8 +31,25 @@ check_layers() {
     forbid 'isa includes nothing else' "$include(sim|sched|viz|tools|tests)/" isa || status=1
     forbid 'sim includes only isa' "$include(sched|viz|tools|tests)/" sim || status=1
     forbid 'sched includes only isa and sim' "$include(viz|tools|tests)/" sched || status=1
-    forbid 'only sched/run reaches the engine' "$include(sim/(engine|payload|program)|sched/run)/" \
-        sched ':!sched/run' || status=1
+    forbid 'only sched/run reaches the simulator' \
+        "$include(sim/(engine|judge|fabric|payload|program)|sched/run)/" sched ':!sched/run' ||
+        status=1
+    forbid 'files and data types know no judge and no fabric' \
+        "${include}sim/(judge|fabric|payload|program)/" \
+        sim/{base,io,machine,capture,rows} ':!sim/rows/relocate.h' || status=1
+    forbid 'the judge knows no fabric' \
+        "$include(isa/[a-z0-9]+|sim/(fabric|rows|payload|program))/" sim/judge || status=1
+    forbid 'the judge knows no instruction, pair or route' \
+        '\b(ts_(instruction|partner|route|route_between|width)|TS_(PAIRED|MAX_TILES))\b' sim/judge ||
+        status=1
+    local fabric # Several chips are made of IPU21s. Otherwise fabrics keep to themselves.
+    for fabric in tdm packet chips ipu21; do
+        forbid "other fabrics do not include $fabric" "$include(sim|sched)/fabric/$fabric/" \
+            {sim,sched}/fabric ":!*/fabric/$fabric/*" ':!*/fabric/chips/*' || status=1
+    done
+    forbid 'forwarding headers are for outside programs' \
+        "$include(sim/engine/|isa/(instruction|disasm)\\.h|sim/rows/relocate|sched/run/plan/menu)" \
+        isa sim sched viz tools || status=1
     forbid 'viz includes only isa and sim' "$include(sched|tools|tests)/" viz || status=1
     forbid 'the tools do not include the tests' "${include}tests/" tools || status=1
     forbid 'libtilesim does not draw' "$include(SDL|cairo)" isa sim sched || status=1

@@ -2,8 +2,22 @@
 # and the tests link as tools_dep.
 tool_sources = []
 tool_dependencies = [tilesim_dep, viz_dep, get_variable('window_dep', [])]
-foreach folder : ['cli', 'replay', 'gen', 'payload', 'view', 'frontier', 'plan']
-  subdir(folder)
+foreach folder : [
+  'cli',
+  'replay',
+  'gen',
+  'payload',
+  'view',
+  'frontier',
+  'plan',
+  'inspect',
+  'advise',
+  'curve',
+  'diff',
+]
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
 endforeach
 
 # In the order of `tilesim --help`.
@@ -11,19 +25,25 @@ command_list = ''
 foreach name : [
   'replay',
   'schedule',
+  'advise',
   'frontier',
   'report',
   'plan',
+  'curve',
   'view',
   'render',
   'sample',
   'inspect',
+  'diff',
   'disasm',
   'convert',
   'gen',
+  'machine',
 ]
-  tool_sources += files('commands' / name + '.c')
-  command_list += 'X(@0@)'.format(name)
+  if fs.exists('commands' / name + '.c')
+    tool_sources += files('commands' / name + '.c')
+    command_list += 'X(@0@)'.format(name)
+  endif
 endforeach
 tool_sources += configure_file(
   input: 'cli/table.c.in',

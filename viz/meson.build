@@ -2,8 +2,10 @@
 cairo = dependency('cairo')
 
 viz_sources = []
-foreach folder : ['draw', 'scene', 'timeline', 'report', 'program', 'traffic']
-  subdir(folder)
+foreach folder : ['draw', 'scene', 'timeline', 'report', 'program', 'traffic', 'plot']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
 endforeach
 
 viz_dep = declare_dependency(

@@ -1,6 +1,6 @@
 #include "sched/analysis/movement.h"
 
-#include "sched/analysis/walk.h"
+#include "sched/analysis/row_accesses.h"
 #include "sim/base/vector.h"
 
 #include <math.h>
@@ -65,7 +65,7 @@ typedef struct {
 } row_survey;
 
 // All that was read since the cursor was loaded is one span, however many instructions read it.
-static void count_reads(row_survey *survey, const ts_walk *walk, ts_cursor cursor) {
+static void count_reads(row_survey *survey, const ts_access_walk *walk, ts_cursor cursor) {
     uint64_t bytes = cursor.bytes;
     if (cursor.word == TS_NONE || bytes == 0) {
         return;
@@ -83,7 +83,7 @@ static void count_reads(row_survey *survey, const ts_walk *walk, ts_cursor curso
     }
 }
 
-static void note_burst(row_survey *survey, uint32_t tile, const ts_walk *walk) {
+static void note_burst(row_survey *survey, uint32_t tile, const ts_access_walk *walk) {
     int64_t end = walk->cycle + walk->instruction.cycles;
     if (survey->bursts.count > survey->first_burst[tile]) {
         burst *last = &survey->bursts.items[survey->bursts.count - 1];
@@ -110,14 +110,14 @@ static void switch_mux(row_survey *survey, selection *mux, uint32_t value, int64
 static void survey_row(row_survey *survey, uint32_t tile, const ts_row *row) {
     selection muxes[] = {{.sender = TS_NONE, .receiver = tile, .paired = false},
                          {.sender = TS_NONE, .receiver = tile, .paired = true}};
-    ts_walk walk = ts_walk_start(survey->arena, row);
+    ts_access_walk walk = ts_access_walk_start(survey->arena, row);
     ts_cursor reached = walk.cursor;
-    while (ts_walk_next(&walk)) {
+    while (ts_access_walk_next(&walk)) {
         if (walk.cursor.word != reached.word) {
             count_reads(survey, &walk, reached);
         }
         reached = walk.cursor;
-        reached.bytes += ts_walk_bytes(&walk);
+        reached.bytes += ts_access_walk_bytes(&walk);
         if (walk.sctl) {
             note_burst(survey, tile, &walk);
         }

@@ -1,6 +1,6 @@
 #include "sched/analysis/sites.h"
 
-#include "sched/analysis/walk.h"
+#include "sched/analysis/row_accesses.h"
 #include "sim/base/vector.h"
 
 typedef struct {
@@ -40,9 +40,9 @@ static void add_site(finder *f, ts_site site) {
 // A patch may change a send's address field. Any other makes the row another program.
 static bool patches_are_sound(ts_arena *arena, const ts_row *row) {
     uint32_t sound = 0;
-    ts_walk walk = ts_walk_start(arena, row);
-    while (row->patch_count && ts_walk_next(&walk)) {
-        const ts_patch *patch = ts_walk_patch(&walk, walk.word);
+    ts_access_walk walk = ts_access_walk_start(arena, row);
+    while (row->patch_count && ts_access_walk_next(&walk)) {
+        const ts_patch *patch = ts_access_walk_patch(&walk, walk.word);
         if (patch && ts_memory_use_of(walk.instruction.op) == TS_MEMORY_OWN_ADDRESS) {
             uint32_t changed = 0;
             for (uint32_t i = 0; i < patch->value_count; i++) {
@@ -54,7 +54,7 @@ static bool patches_are_sound(ts_arena *arena, const ts_row *row) {
     return sound == row->patch_count;
 }
 
-static void add_read(finder *f, const ts_walk *walk, ts_site site) {
+static void add_read(finder *f, const ts_access_walk *walk, ts_site site) {
     const ts_cursor *cursor = &walk->cursor;
     site.origin_word = cursor->word;
     if (cursor->word == TS_NONE) {
@@ -63,7 +63,7 @@ static void add_read(finder *f, const ts_walk *walk, ts_site site) {
         site.doubt = "a sendoff has added a delta, whose unit is not known";
     } else {
         site.on_base = cursor->on_base && walk->row->outgoing_base_count > 1;
-        site.patched = ts_walk_patch(walk, cursor->word) != NULL;
+        site.patched = ts_access_walk_patch(walk, cursor->word) != NULL;
         uint32_t count = ts_cursor_may_move(walk, cursor) ? f->iterations : 1;
         for (uint32_t i = 0; i < count; i++) {
             f->addresses[i] = (uint32_t)ts_cursor_address(walk, cursor, i);
@@ -73,7 +73,7 @@ static void add_read(finder *f, const ts_walk *walk, ts_site site) {
     add_site(f, site);
 }
 
-static void add_instruction(finder *f, const ts_walk *walk, ts_site site) {
+static void add_instruction(finder *f, const ts_access_walk *walk, ts_site site) {
     const ts_instruction *instruction = &walk->instruction;
     uint32_t before = f->list.count;
     site.op = instruction->op;
@@ -110,8 +110,8 @@ static void add_row(finder *f, ts_arena *scratch, uint32_t tile, const ts_row *r
     if (!patches_are_sound(scratch, row)) {
         site.doubt = "a patch of this row changes more than a send's address";
     }
-    ts_walk walk = ts_walk_start(scratch, row);
-    while (ts_walk_next(&walk)) {
+    ts_access_walk walk = ts_access_walk_start(scratch, row);
+    while (ts_access_walk_next(&walk)) {
         add_instruction(f, &walk, site);
     }
 }

@@ -4,7 +4,7 @@
 #ifndef TS_SCHED_ANALYSIS_SITES_H
 #define TS_SCHED_ANALYSIS_SITES_H
 
-#include "isa/instruction.h"
+#include "isa/ipu21/instruction.h"
 #include "sim/base/arena.h"
 #include "sim/capture/phase.h"
 #include "sim/rows/rows.h"

@@ -1,7 +1,7 @@
 #include "sched/analysis/traffic.h"
 
 #include "sched/dependencies.h"
-#include "sched/place/elements.h"
+#include "sched/fabric/ipu21/place/elements.h"
 #include "sim/base/sort.h"
 #include "sim/base/vector.h"
 

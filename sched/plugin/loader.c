@@ -1,4 +1,5 @@
-#include "sched/policies/policies.h"
+#include "sched/plugin/loader.h"
+
 #include "sim/base/path.h"
 
 #include <dlfcn.h>

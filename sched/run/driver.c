@@ -2,8 +2,8 @@
 
 #include "sim/base/clock.h"
 #include "sim/base/text.h"
-#include "sim/engine/diagnosis.h"
-#include "sim/rows/relocate.h"
+#include "sim/fabric/diagnosis.h"
+#include "sim/fabric/ipu21/relocate.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -26,6 +26,9 @@ static bool take_rows(const run *state, ts_rows *rows, ts_error *error) {
     *rows = *state->recipe->rows;
     if (!state->recipe->relocate) {
         return true;
+    }
+    if (state->machine->fabric != TS_FABRIC_IPU21) {
+        return TS_FAIL(error, "--relocate works on the rows of one IPU21 only");
     }
     rows->tiles = TS_COPY(state->arena, ts_row, rows->tiles, rows->tile_count);
     return ts_rows_relocate(state->arena, state->machine, state->phase, rows, error);

@@ -1,5 +1,7 @@
 #include "sim/base/arena.h"
 
+#include "sim/base/listener.h"
+
 #include <assert.h>
 #include <setjmp.h>
 #include <stdalign.h>
@@ -42,6 +44,7 @@ struct ts_arena {
     deferred *spare; // allocated ahead, so that a resource is registered before memory can run out
     deferred first_spare;
     jmp_buf *guard;
+    const ts_listener *listener;
     ts_arena *parent, *first_child, *next_sibling, **link;
 };
 
@@ -59,6 +62,7 @@ ts_arena *ts_arena_child(ts_arena *parent) {
         ts_arena_exhausted(parent);
     }
     child->parent = parent;
+    child->listener = parent->listener;
     child->link = &parent->first_child;
     child->next_sibling = parent->first_child;
     if (child->next_sibling) {
@@ -66,6 +70,14 @@ ts_arena *ts_arena_child(ts_arena *parent) {
     }
     parent->first_child = child;
     return child;
+}
+
+void ts_arena_listen(ts_arena *arena, const ts_listener *listener) {
+    arena->listener = listener;
+}
+
+const ts_listener *ts_arena_listener(const ts_arena *arena) {
+    return arena->listener;
 }
 
 static void free_contents(ts_arena *arena) {

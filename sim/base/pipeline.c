@@ -3,6 +3,8 @@
 
 #include "sim/base/pipeline.h"
 
+#include "sim/base/listener.h"
+
 #include "sim/base/vector.h"
 
 #include <pthread.h>
@@ -157,6 +159,7 @@ static void produce_one(runner *run) {
     if (!entry->arena) {
         ts_arena_exhausted(run->arena);
     }
+    ts_arena_listen(entry->arena, ts_arena_listener(run->arena));
     entry->failed = !ts_arena_guard(run->arena, produce_under_job_guard, entry, &entry->error);
     if (!run->drained) {
         run->drained = entry->failed;

@@ -21,11 +21,11 @@ bool ts_capture_read_line(const ts_csv *csv, ts_draft *draft, ts_error *error) {
     ts_indices *addresses = &draft->parts[0];
     bool paired = false;
     if (!ts_csv_u32(csv, TS_CAPTURE_TRANSFER, 0, TS_NONE - 1, &head[TRANSFER], error) ||
-        !ts_csv_u32(csv, TS_CAPTURE_SOURCE, 0, TS_MAX_TILES - 1, &head[SOURCE], error) ||
+        !ts_csv_u32(csv, TS_CAPTURE_SOURCE, 0, TS_TILE_LIMIT - 1, &head[SOURCE], error) ||
         !ts_csv_list(csv, TS_CAPTURE_SOURCE_ADDRESS, 0, UINT32_MAX, draft->arena, addresses,
                      error) ||
         !ts_csv_u32(csv, TS_CAPTURE_WORDS, 1, UINT32_MAX, &head[WORDS], error) ||
-        !ts_csv_u32(csv, TS_CAPTURE_TILE, 0, TS_MAX_TILES - 1, &head[TILE], error) ||
+        !ts_csv_u32(csv, TS_CAPTURE_TILE, 0, TS_TILE_LIMIT - 1, &head[TILE], error) ||
         !ts_csv_u32(csv, TS_CAPTURE_ADDRESS, 0, UINT32_MAX, &head[ADDRESS], error) ||
         !ts_csv_width(csv, TS_CAPTURE_WIDTH, &paired, error)) {
         return false;

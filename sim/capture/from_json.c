@@ -69,7 +69,7 @@ static bool read_destinations(ts_json_stream *json, ts_draft *draft, ts_error *e
         if (kind != TS_TOKEN_ARRAY && kind != TS_TOKEN_OBJECT) {
             return TS_JSON_UNEXPECTED(json, "a destination", "[tile, address]", error);
         }
-        if (pairs->count == 2 * TS_MAX_TILES) {
+        if (pairs->count == 2 * TS_TILE_LIMIT) {
             return TS_JSON_FAIL(json, error,
                                 "there are more destinations than the machine has tiles");
         }

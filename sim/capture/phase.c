@@ -1,5 +1,7 @@
 #include "sim/capture/phase.h"
 
+#include <string.h>
+
 bool ts_transfer_moves(const ts_phase *phase, const ts_transfer *transfer) {
     const uint32_t *addresses = &phase->source_addresses[transfer->first_address];
     for (uint32_t i = 1; i < transfer->address_count; i++) {
@@ -15,7 +17,8 @@ bool ts_source_can_pair(const ts_phase *phase, const ts_transfer *transfer) {
     for (uint32_t i = 0; i < transfer->address_count; i++) {
         address_bits |= ts_source_address(phase, transfer, i);
     }
-    return transfer->words % 2 == 0 && address_bits % ts_item_bytes(TS_PAIRED) == 0 &&
+    return !phase->unpairable && transfer->words % 2 == 0 &&
+           address_bits % ts_item_bytes(TS_PAIRED) == 0 &&
            ts_partner(transfer->source) < phase->tile_count;
 }
 
@@ -25,7 +28,10 @@ bool ts_transfer_can_pair(const ts_phase *phase, const ts_transfer *transfer) {
     }
     uint32_t address_bits = 0;
     // No tile is named twice, so a pair's bit ends clear if both tiles are named, or neither.
-    uint64_t halves[(TS_MAX_TILES / 2 + 63) / 64] = {0};
+    uint64_t halves[TS_TILE_LIMIT / 2 / 64];
+    size_t used = (phase->tile_count / 2 + 64) / 64;
+    used = used < sizeof halves / sizeof *halves ? used : sizeof halves / sizeof *halves;
+    memset(halves, 0, used * sizeof *halves);
     const ts_destination *destinations = ts_destinations(phase, transfer);
     for (uint32_t i = 0; i < transfer->destination_count; i++) {
         uint32_t pair = destinations[i].tile / 2;
@@ -33,7 +39,7 @@ bool ts_transfer_can_pair(const ts_phase *phase, const ts_transfer *transfer) {
         address_bits |= destinations[i].address;
     }
     uint64_t unmatched = 0;
-    for (size_t i = 0; i < sizeof halves / sizeof *halves; i++) {
+    for (size_t i = 0; i < used; i++) {
         unmatched |= halves[i];
     }
     return !unmatched && address_bits % ts_item_bytes(TS_PAIRED) == 0;

@@ -27,7 +27,28 @@ typedef struct {
     const ts_destination *destinations; // transfer after transfer
     const uint32_t *source_addresses;
     bool tile_count_inferred; // the file did not state it, so it may be too low
+
+    // Compiled plugins read the members above, so new ones go at the end.
+    bool unpairable; // its machine has no paired items
+    bool uses_host;
+    // What a traffic list, a problem or a hardware trace says beyond the words. Otherwise NULL.
+    const uint32_t *earliest;             // by transfer: the first cycle in which it may start
+    const struct ts_packet_hint *packets; // by transfer
+    const struct ts_channels *channels;   // of a slot-table problem
+    const struct ts_recording *recording; // of a hardware trace
+    uint64_t measured_cycles;             // of a hardware trace, or 0
 } ts_phase;
+
+// How a traffic list wants a transfer sent on a packet network.
+typedef struct ts_packet_hint {
+    uint32_t flits;     // one packet of this length, or 0 to cut the transfer as usual
+    int8_t positive[2]; // by axis: the way round a torus on a tie, 1 or 0; or -1 for either
+} ts_packet_hint;
+
+// The fabric that runs a phase. Even one chip needs steps of its own for the host.
+static inline ts_fabric_kind ts_phase_fabric(const ts_machine *machine, const ts_phase *phase) {
+    return phase->uses_host ? TS_FABRIC_CHIPS : machine->fabric;
+}
 
 static inline const ts_destination *ts_destinations(const ts_phase *phase,
                                                     const ts_transfer *transfer) {

@@ -1,11 +1,15 @@
 #include "sim/capture/reader.h"
 
 #include "sim/base/limits.h"
+#include "sim/capture/foreign.h"
 #include "sim/capture/formats.h"
 
 struct ts_capture_reader {
     const ts_machine *machine;
     ts_phase_file file;
+    // The selected phases of a foreign format, which is read whole. There are none for a capture.
+    ts_capture loaded;
+    uint32_t next_loaded;
 };
 
 static const ts_csv_column columns[TS_CAPTURE_COLUMNS] = {
@@ -34,12 +38,47 @@ static const ts_phase_file_kind capture_kind = {
     .read_line = ts_capture_read_line,
 };
 
+static const ts_foreign_format *foreign_format_of(ts_arena *arena, const ts_input *input) {
+    static const ts_foreign_format *const formats[] = {
+#define X(name) &ts_format_##name,
+        TS_FOREIGN_FORMATS(X)
+#undef X
+    };
+    for (size_t i = 0; i < TS_COUNT(formats); i++) {
+        if (formats[i]->detect && formats[i]->detect(arena, input)) {
+            return formats[i];
+        }
+    }
+    return NULL;
+}
+
+static bool select_loaded(ts_arena *arena, ts_capture_reader *reader, const ts_input *input,
+                          const ts_read_options *options, ts_error *error) {
+    ts_capture *loaded = &reader->loaded;
+    ts_phase *selected = TS_NEW(arena, ts_phase, loaded->phase_count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < loaded->phase_count; i++) {
+        if (ts_selection_has(&options->phases, loaded->phases[i].number)) {
+            selected[count] = loaded->phases[i];
+            selected[count++].unpairable = !reader->machine->ipu21.pairing;
+        }
+    }
+    *loaded = (ts_capture){loaded->tile_count, count, selected};
+    return count > 0 ||
+           TS_FAIL(error, "%s: it has none of the selected phases", ts_input_name(input));
+}
+
 bool ts_capture_open_input(ts_arena *arena, const ts_machine *machine, ts_input *input,
                            const ts_read_options *options, ts_capture_reader **reader,
                            ts_error *error) {
     *reader = TS_NEW(arena, ts_capture_reader, 1);
     (*reader)->machine = machine;
     ts_read_options chosen = options ? *options : (ts_read_options){0};
+    const ts_foreign_format *format = foreign_format_of(arena, input);
+    if (format) {
+        return format->load(arena, machine, input, &chosen, &(*reader)->loaded, error) &&
+               select_loaded(arena, *reader, input, &chosen, error);
+    }
     return ts_phase_file_open(arena, &capture_kind, input, chosen.phases, chosen.tile_count,
                               machine->tile_count, &(*reader)->file, error);
 }
@@ -52,7 +91,7 @@ bool ts_capture_open(ts_arena *arena, const ts_machine *machine, const char *pat
 }
 
 uint32_t ts_capture_tile_count(const ts_capture_reader *reader) {
-    return reader->file.tile_count;
+    return reader->loaded.phases ? reader->loaded.tile_count : reader->file.tile_count;
 }
 
 typedef struct {
@@ -70,17 +109,26 @@ static bool build_phase(const ts_phase_file *file, ts_arena *arena, void *result
     }
     *request->phase = ts_phase_end(&builder);
     request->phase->tile_count_inferred = file->tile_count_inferred;
+    request->phase->unpairable = !request->machine->ipu21.pairing;
     return ts_phase_validate(request->machine, request->phase, error);
 }
 
 ts_next ts_capture_next(ts_capture_reader *reader, ts_arena *arena, ts_phase *phase,
                         ts_error *error) {
+    if (reader->loaded.phases) {
+        if (reader->next_loaded == reader->loaded.phase_count) {
+            return TS_NEXT_END;
+        }
+        *phase = reader->loaded.phases[reader->next_loaded++];
+        return TS_NEXT_ITEM;
+    }
     phase_request request = {reader->machine, phase};
     return ts_phase_file_read(&reader->file, TS_NONE, build_phase, arena, &request, error);
 }
 
 double ts_capture_fraction(const ts_capture_reader *reader) {
-    return ts_phase_file_fraction(&reader->file);
+    return reader->loaded.phases ? (double)reader->next_loaded / reader->loaded.phase_count
+                                 : ts_phase_file_fraction(&reader->file);
 }
 
 static bool read_all(ts_capture_reader *reader, ts_arena *arena, ts_capture *capture,
@@ -100,6 +148,8 @@ bool ts_capture_load(ts_arena *arena, const ts_machine *machine, const char *pat
     ts_capture_reader *reader = NULL;
     bool loaded = ts_capture_open(scratch, machine, path, options, &reader, error) &&
                   read_all(reader, arena, capture, error);
-    ts_arena_free(scratch);
+    if (!loaded || !reader->loaded.phases) {
+        ts_arena_free(scratch); // a foreign format's phases live in it
+    }
     return loaded;
 }

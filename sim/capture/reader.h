@@ -12,6 +12,10 @@ typedef struct ts_capture_reader ts_capture_reader;
 typedef struct {
     ts_selection phases;
     uint32_t tile_count; // overrides the file's
+    // Where to put the machine that the input itself describes, if it does. Point it at the
+    // machine that you pass to the reader. With NULL, that machine stays as it is.
+    ts_machine *described;
+    double scale_bytes; // multiplies the sizes of traffic that has no addresses; 0 stands for 1
 } ts_read_options;
 
 // The reader lives in the arena. The machine and the selection's ranges must outlive it.
@@ -26,7 +30,8 @@ TS_API uint32_t ts_capture_tile_count(const ts_capture_reader *reader);
 
 // Puts the next selected phase in `arena`, which may belong to another thread than the reader's
 // did: running out of memory is an error here, not a jump. Read on to TS_NEXT_END, since only then
-// is it known that the file is whole and has every selected phase.
+// is it known that the file is whole and has every selected phase. A phase may also point into the
+// reader's arena, so keep that for as long as the phase.
 TS_API ts_next ts_capture_next(ts_capture_reader *reader, ts_arena *arena, ts_phase *phase,
                                ts_error *error);
 

@@ -2,6 +2,8 @@
 
 #include "sim/base/limits.h"
 
+#include <string.h>
+
 static bool check_tile(const ts_phase *phase, const char *role, uint32_t tile, ts_error *error) {
     return tile < phase->tile_count ||
            TS_FAIL(error, "%s tile %u is not in the capture, which has tiles 0 to %u", role, tile,
@@ -49,7 +51,7 @@ static bool check_loopback(const ts_machine *machine, const ts_phase *phase,
             transfer->source);
     }
     uint32_t bytes = transfer->words * TS_WORD_BYTES;
-    uint32_t written = ts_element_set(machine, address, bytes);
+    ts_elements written = ts_element_set(machine, address, bytes);
     for (uint32_t i = 0; i < transfer->address_count; i++) {
         uint32_t source = ts_source_address(phase, transfer, i);
         if (written & ts_element_set(machine, source, bytes)) {
@@ -62,8 +64,10 @@ static bool check_loopback(const ts_machine *machine, const ts_phase *phase,
     return true;
 }
 
-static bool check_distinct(const ts_destination *destinations, uint32_t count, ts_error *error) {
-    uint64_t named[(TS_MAX_TILES + 63) / 64] = {0};
+static bool check_distinct(const ts_phase *phase, const ts_destination *destinations,
+                           uint32_t count, ts_error *error) {
+    uint64_t named[TS_TILE_LIMIT / 64];
+    memset(named, 0, TS_MIN(sizeof named, (phase->tile_count / 64 + 1) * sizeof *named));
     for (uint32_t i = 0; i < count; i++) {
         uint32_t tile = destinations[i].tile;
         if (named[tile / 64] >> tile % 64 & 1) {
@@ -90,13 +94,13 @@ bool ts_transfer_validate(const ts_machine *machine, const ts_phase *phase,
         ts_destination to = destinations[i];
         if (!check_tile(phase, "destination", to.tile, error) ||
             !check_span(machine, "destination", to.address, transfer->words, error) ||
-            (to.tile == transfer->source &&
+            (to.tile == transfer->source && machine->elements_conflict &&
              !check_loopback(machine, phase, transfer, to.address, error))) {
             return false;
         }
     }
     return transfer->destination_count == 1 ||
-           check_distinct(destinations, transfer->destination_count, error);
+           check_distinct(phase, destinations, transfer->destination_count, error);
 }
 
 static bool check_limit(const char *what, uint32_t count, uint32_t limit, ts_error *error) {

@@ -1,26 +1,4 @@
-library_sources += files(
-  'blame.c',
-  'diagnosis.c',
-  'fabric.c',
-  'fault_fields.c',
-  'fault_log.c',
-  'forwarding.c',
-  'meaning.c',
-  'memory.c',
-  'pairing.c',
-  'payload_check.c',
-  'reads.c',
-  'relation.c',
-  'replay.c',
-  'rules.c',
-  'span_map.c',
-  'storage.c',
-  'takes.c',
-  'tiles.c',
-  'trace.c',
-  'verdict.c',
-  'writes.c',
-)
+# Released headers that forward to sim/judge and sim/fabric.
 public_headers += [
   'sim/engine/diagnosis.h',
   'sim/engine/replay.h',

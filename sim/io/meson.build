@@ -16,7 +16,7 @@ library_sources += files(
   'phase_output.c',
   'replacement.c',
   'selection.c',
-  'shelf.c',
+  'readahead.c',
   'unpack.c',
 )
 public_headers += [

@@ -37,7 +37,7 @@ bool ts_phase_file_add_entry(ts_phase_file *file, uint32_t number, ts_error *err
     if (file->shelf->entries.count == TS_MAX_PHASES) {
         return TS_FAIL(error, "there are more phases than the limit of %d", TS_MAX_PHASES);
     }
-    ts_shelf_add(file->shelf, number);
+    ts_readahead_add(file->shelf, number);
     return true;
 }
 
@@ -47,8 +47,8 @@ bool ts_phase_file_check_size(uint64_t words, ts_error *error) {
 }
 
 static bool shelve_draft(ts_phase_file *file, ts_error *error) {
-    ts_shelf_entry *entry = ts_shelf_find(file->shelf, file->draft.number);
-    return ts_shelf_put(file->shelf, entry, &file->draft.words, error);
+    ts_readahead_entry *entry = ts_readahead_find(file->shelf, file->draft.number);
+    return ts_readahead_put(file->shelf, entry, &file->draft.words, error);
 }
 
 // A phase cannot be handed over without the tile count, which may be the file's last word.
@@ -66,7 +66,7 @@ static bool read_json_to_tile_count(ts_phase_file *file, ts_error *error) {
 }
 
 static bool fail_for_phase(const ts_phase_file *file, uint32_t number, ts_error *error) {
-    const ts_shelf *shelf = file->shelf;
+    const ts_readahead *shelf = file->shelf;
     if (shelf->entries.count > MOST_LISTED_PHASES) {
         return TS_FAIL(error, "there is no phase %u", number);
     }
@@ -87,7 +87,7 @@ static bool check_phases(const ts_phase_file *file, ts_error *error) {
     for (uint32_t i = 0; i < file->selection.ranges.count; i++) {
         ts_range range = file->selection.ranges.items[i];
         for (uint64_t number = range.first; number <= range.last; number++) {
-            if (!ts_shelf_find(file->shelf, (uint32_t)number)) {
+            if (!ts_readahead_find(file->shelf, (uint32_t)number)) {
                 return fail_for_phase(file, (uint32_t)number, error);
             }
         }
@@ -135,7 +135,7 @@ bool ts_phase_file_open(ts_arena *arena, const ts_phase_file_kind *kind, ts_inpu
         .most_tiles = most_tiles,
         .tile_count_given = tile_count > 0,
     };
-    file->shelf = ts_shelf_new(file->arena);
+    file->shelf = ts_readahead_new(file->arena);
     ts_contents contents = ts_input_contents(arena, input);
     file->seems_other_kind = contents != TS_HOLDS_OTHER && contents != kind->contents;
     // A capture's table has the columns of rows too, and would be read as nonsense.
@@ -149,10 +149,10 @@ bool ts_phase_file_open(ts_arena *arena, const ts_phase_file_kind *kind, ts_inpu
     return start_reading(file, error) || explain_kind(file, error);
 }
 
-static ts_shelf_entry *waiting_entry(ts_phase_file *file, uint32_t number) {
-    ts_shelf *shelf = file->shelf;
+static ts_readahead_entry *waiting_entry(ts_phase_file *file, uint32_t number) {
+    ts_readahead *shelf = file->shelf;
     if (number != TS_NONE) {
-        ts_shelf_entry *entry = ts_shelf_find(shelf, number);
+        ts_readahead_entry *entry = ts_readahead_find(shelf, number);
         return entry && entry->waiting ? entry : NULL;
     }
     for (; file->next_entry < shelf->entries.count; file->next_entry++) {
@@ -164,11 +164,11 @@ static ts_shelf_entry *waiting_entry(ts_phase_file *file, uint32_t number) {
 }
 
 static ts_next fetch_draft(ts_phase_file *file, uint32_t number, ts_error *error) {
-    ts_shelf_entry *entry = waiting_entry(file, number);
+    ts_readahead_entry *entry = waiting_entry(file, number);
     if (entry) {
         ts_phase_file_reset_draft(file);
         file->draft.number = entry->number;
-        return ts_shelf_take(file->shelf, entry, file->draft.arena, &file->draft.words, error)
+        return ts_readahead_take(file->shelf, entry, file->draft.arena, &file->draft.words, error)
                    ? TS_NEXT_ITEM
                    : TS_NEXT_ERROR;
     }

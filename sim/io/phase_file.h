@@ -7,8 +7,8 @@
 #include "sim/io/contents.h"
 #include "sim/io/csv.h"
 #include "sim/io/json_stream.h"
+#include "sim/io/readahead.h"
 #include "sim/io/selection.h"
-#include "sim/io/shelf.h"
 
 typedef struct {
     ts_arena *arena;
@@ -52,7 +52,7 @@ typedef struct {
     uint32_t tile_count, most_tiles;
     bool tile_count_given, tile_count_inferred;
     uint32_t highest_tile;
-    ts_shelf *shelf;
+    ts_readahead *shelf;
     uint32_t next_entry; // no entry before it is waiting
     ts_draft draft;
 

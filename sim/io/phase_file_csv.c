@@ -46,14 +46,14 @@ static bool has_item(const table *read) {
 }
 
 static bool keep_line(ts_phase_file *file, uint32_t number, ts_error *error) {
-    if (!ts_shelf_find(file->shelf, number) && !ts_phase_file_add_entry(file, number, error)) {
+    if (!ts_readahead_find(file->shelf, number) && !ts_phase_file_add_entry(file, number, error)) {
         return false;
     }
-    ts_shelf_entry *entry = ts_shelf_find(file->shelf, number);
+    ts_readahead_entry *entry = ts_readahead_find(file->shelf, number);
     const ts_indices *words = &file->draft.words;
     return !ts_selection_has(&file->selection, number) ||
            (ts_phase_file_check_size((uint64_t)entry->word_count + words->count, error) &&
-            ts_shelf_put(file->shelf, entry, words, error));
+            ts_readahead_put(file->shelf, entry, words, error));
 }
 
 static bool read_line(table *read, ts_error *error) {

@@ -142,7 +142,7 @@ static bool read_number(ts_phase_file *file, ts_error *error) {
         return TS_JSON_FAIL(file->json, error, "\"phase\": %u is too large", number);
     }
     file->draft.number = number;
-    if (ts_shelf_find(file->shelf, number)) {
+    if (ts_readahead_find(file->shelf, number)) {
         return TS_JSON_FAIL(file->json, error, "an earlier phase has this number too");
     }
     return ts_phase_file_add_entry(file, number, error);

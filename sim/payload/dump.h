@@ -1,7 +1,7 @@
 #ifndef TS_SIM_PAYLOAD_DUMP_H
 #define TS_SIM_PAYLOAD_DUMP_H
 
-#include "sim/engine/memory.h"
+#include "sim/judge/memory.h"
 #include "sim/payload/startup.h"
 
 // The memory after one iteration, wherever the image has data or the rows wrote.

@@ -1,6 +1,6 @@
 #include "sim/payload/image.h"
 
-#include "sim/engine/search.h"
+#include "sim/base/search.h"
 #include "sim/payload/extents.h"
 
 #include <string.h>

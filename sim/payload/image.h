@@ -3,9 +3,9 @@
 #define TS_SIM_PAYLOAD_IMAGE_H
 
 #include "isa/machine.h"
-#include "sim/engine/verdict.h"
 #include "sim/io/input.h"
 #include "sim/io/output.h"
+#include "sim/judge/verdict.h"
 
 typedef struct {
     uint32_t tile, address, size;

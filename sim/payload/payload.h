@@ -2,7 +2,7 @@
 #ifndef TS_SIM_PAYLOAD_PAYLOAD_H
 #define TS_SIM_PAYLOAD_PAYLOAD_H
 
-#include "sim/engine/replay.h"
+#include "sim/fabric/replay.h"
 
 typedef struct ts_samples ts_samples; // sim/payload/samples.h
 typedef struct ts_image ts_image;     // sim/payload/image.h

@@ -1,8 +1,8 @@
 #include "sim/payload/sample_check.h"
 
 #include "sim/base/sort.h"
-#include "sim/engine/blame.h"
-#include "sim/engine/forwarding.h"
+#include "sim/judge/blame.h"
+#include "sim/judge/forwarding.h"
 
 // Where roots move, memory follows one iteration at a time, so the samples are taken in that order.
 const ts_content *ts_sample_contents(ts_arena *arena, ts_memory *memory,
@@ -52,9 +52,8 @@ static bool fits_phase(const ts_phase *phase, const ts_samples *samples, ts_erro
 }
 
 // Whose initial value the sample is, if anyone's.
-static ts_origin origin_of_value(const ts_engine *engine, const ts_startup *startup,
-                                 uint32_t value) {
-    ts_origin origin = ts_pattern_origin(engine->machine, engine->phase->tile_count, value);
+static ts_origin origin_of_value(const ts_judge *judge, const ts_startup *startup, uint32_t value) {
+    ts_origin origin = ts_pattern_origin(judge->machine, judge->phase->tile_count, value);
     bool holds = origin.tile != TS_NONE &&
                  ts_image_word(startup->image, origin.tile, origin.address) == value;
     return holds ? origin : (ts_origin){TS_NONE, TS_NONE};
@@ -62,7 +61,7 @@ static ts_origin origin_of_value(const ts_engine *engine, const ts_startup *star
 
 // Either side may be the wrong one: a golden sample shows up wrong rows, and right rows show up a
 // chip's wrong word. The fault explains the sample if it is not what the capture means.
-static void report_sample_mismatch(ts_engine *engine, const ts_startup *startup,
+static void report_sample_mismatch(ts_judge *judge, const ts_startup *startup,
                                    const ts_sample *sample, ts_content meant,
                                    ts_origin replayed_from) {
     uint32_t meant_value = ts_image_word(startup->image, meant.origin.tile, meant.origin.address);
@@ -72,7 +71,7 @@ static void report_sample_mismatch(ts_engine *engine, const ts_startup *startup,
                         : replayed == meant_value ? "the sample is"
                                                   : "both are";
     ts_fault *fault = ts_report(
-        &engine->log, TS_RULE_SAMPLE_MISMATCH, (ts_place){sample->iteration, sample->tile, TS_NONE},
+        &judge->log, TS_RULE_SAMPLE_MISMATCH, (ts_place){sample->iteration, sample->tile, TS_NONE},
         "at 0x%x the sample has 0x%08x and the replay 0x%08x; by the capture, %s wrong",
         sample->address, sample->value, replayed, wrong);
     if (!fault) {
@@ -80,32 +79,32 @@ static void report_sample_mismatch(ts_engine *engine, const ts_startup *startup,
     }
     ts_blame_memory(fault, sample->address, 1);
     if (meant.write != TS_NONE) {
-        fault->transfer = engine->transfers.writes.items[meant.write].read;
+        fault->transfer = judge->transfers.writes.items[meant.write].read;
     }
     fault->expected = meant.origin;
     fault->actual =
-        sample_is_right ? replayed_from : origin_of_value(engine, startup, sample->value);
+        sample_is_right ? replayed_from : origin_of_value(judge, startup, sample->value);
     if (ts_same_origin(fault->actual, meant.origin)) {
         fault->relation = "overwritten by the host handshake";
     } else {
-        ts_blame_relation(engine, fault);
+        ts_blame_relation(judge, fault);
     }
 }
 
-bool ts_check_samples(ts_engine *engine, const ts_startup *startup, const ts_samples *samples,
+bool ts_check_samples(ts_judge *judge, const ts_startup *startup, const ts_samples *samples,
                       ts_error *error) {
     if (samples->count == 0) {
         return true;
     }
-    if (!fits_phase(engine->phase, samples, error)) {
+    if (!fits_phase(judge->phase, samples, error)) {
         return false;
     }
-    const ts_content *actual = ts_sample_contents(engine->arena, &engine->actual, samples);
+    const ts_content *actual = ts_sample_contents(judge->arena, &judge->actual, samples);
     const ts_content *meant = NULL;
     for (uint32_t i = 0; i < samples->count; i++) {
         if (ts_startup_word(startup, actual[i].origin) != samples->items[i].value) {
-            meant = meant ? meant : ts_sample_contents(engine->arena, &engine->meant, samples);
-            report_sample_mismatch(engine, startup, &samples->items[i], meant[i], actual[i].origin);
+            meant = meant ? meant : ts_sample_contents(judge->arena, &judge->meant, samples);
+            report_sample_mismatch(judge, startup, &samples->items[i], meant[i], actual[i].origin);
         }
     }
     return true;

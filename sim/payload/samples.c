@@ -26,8 +26,7 @@ ts_samples ts_samples_make(ts_arena *arena, const ts_machine *machine, const ts_
                            const ts_sample_options *options) {
     ts_sample_options chosen = options ? *options : (ts_sample_options){0};
     ts_arena *scratch = ts_arena_child(arena);
-    ts_copies transfers = ts_copies_meant(scratch, phase, phase->tile_count);
-    ts_memory memory = ts_memory_after(scratch, machine, &transfers, ts_span_map_new(scratch));
+    ts_memory memory = ts_judge_new(scratch, machine, phase, phase->tile_count, 0)->meant;
     uint64_t words = 0;
     for (uint32_t i = 0; i < memory.spans.count; i++) {
         words += memory.spans.items[i].words;

@@ -1,7 +1,7 @@
 // Each step is worked out only for the bytes that are asked for, from the step before it.
 #include "sim/payload/startup.h"
 
-#include "sim/engine/search.h"
+#include "sim/base/search.h"
 #include "sim/payload/extents.h"
 
 #include <string.h>

@@ -157,7 +157,7 @@ bool ts_rows_read_line(const ts_csv *csv, ts_draft *draft, ts_error *error) {
         [TS_ROW_LINE] = ts_draft_line(csv),
         [TS_ROW_HAS_ADDRESS] = ts_csv_has(csv, TS_ROWS_ADDRESS),
     };
-    if (!ts_csv_u32(csv, TS_ROWS_TILE, 0, TS_MAX_TILES - 1, &head[TS_ROW_TILE], error) ||
+    if (!ts_csv_u32(csv, TS_ROWS_TILE, 0, TS_TILE_LIMIT - 1, &head[TS_ROW_TILE], error) ||
         !ts_csv_u32(csv, TS_ROWS_INCOMING_BASE, 0, UINT32_MAX, &head[TS_ROW_INCOMING_BASE],
                     error) ||
         !ts_csv_u32(csv, TS_ROWS_ADDRESS, 0, UINT32_MAX, &head[TS_ROW_ADDRESS], error) ||

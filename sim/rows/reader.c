@@ -1,6 +1,6 @@
 #include "sim/rows/reader.h"
 
-#include "isa/instruction.h"
+#include "isa/ipu21/instruction.h"
 #include "sim/base/limits.h"
 #include "sim/rows/formats.h"
 
@@ -24,7 +24,7 @@ static const ts_phase_file_kind rows_kind = {
     .contents = TS_HOLDS_ROWS,
     .list_key = "rows",
     .item = "row",
-    .most_items = TS_MAX_TILES,
+    .most_items = TS_TILE_LIMIT,
     .format = TS_ROWS_FORMAT,
     .version_key = "version",
     .latest_version = TS_ROWS_VERSION,
@@ -133,7 +133,7 @@ static bool check_row(rows_request *request, const ts_row *row, ts_error *error)
         }
     }
     return check_base(request->machine, "incoming_base", row->incoming_base, error) &&
-           check_cycles(row, error);
+           (request->machine->fabric != TS_FABRIC_IPU21 || check_cycles(row, error));
 }
 
 static bool check_tile(const rows_request *request, uint32_t tile, ts_error *error) {

@@ -1,5 +1,5 @@
 #include "sched/analysis/movement.h"
-#include "isa/instruction.h"
+#include "isa/ipu21/instruction.h"
 #include "sched/schedule.h"
 #include "sim/base/sort.h"
 #include "sim/capture/builder.h"

@@ -1,6 +1,6 @@
 #include "tests/engine/mutate.h"
 
-#include "isa/instruction.h"
+#include "isa/ipu21/instruction.h"
 #include "sim/base/vector.h"
 
 #include <string.h>

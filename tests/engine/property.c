@@ -1,7 +1,7 @@
 // The engine against its twin, on random phases with right rows and with spoilt ones. They must
 // agree on the rules, on every write, and on where every word of memory came from.
-#include "sim/engine/diagnosis.h"
-#include "sim/engine/engine.h"
+#include "sim/fabric/diagnosis.h"
+#include "sim/fabric/fabric.h"
 #include "tests/engine/mutate.h"
 #include "tests/support/files.h"
 #include "tests/twin/random_phase.h"
@@ -22,21 +22,21 @@ static void note_write(void *context, twin_word word) {
 }
 
 // Goes backwards, so that the first write that it meets at an address is the one that stays.
-static bool compare_memory(void *context, ts_engine *engine, ts_error *error) {
+static bool compare_memory(void *context, ts_judge *judge, ts_error *error) {
     const trial *run = context;
     uint8_t *seen[TS_MAX_TILES] = {0}; // for each word, the last iteration that met it, plus one
     for (uint32_t i = run->written.count; i-- > 0;) {
         twin_word word = run->written.items[i];
         seen[word.tile] =
-            seen[word.tile] ? seen[word.tile] : TS_NEW(engine->arena, uint8_t, 1 << 18);
+            seen[word.tile] ? seen[word.tile] : TS_NEW(judge->arena, uint8_t, 1 << 18);
         if (seen[word.tile][word.address / 4] == word.iteration + 1) {
             continue;
         }
         seen[word.tile][word.address / 4] = (uint8_t)(word.iteration + 1);
-        ts_memory_select(&engine->actual, word.iteration);
+        ts_memory_select(&judge->actual, word.iteration);
         ts_origin from =
-            ts_memory_word(&engine->actual, word.tile, word.address, word.iteration).origin;
-        bool good = ts_in_memory(engine->machine, from.address, 4);
+            ts_memory_word(&judge->actual, word.tile, word.address, word.iteration).origin;
+        bool good = ts_in_memory(judge->machine, from.address, 4);
         if (word.origin != (good ? from.tile << 18 | from.address / 4 : UINT32_MAX)) {
             return TS_FAIL(error, "iteration %u, tile %u, 0x%x has another origin", word.iteration,
                            word.tile, word.address);

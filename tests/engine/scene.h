@@ -3,7 +3,7 @@
 #define TESTS_ENGINE_SCENE_H
 
 #include "sim/capture/builder.h"
-#include "sim/engine/diagnosis.h"
+#include "sim/fabric/diagnosis.h"
 #include "tests/support/files.h"
 
 enum {

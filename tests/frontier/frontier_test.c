@@ -112,7 +112,7 @@ Test(frontier, trades_join_equal_points, .timeout = 120) {
         {.cycles = 2210, .bytes = {132, 800}, .on_frontier = {true}},
     };
     ts_report_phase phase = {.point_count = TS_COUNT(points), .points = points};
-    ts_steps steps = ts_frontier_steps(test_arena(), &phase, TS_LARGEST_ROW);
+    ts_frontier_steps steps = ts_steps_along(test_arena(), &phase, TS_LARGEST_ROW);
     cr_assert_eq(steps.count, 2);
     cr_assert(steps.items[1].point == &points[3] && steps.items[1].equals == 1);
     cr_assert_str_eq(

@@ -2,7 +2,7 @@
 
 #include "sched/schedule.h"
 #include "sim/base/sort.h"
-#include "sim/engine/replay.h"
+#include "sim/fabric/replay.h"
 
 #include <stdlib.h>
 

@@ -205,7 +205,8 @@ Test(capture, malformed_csv_is_refused, .timeout = 120) {
         {"393224,2,5", "393232,2,5", "\"source_address\" differs from line 2"},
         {"\n7,1,", "\n7,,", "line 4: some lines of phase 7 have a transfer and some have none"},
         {"\n7,1,", "\n,1,", "line 4, column \"phase\": some lines have a phase and some have none"},
-        {"3,2,", "3,1472,", "line 4, column \"tile\": 1472 is too large"},
+        {"3,2,", "3,1472,",
+         "line 4: phase 7, transfer 1: destination tile 1472 is not in the capture"},
         {"Word32", "wide", "\"wide\" is none of Word32, Paired64"},
         {table, "source,source_address,words,tile,address\n", "no lines below the header"},
     };

@@ -9,7 +9,7 @@ test_suites += {
       'number_test.c',
       'relocate_test.c',
       'rows_test.c',
-      'shelf_test.c',
+      'readahead_test.c',
     ),
   },
 }

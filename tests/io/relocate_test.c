@@ -2,8 +2,8 @@
 
 #include "sched/schedule.h"
 #include "sim/capture/builder.h"
-#include "sim/engine/replay.h"
-#include "sim/rows/relocate.h"
+#include "sim/fabric/ipu21/relocate.h"
+#include "sim/fabric/replay.h"
 
 // Rows for iteration 0 alone, as a compiler that knows nothing of Repeat would write them.
 static ts_rows plain_rows(const ts_phase *phase, ts_widths widths) {

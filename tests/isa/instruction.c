@@ -1,4 +1,4 @@
-#include "isa/instruction.h"
+#include "isa/ipu21/instruction.h"
 
 #include "sim/base/random.h"
 #include "sim/base/vector.h"

@@ -1,6 +1,6 @@
 #include "tests/plan/made_up.h"
 
-#include "isa/instruction.h"
+#include "isa/ipu21/instruction.h"
 #include "sim/base/random.h"
 
 ts_row made_up_row(ts_arena *arena, uint32_t shape, uint32_t words, uint32_t moved,

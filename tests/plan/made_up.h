@@ -2,7 +2,7 @@
 #ifndef TESTS_PLAN_MADE_UP_H
 #define TESTS_PLAN_MADE_UP_H
 
-#include "sched/run/plan/menu.h"
+#include "sched/run/plan/candidates.h"
 
 // Sends and then `return`. Rows with equal `shape` and `words` differ in addresses only: in the
 // sends whose bits are set in `moved`, by `shift`.

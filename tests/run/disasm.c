@@ -1,4 +1,4 @@
-#include "isa/disasm.h"
+#include "isa/ipu21/disasm.h"
 
 #include "sim/base/vector.h"
 #include "tests/support/files.h"

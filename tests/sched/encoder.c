@@ -1,5 +1,5 @@
 // The encoder against a search through every row that could carry an agenda.
-#include "sched/encode/encoder.h"
+#include "sched/fabric/ipu21/encode/encoder.h"
 #include "sim/base/random.h"
 #include "tests/sched/support.h"
 

@@ -1,4 +1,4 @@
-#include "sched/plugin/job.h"
+#include "sched/fabric/ipu21/job.h"
 #include "sim/base/random.h"
 #include "tests/sched/support.h"
 #include "tests/twin/random_phase.h"

@@ -1,4 +1,4 @@
-#include "isa/instruction.h"
+#include "isa/ipu21/instruction.h"
 #include "sched/bound.h"
 #include "tests/sched/support.h"
 

@@ -1,5 +1,5 @@
 // Verdicts that were reached outside this project. These tests are skipped without ../shared.
-#include "sim/engine/diagnosis.h"
+#include "sim/fabric/diagnosis.h"
 #include "sim/io/csv.h"
 #include "sim/rows/reader.h"
 #include "tests/support/files.h"

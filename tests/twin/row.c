@@ -1,4 +1,4 @@
-#include "isa/instruction.h"
+#include "isa/ipu21/instruction.h"
 #include "tests/twin/state.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 
 #include "sim/base/arena.h"
 #include "sim/capture/phase.h"
-#include "sim/engine/rules.h"
+#include "sim/judge/rules.h"
 #include "sim/rows/rows.h"
 
 typedef struct {

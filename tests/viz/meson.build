@@ -7,7 +7,7 @@ test_suites += {
       'perfetto.c',
       'pixels.c',
       'render.c',
-      'sheet.c',
+      'indexed_trace.c',
       'stage.c',
       'view.c',
     ) + twin_sources + (sdl2.found() ? files('window.c') : []),

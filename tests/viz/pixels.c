@@ -182,7 +182,7 @@ Test(pixels, a_kept_image_is_dropped_when_the_view_changes, .timeout = 120) {
 }
 
 Test(pixels, a_still_picture_needs_only_a_subject, .timeout = 120) {
-    ts_subject subject = stage_small_started()->view->sheets[0]->subject;
+    ts_shown_schedule subject = stage_small_started()->view->sheets[0]->subject;
     ts_error error;
     for (int i = 0; i < 2; i++) {
         cr_assert(ts_timeline_picture(test_arena(), &subject, "", test_scratch("still.png"),

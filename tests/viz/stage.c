@@ -1,7 +1,7 @@
 #include "tests/viz/stage.h"
 
 #include "sched/bound.h"
-#include "sim/engine/replay.h"
+#include "sim/fabric/replay.h"
 #include "viz/timeline/notes.h"
 
 #include <unistd.h>
@@ -21,7 +21,7 @@ static bool schedule_timed(const stage *s, ts_arena *arena, ts_schedule *schedul
 }
 
 static bool load(void *context, ts_arena *arena, const ts_request *request, uint32_t pane,
-                 ts_subject *subject, ts_error *error) {
+                 ts_shown_schedule *subject, ts_error *error) {
     stage *s = context;
     const ts_phase *phase = &s->phases[request->phase_index];
     const char *name = pane > 0 ? s->against : request->policy;
@@ -41,7 +41,7 @@ static bool load(void *context, ts_arena *arena, const ts_request *request, uint
     if (own && s->tamper) {
         s->tamper(arena, &schedule->rows);
     }
-    *subject = (ts_subject){
+    *subject = (ts_shown_schedule){
         .name = ts_format(arena, "%s", own ? "own" : name),
         .machine = test_machine(),
         .phase = phase,

@@ -192,11 +192,11 @@ Test(view, gives_the_differences_between_two_schedules, .timeout = 120) {
     stage *s = stage_small();
     s->against = "combined";
     stage_start(s);
-    const ts_sheet *const *sheets = s->view->sheets;
+    const ts_indexed_trace *const *sheets = s->view->sheets;
     uint32_t saved = sheets[0]->trace->cycles - sheets[1]->trace->cycles;
-    ASSERT_CONTAINS(ts_sheet_figures(test_arena(), sheets[1], sheets[0]),
+    ASSERT_CONTAINS(ts_indexed_trace_figures(test_arena(), sheets[1], sheets[0]),
                     ts_format(test_arena(), "cycles (−%u)", saved));
-    ASSERT_CONTAINS(ts_sheet_figures(test_arena(), sheets[0], sheets[0]), "bytes (same)");
+    ASSERT_CONTAINS(ts_indexed_trace_figures(test_arena(), sheets[0], sheets[0]), "bytes (same)");
 }
 
 Test(shell, lists_the_keys_saves_and_quits, .timeout = 120) {

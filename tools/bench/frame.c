@@ -77,18 +77,19 @@ static void report_slowest(studio *s, const char *what) {
                  slowest.ms, "ms", BENCH_AT_MOST(TARGET_MS));
 }
 
-static const ts_sheet *make_sheet(bench_context *bench, const ts_phase *phase, const char *name) {
+static const ts_indexed_trace *make_sheet(bench_context *bench, const ts_phase *phase,
+                                          const char *name) {
     ts_error error;
     ts_policy policy;
     ts_result *result = TS_NEW(bench->arena, ts_result, 1);
-    ts_sheet *sheet = TS_NEW(bench->arena, ts_sheet, 1);
+    ts_indexed_trace *sheet = TS_NEW(bench->arena, ts_indexed_trace, 1);
     BENCH_TRY(ts_policy_find(bench->arena, name, &policy, &error), error);
     BENCH_TRY(ts_run_phase(bench->arena, bench->machine, phase, &(ts_recipe){.policy = &policy},
                            NULL, result, &error),
               error);
-    ts_subject subject = {
+    ts_shown_schedule subject = {
         name, bench->machine, phase, &result->schedule.rows, result->verdict, result->bound.cycles};
-    BENCH_TRY(ts_sheet_build(bench->arena, &subject, 0, sheet, &error), error);
+    BENCH_TRY(ts_indexed_trace_build(bench->arena, &subject, 0, sheet, &error), error);
     return sheet;
 }
 
@@ -98,8 +99,8 @@ static void run(bench_context *bench) {
         bench_fail("gemm-1472 has no phase %d", PHASE);
     }
     const ts_phase *phase = &capture.phases[PHASE];
-    const ts_sheet *sheets[] = {make_sheet(bench, phase, "automatic"),
-                                make_sheet(bench, phase, "balanced-1024")};
+    const ts_indexed_trace *sheets[] = {make_sheet(bench, phase, "automatic"),
+                                        make_sheet(bench, phase, "balanced-1024")};
     studio *s = TS_NEW(bench->arena, studio, 1);
     s->bench = bench;
     s->painter = ts_painter_new(bench->arena);

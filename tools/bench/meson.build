@@ -15,9 +15,21 @@ foreach name : [
   'scale',
   'streaming',
   'quadratics',
+  'shapes',
+  'scatter',
+  'tdm',
+  'packet',
+  'wormhole',
+  'chips',
+  'advise',
+  'causes',
+  'suite',
+  'pages',
 ]
-  bench_sources += files(name + '.c')
-  bench_list += 'X(@0@)'.format(name)
+  if fs.exists(name + '.c')
+    bench_sources += files(name + '.c')
+    bench_list += 'X(@0@)'.format(name)
+  endif
 endforeach
 
 stopwatch = executable('stopwatch', 'stopwatch.c', dependencies: tilesim_dep)

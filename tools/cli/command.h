@@ -7,9 +7,10 @@
 
 // The shared options that a command takes. Their values are in cli_context.
 enum {
-    CLI_PHASES = 1 << 0, // --phase
-    CLI_TILES = 1 << 1,  // --tiles
-    CLI_CAPTURE = CLI_PHASES | CLI_TILES,
+    CLI_PHASES = 1 << 0,   // --phase
+    CLI_TILES = 1 << 1,    // --tiles
+    CLI_MACHINE = 1 << 11, // --machine
+    CLI_CAPTURE = CLI_PHASES | CLI_TILES | CLI_MACHINE,
     CLI_POLICY = 1 << 2, // --policy, --plugin, --rows, --relocate, --schedule, --max-row-bytes
     CLI_WIDTHS = 1 << 3,
     CLI_EFFORT = 1 << 4,
@@ -37,6 +38,7 @@ typedef struct {
     cli_texts given; // the names of the options that were given
     cli_texts paths; // the operands, and the values of the options that may name a file
 
+    const char *machine_spec;
     ts_machine machine; // with the clock, the barrier and the budget as the options set them
     ts_read_options read;
     cli_source_options source;

@@ -1,5 +1,6 @@
 tool_sources += files(
   'help.c',
+  'machine.c',
   'options.c',
   'parse.c',
   'paths.c',
@@ -7,4 +8,5 @@ tool_sources += files(
   'run.c',
   'shared.c',
   'source.c',
+  'text_table.c',
 )

@@ -1,7 +1,9 @@
 #include "tools/cli/run.h"
 
+#include "sim/base/listener.h"
 #include "sim/base/pipeline.h"
 #include "tools/cli/help.h"
+#include "tools/cli/machine.h"
 #include "tools/cli/parse.h"
 #include "tools/cli/progress.h"
 
@@ -19,6 +21,7 @@ typedef struct {
     const char *invocation;
     int first;
     bool bad_usage;
+    ts_listener listener;
 } call;
 
 // Each phase frees its arena, and the next asks for as much again. By default glibc would hand that
@@ -29,6 +32,11 @@ static void keep_freed_memory(void) {
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
 #endif
+}
+
+static void print_note(void *context, const char *text) {
+    (void)context;
+    cli_note("%s", text);
 }
 
 static bool parse_and_run(void *context, ts_error *error) {
@@ -44,7 +52,10 @@ static bool parse_and_run(void *context, ts_error *error) {
         memcpy(settings, command->defaults, command->settings_size);
     }
     state->bad_usage = !cli_parse(cli, command, state->first, settings, error);
-    return !state->bad_usage && command->run(cli, settings, error);
+    state->listener = (ts_listener){.note = print_note, .strict = cli->strict};
+    ts_arena_listen(cli->arena, &state->listener);
+    return !state->bad_usage && cli_choose_machine(cli, error) &&
+           command->run(cli, settings, error);
 }
 
 int cli_run(const cli_command *command, const char *invocation, int argc, char **argv, int first) {

@@ -1,4 +1,4 @@
-#include "isa/disasm.h"
+#include "isa/ipu21/disasm.h"
 #include "sim/base/text.h"
 #include "sim/io/csv.h"
 #include "sim/rows/reader.h"

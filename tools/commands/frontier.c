@@ -27,7 +27,7 @@ typedef struct {
 static bool draw_timeline(ts_arena *arena, const ts_machine *machine,
                           const ts_sweep_timeline *timeline, ts_error *error) {
     const ts_picture_size size = {.width = 1100, .height = 440};
-    ts_subject subject = {
+    ts_shown_schedule subject = {
         .name = ts_format(arena, "%s (%s)", timeline->name, timeline->widths),
         .machine = machine,
         .phase = timeline->phase,

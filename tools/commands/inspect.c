@@ -2,8 +2,8 @@
 #include "tools/cli/paths.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/source.h"
+#include "tools/inspect/inspection.h"
 #include "tools/plan/cost_options.h"
-#include "tools/plan/inspection.h"
 #include "viz/traffic/picture.h"
 
 typedef struct {

@@ -38,7 +38,7 @@ static void print_phase(ts_arena *arena, const ts_report_phase *phase) {
         printf("  no frontier\n");
         return;
     }
-    ts_steps steps = ts_frontier_steps(arena, phase, TS_LARGEST_ROW);
+    ts_frontier_steps steps = ts_steps_along(arena, phase, TS_LARGEST_ROW);
     printf("  %10s  %11s  %s, %s", TS_THOUSANDS(fastest->cycles),
            TS_THOUSANDS(fastest->bytes[TS_LARGEST_ROW]), frontier_name(arena, fastest->name),
            frontier_name(arena, fastest->widths));

@@ -1,7 +1,5 @@
 tool_sources += files(
   'cost_options.c',
-  'inspection.c',
-  'inspection_text.c',
   'plan_report.c',
   'plan_text.c',
   'planning.c',

@@ -1,6 +1,6 @@
 #include "tools/replay/faults.h"
 
-#include "sim/engine/diagnosis.h"
+#include "sim/fabric/diagnosis.h"
 
 bool replay_faults_open(ts_arena *arena, const char *path, ts_csv_writer *csv, ts_error *error) {
     if (!ts_output_open(arena, path, &csv->output, error)) {

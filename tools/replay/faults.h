@@ -2,8 +2,8 @@
 #ifndef TOOLS_REPLAY_FAULTS_H
 #define TOOLS_REPLAY_FAULTS_H
 
-#include "sim/engine/verdict.h"
 #include "sim/io/csv.h"
+#include "sim/judge/verdict.h"
 
 // The caller commits csv->output.
 bool replay_faults_open(ts_arena *arena, const char *path, ts_csv_writer *csv, ts_error *error);

@@ -42,7 +42,7 @@ static bool has_rows(const ts_report_point *point) {
 
 // The axes follow the frontier. One of a single point leaves room for the user's own points too.
 static bool sets_axes(const ts_panel_layout *layout, const ts_report_point *point,
-                      ts_storage storage) {
+                      ts_row_measure storage) {
     if (layout->steps.count == 0) {
         return has_rows(point);
     }
@@ -50,8 +50,8 @@ static bool sets_axes(const ts_panel_layout *layout, const ts_report_point *poin
            (layout->steps.count == 1 && point->own && point->status != TS_FAILED);
 }
 
-static void choose_scales(ts_panel_layout *layout, const ts_report_phase *phase, ts_storage storage,
-                          uint32_t bound) {
+static void choose_scales(ts_panel_layout *layout, const ts_report_phase *phase,
+                          ts_row_measure storage, uint32_t bound) {
     value_range cycles = {INFINITY, 0};
     value_range bytes = {INFINITY, 0};
     for (uint32_t i = 0; i < phase->point_count; i++) {
@@ -128,7 +128,7 @@ static void place_bound_texts(ts_panel_layout *layout) {
 }
 
 static ts_point place_of(const ts_panel_layout *layout, const ts_report_point *point,
-                         ts_storage storage) {
+                         ts_row_measure storage) {
     return (ts_point){ts_scale_place(layout->cycles, point->cycles),
                       ts_scale_place(layout->bytes, (double)point->bytes[storage])};
 }
@@ -147,7 +147,7 @@ static ts_point pinned(const ts_panel_layout *layout, ts_point place) {
 }
 
 // Whatever lies above and right of this line is dominated.
-static void trace_staircase(ts_arena *arena, ts_panel_layout *layout, ts_storage storage) {
+static void trace_staircase(ts_arena *arena, ts_panel_layout *layout, ts_row_measure storage) {
     double x = layout->cycles.to;
     for (uint32_t i = 0; i < layout->steps.count; i++) {
         ts_point place = place_of(layout, layout->steps.items[i].point, storage);
@@ -174,13 +174,14 @@ static const char *short_name(ts_arena *arena, const char *name) {
     return ts_format(arena, "…%s", end);
 }
 
-static bool same_place(const ts_report_point *a, const ts_report_point *b, ts_storage storage) {
+static bool same_place(const ts_report_point *a, const ts_report_point *b, ts_row_measure storage) {
     return a->cycles == b->cycles && a->bytes[storage] == b->bytes[storage] &&
            (a->status == TS_FAILED) == (b->status == TS_FAILED);
 }
 
 // Where a search or the user has done better, this is what they have beaten. May be NULL.
-static const ts_report_point *fastest_by_policy(const ts_report_phase *phase, ts_storage storage) {
+static const ts_report_point *fastest_by_policy(const ts_report_phase *phase,
+                                                ts_row_measure storage) {
     const ts_report_point *fastest = NULL;
     for (uint32_t i = 0; i < phase->point_count; i++) {
         const ts_report_point *point = &phase->points[i];
@@ -200,7 +201,7 @@ static bool is_notable(const ts_panel_layout *layout, const ts_report_point *poi
 
 // Names the place of `point`, for all the points there. The user's own name is the one they seek.
 static const char *label_text(ts_arena *arena, const ts_report_phase *phase,
-                              const ts_report_point **point, ts_storage storage) {
+                              const ts_report_point **point, ts_row_measure storage) {
     uint32_t others = 0;
     const ts_report_point *first = *point;
     for (uint32_t i = 0; i < phase->point_count; i++) {
@@ -218,7 +219,7 @@ static const char *label_text(ts_arena *arena, const ts_report_phase *phase,
 }
 
 static void mark_frontier(ts_arena *arena, ts_panel_layout *layout, const ts_report_phase *phase,
-                          ts_storage storage) {
+                          ts_row_measure storage) {
     // The two ends first, then inwards: if room runs out, it is in the middle.
     for (uint32_t i = 0, count = layout->steps.count; i < count; i++) {
         const ts_report_point *point = layout->steps.items[i % 2 ? i / 2 : count - 1 - i / 2].point;
@@ -230,7 +231,7 @@ static void mark_frontier(ts_arena *arena, ts_panel_layout *layout, const ts_rep
 }
 
 static bool repeats_notable(const ts_panel_layout *layout, const ts_report_phase *phase,
-                            uint32_t index, ts_storage storage) {
+                            uint32_t index, ts_row_measure storage) {
     for (uint32_t i = 0; i < index; i++) {
         if (is_notable(layout, &phase->points[i]) &&
             same_place(&phase->points[i], &phase->points[index], storage)) {
@@ -242,7 +243,7 @@ static bool repeats_notable(const ts_panel_layout *layout, const ts_report_phase
 
 // Notable points are always shown: at the edge, if they lie beyond it.
 static void mark_notable(ts_arena *arena, ts_panel_layout *layout, const ts_report_phase *phase,
-                         ts_storage storage) {
+                         ts_row_measure storage) {
     for (uint32_t i = 0; i < phase->point_count; i++) {
         const ts_report_point *point = &phase->points[i];
         if (!is_notable(layout, point) || point->on_frontier[storage] ||
@@ -265,7 +266,7 @@ static void mark_notable(ts_arena *arena, ts_panel_layout *layout, const ts_repo
 }
 
 static void mark_dominated(ts_arena *arena, ts_panel_layout *layout, const ts_report_phase *phase,
-                           ts_storage storage) {
+                           ts_row_measure storage) {
     for (uint32_t i = 0; i < phase->point_count; i++) {
         const ts_report_point *point = &phase->points[i];
         if (point->status == TS_FAILED || is_notable(layout, point) ||
@@ -326,11 +327,11 @@ static void place_labels(ts_arena *arena, cairo_t *cr, ts_panel_layout *layout) 
 }
 
 ts_panel_layout ts_panel_lay_out(ts_arena *arena, cairo_t *cr, const ts_report_phase *phase,
-                                 ts_storage storage, ts_rect area) {
+                                 ts_row_measure storage, ts_rect area) {
     ts_panel_layout layout = {.area = area,
 
                               .rival = fastest_by_policy(phase, storage),
-                              .steps = ts_frontier_steps(arena, phase, storage)};
+                              .steps = ts_steps_along(arena, phase, storage)};
     const ts_report_point *lead = phase->fastest != NULL ? phase->fastest : &phase->points[0];
     choose_scales(&layout, phase, storage, lead->lower_bound);
     place_bounds(arena, cr, &layout, phase, lead);

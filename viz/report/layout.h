@@ -37,7 +37,7 @@ typedef struct {
     TS_VECTOR(ts_bound_line) bounds;
     // A bound far from the frontier would squeeze it, so the axis is then cut between the two.
     bool broken;
-    ts_steps steps;
+    ts_frontier_steps steps;
     const ts_report_point *rival; // the fastest from a built-in policy without a search
     TS_VECTOR(ts_point) staircase;
     TS_VECTOR(ts_mark) marks; // in the order of drawing
@@ -55,6 +55,6 @@ enum {
 
 // `cr` only measures text.
 ts_panel_layout ts_panel_lay_out(ts_arena *arena, cairo_t *cr, const ts_report_phase *phase,
-                                 ts_storage storage, ts_rect area);
+                                 ts_row_measure storage, ts_rect area);
 
 #endif

@@ -87,7 +87,7 @@ static void put_introduction(const ts_html_page *page, const ts_report *report) 
 static void put_links(const ts_html_page *page, const ts_report *report) {
     ts_plots plots = ts_report_plots(page->arena, report);
     ts_html(page, "<dl class=record>\n");
-    for (ts_storage storage = 0; storage <= TS_ALL_ROWS; storage++) {
+    for (ts_row_measure storage = 0; storage <= TS_ALL_ROWS; storage++) {
         ts_html(page, "<div><dt>%s</dt><dd>", ts_storage_title(storage));
         const char *gap = "";
         for (const ts_plot *plot = plots.items; plot < plots.items + plots.count; plot++) {

@@ -42,7 +42,7 @@ static void draw_cycle_axis(cairo_t *cr, const ts_panel_layout *layout) {
 }
 
 static void draw_byte_axis(ts_arena *arena, cairo_t *cr, const ts_panel_layout *layout,
-                           ts_storage storage) {
+                           ts_row_measure storage) {
     ts_scale scale = layout->bytes;
     ts_rect area = layout->area;
     ts_font font = TS_NOTE_FONT;
@@ -184,7 +184,7 @@ static void draw_heading(ts_arena *arena, cairo_t *cr, const ts_report_phase *ph
 }
 
 void ts_draw_frontier_panel(ts_arena *arena, cairo_t *cr, const ts_report_phase *phase,
-                            ts_storage storage, ts_point corner) {
+                            ts_row_measure storage, ts_point corner) {
     ts_rect area = {corner.x + LEFT_WIDTH, corner.y + HEADING_HEIGHT,
                     TS_PANEL_WIDTH - LEFT_WIDTH - RIGHT_WIDTH,
                     TS_PANEL_HEIGHT - HEADING_HEIGHT - FOOT_HEIGHT};

@@ -11,6 +11,6 @@ enum {
 };
 
 void ts_draw_frontier_panel(ts_arena *arena, cairo_t *cr, const ts_report_phase *phase,
-                            ts_storage storage, ts_point corner);
+                            ts_row_measure storage, ts_point corner);
 
 #endif

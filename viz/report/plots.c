@@ -28,7 +28,7 @@ static uint32_t panels_to_a_sheet(const ts_report *report) {
 
 static void add_sheets(ts_arena *arena, ts_plots *plots, const ts_report *report,
                        const char *ending, uint32_t panels) {
-    for (ts_storage storage = 0; storage <= TS_ALL_ROWS; storage++) {
+    for (ts_row_measure storage = 0; storage <= TS_ALL_ROWS; storage++) {
         for (uint32_t first = 0; first < report->phase_count; first += panels) {
             const char *sheet = first > 0 ? ts_format(arena, "-%u", first / panels + 1) : "";
             *TS_PUSH(arena, plots) = (ts_plot){
@@ -41,7 +41,7 @@ static void add_sheets(ts_arena *arena, ts_plots *plots, const ts_report *report
     }
 }
 
-const char *ts_phase_plot_name(ts_arena *arena, uint32_t phase, ts_storage storage) {
+const char *ts_phase_plot_name(ts_arena *arena, uint32_t phase, ts_row_measure storage) {
     return ts_format(arena, TS_PHASE_FOLDER "/%u-%s.svg", phase, ts_storage_column(storage));
 }
 
@@ -51,7 +51,7 @@ ts_plots ts_report_plots(ts_arena *arena, const ts_report *report) {
     add_sheets(arena, &plots, report, "png", panels_to_a_sheet(report));
     add_sheets(arena, &plots, report, "svg", panels_to_a_sheet(report));
     for (uint32_t i = 0; i < report->phase_count; i++) {
-        for (ts_storage storage = 0; storage <= TS_ALL_ROWS; storage++) {
+        for (ts_row_measure storage = 0; storage <= TS_ALL_ROWS; storage++) {
             const char *name = ts_phase_plot_name(arena, report->phases[i].number, storage);
             *TS_PUSH(arena, &plots) = (ts_plot){name, storage, i, 1, true};
         }

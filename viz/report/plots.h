@@ -10,7 +10,7 @@
 // A file with a panel for each of some phases.
 typedef struct {
     const char *name; // from the report's folder
-    ts_storage storage;
+    ts_row_measure storage;
     uint32_t first_phase, phase_count; // indices
     bool alone;                        // one phase for the page, with no title
 } ts_plot;
@@ -21,7 +21,7 @@ typedef TS_VECTOR(ts_plot) ts_plots;
 // sheet, and SVG and PNG have a file for each. The slowest to draw come first.
 ts_plots ts_report_plots(ts_arena *arena, const ts_report *report);
 
-const char *ts_phase_plot_name(ts_arena *arena, uint32_t phase, ts_storage storage);
+const char *ts_phase_plot_name(ts_arena *arena, uint32_t phase, ts_row_measure storage);
 
 // Draws all the plots into a folder that has its TS_PHASE_FOLDER.
 bool ts_plots_write(ts_arena *arena, const ts_report *report, const char *folder, uint32_t threads,

@@ -3,24 +3,24 @@
 #define TS_VIZ_REPORT_REPORT_H
 
 #include "sim/base/vector.h"
-#include "sim/engine/rules.h"
+#include "sim/judge/rules.h"
 
 // The two measures of row storage. Each has a frontier of its own.
 typedef enum {
     TS_LARGEST_ROW,
     TS_ALL_ROWS,
-} ts_storage;
+} ts_row_measure;
 
 enum {
     TS_STORAGES = TS_ALL_ROWS + 1
 };
 
 // "maximum_row_bytes", as in the tables and the plots' names.
-static inline const char *ts_storage_column(ts_storage storage) {
+static inline const char *ts_storage_column(ts_row_measure storage) {
     return storage == TS_LARGEST_ROW ? "maximum_row_bytes" : "total_row_bytes";
 }
 
-static inline const char *ts_storage_title(ts_storage storage) {
+static inline const char *ts_storage_title(ts_row_measure storage) {
     return storage == TS_LARGEST_ROW ? "Largest row" : "All rows";
 }
 

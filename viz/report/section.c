@@ -57,7 +57,7 @@ void ts_put_overview_line(const ts_html_page *page, const ts_report_phase *phase
     }
     ts_html(page, "</td>");
     put_number(page, phase->transfers);
-    ts_steps steps = ts_frontier_steps(arena, phase, TS_LARGEST_ROW);
+    ts_frontier_steps steps = ts_steps_along(arena, phase, TS_LARGEST_ROW);
     if (phase->fastest == NULL || steps.count == 0) {
         ts_html(page, "<td colspan=5>no frontier</td></tr>\n");
         return;
@@ -103,7 +103,7 @@ static void put_time_and_payback(const phase_section *section, const ts_report_p
 
 static void put_plots(const phase_section *section) {
     ts_html(section->page, "<div class=plots>\n");
-    for (ts_storage storage = 0; storage <= TS_ALL_ROWS; storage++) {
+    for (ts_row_measure storage = 0; storage <= TS_ALL_ROWS; storage++) {
         ts_html(section->page, "<img src=\"%s\" alt=\"%s against cycles in phase %u\">\n",
                 ts_phase_plot_name(section->arena, section->phase->number, storage),
                 ts_storage_title(storage), section->phase->number);
@@ -111,9 +111,9 @@ static void put_plots(const phase_section *section) {
     ts_html(section->page, "</div>\n");
 }
 
-static void put_trades(const phase_section *section, ts_storage storage) {
+static void put_trades(const phase_section *section, ts_row_measure storage) {
     const ts_html_page *page = section->page;
-    ts_steps steps = ts_frontier_steps(section->arena, section->phase, storage);
+    ts_frontier_steps steps = ts_steps_along(section->arena, section->phase, storage);
     ts_html(page,
             "<div class=scroll><table class=trades><thead><tr><th>Trades in %s</th><th>Point</th>"
             "<th class=n>Bytes</th><th class=n>Cycles</th><th class=n>Scheduling, ms</th>"

@@ -3,7 +3,8 @@
 #include "sim/base/sort.h"
 #include "sim/base/text.h"
 
-ts_steps ts_frontier_steps(ts_arena *arena, const ts_report_phase *phase, ts_storage storage) {
+ts_frontier_steps ts_steps_along(ts_arena *arena, const ts_report_phase *phase,
+                                 ts_row_measure storage) {
     ts_keyed *order = TS_NEW_RAW(arena, ts_keyed, phase->point_count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < phase->point_count; i++) {
@@ -13,15 +14,15 @@ ts_steps ts_frontier_steps(ts_arena *arena, const ts_report_phase *phase, ts_sto
     }
     ts_sort_keyed(arena, order, count);
 
-    ts_storage other = storage == TS_LARGEST_ROW ? TS_ALL_ROWS : TS_LARGEST_ROW;
-    ts_steps steps = {0};
+    ts_row_measure other = storage == TS_LARGEST_ROW ? TS_ALL_ROWS : TS_LARGEST_ROW;
+    ts_frontier_steps steps = {0};
     for (uint32_t i = 0; i < count; i++) {
         const ts_report_point *point = &phase->points[order[i].index];
         if (i == 0 || order[i].key != order[i - 1].key) {
-            *TS_PUSH(arena, &steps) = (ts_step){.point = point};
+            *TS_PUSH(arena, &steps) = (ts_frontier_step){.point = point};
             continue;
         }
-        ts_step *step = &steps.items[steps.count - 1];
+        ts_frontier_step *step = &steps.items[steps.count - 1];
         step->equals++;
         if (point->bytes[other] < step->point->bytes[other]) {
             step->point = point;
@@ -31,7 +32,7 @@ ts_steps ts_frontier_steps(ts_arena *arena, const ts_report_phase *phase, ts_sto
 }
 
 const char *ts_trade_text(ts_arena *arena, const ts_report_point *from, const ts_report_point *to,
-                          ts_storage storage) {
+                          ts_row_measure storage) {
     uint32_t saved = from->cycles - to->cycles;
     return ts_format(arena, "%s more bytes save %s cycle%s",
                      TS_THOUSANDS(to->bytes[storage] - from->bytes[storage]), TS_THOUSANDS(saved),

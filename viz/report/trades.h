@@ -8,16 +8,17 @@
 typedef struct {
     const ts_report_point *point;
     uint32_t equals; // how many others there are
-} ts_step;
+} ts_frontier_step;
 
-typedef TS_VECTOR(ts_step) ts_steps;
+typedef TS_VECTOR(ts_frontier_step) ts_frontier_steps;
 
 // The distinct points of a frontier, from the smallest rows to the fewest cycles.
-ts_steps ts_frontier_steps(ts_arena *arena, const ts_report_phase *phase, ts_storage storage);
+ts_frontier_steps ts_steps_along(ts_arena *arena, const ts_report_phase *phase,
+                                 ts_row_measure storage);
 
 // "32 more bytes save 7,790 cycles"
 const char *ts_trade_text(ts_arena *arena, const ts_report_point *from, const ts_report_point *to,
-                          ts_storage storage);
+                          ts_row_measure storage);
 
 uint32_t ts_count_failed(const ts_report_phase *phase);
 

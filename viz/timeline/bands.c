@@ -48,7 +48,7 @@ static void paint_shapes(const ts_frame *frame, uint32_t pane) {
         uint32_t tile = view->tile_at[place];
         ts_rect ended =
             ts_view_band_rect(view, pane, tile, (ts_band){0, ts_axis_size(&view->places)},
-                              ts_sheet_row_cycles(view->sheets[pane], tile), INFINITY);
+                              ts_indexed_trace_row_cycles(view->sheets[pane], tile), INFINITY);
         cairo_rectangle(frame->cr, ended.x, ended.y, ended.width, ended.height);
     }
     ts_use_colour(frame->cr, TS_ENDED_COLOUR);

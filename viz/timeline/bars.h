@@ -3,7 +3,7 @@
 #define TS_VIZ_TIMELINE_BARS_H
 
 #include "sim/base/arena.h"
-#include "sim/engine/trace.h"
+#include "sim/fabric/trace.h"
 #include "viz/draw/palette.h"
 
 // Each stands for one of the trace's lists, and a bar has the index of its run there.

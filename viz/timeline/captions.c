@@ -49,7 +49,7 @@ static void paint_badge(cairo_t *cr, ts_rect *line, ts_status status) {
 
 void ts_paint_caption(const ts_frame *frame, uint32_t pane) {
     const ts_view *view = frame->view;
-    const ts_sheet *sheet = view->sheets[pane];
+    const ts_indexed_trace *sheet = view->sheets[pane];
     ts_rect line = view->layout.panes[pane].caption;
     ts_rect figures = view->layout.panes[pane].figures;
     ts_font name = {.size = 13, .colour = TS_INK, .bold = true};
@@ -58,13 +58,13 @@ void ts_paint_caption(const ts_frame *frame, uint32_t pane) {
     write_on(frame->cr, &line, name, sheet->subject.name, 14);
     line = figures.height > 0 ? figures : line;
     write_on(frame->cr, &line, (ts_font){.size = 12, .colour = TS_INK},
-             ts_sheet_figures(frame->arena, sheet, pane > 0 ? view->sheets[0] : NULL), 0);
+             ts_indexed_trace_figures(frame->arena, sheet, pane > 0 ? view->sheets[0] : NULL), 0);
 
     ts_rect alert = view->layout.panes[pane].alert;
     if (alert.height > 0) {
         write_on(frame->cr, &alert,
                  (ts_font){.size = 12, .colour = status_colour(sheet->subject.verdict.status)},
-                 ts_sheet_alert(frame->arena, sheet), 0);
+                 ts_indexed_trace_alert(frame->arena, sheet), 0);
     }
 }
 

@@ -156,7 +156,7 @@ static ts_bar_id last_to_end(const ts_bars *bars) {
     return last;
 }
 
-ts_chain ts_chain_find(ts_arena *arena, const ts_subject *subject, const ts_bars *bars) {
+ts_chain ts_chain_find(ts_arena *arena, const ts_shown_schedule *subject, const ts_bars *bars) {
     search s = {
         .machine = subject->machine,
         .phase = subject->phase,

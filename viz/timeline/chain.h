@@ -4,7 +4,7 @@
 #define TS_VIZ_TIMELINE_CHAIN_H
 
 #include "viz/timeline/bars.h"
-#include "viz/timeline/subject.h"
+#include "viz/timeline/shown_schedule.h"
 
 // X(NAME, what completes "waits for ...")
 #define TS_WAITS(X)                \
@@ -40,7 +40,7 @@ typedef struct {
     const ts_link *links; // the last first
 } ts_chain;
 
-ts_chain ts_chain_find(ts_arena *arena, const ts_subject *subject, const ts_bars *bars);
+ts_chain ts_chain_find(ts_arena *arena, const ts_shown_schedule *subject, const ts_bars *bars);
 
 const char *ts_wait_text(ts_wait wait);
 

@@ -1,14 +1,14 @@
 #include "viz/timeline/describe.h"
 
 #include "sim/base/text.h"
-#include "sim/engine/diagnosis.h"
+#include "sim/fabric/diagnosis.h"
 
 const char *ts_counted(ts_arena *arena, uint64_t count, const char *noun) {
     return ts_format(arena, "%s %s%s", TS_THOUSANDS(count), noun, ts_plural(count));
 }
 
 const char *ts_phase_label(ts_arena *arena, const ts_view *view) {
-    const ts_sheet *sheet = view->sheets[0];
+    const ts_indexed_trace *sheet = view->sheets[0];
     const ts_phase *phase = sheet->subject.phase;
     return phase->iterations > 1
                ? ts_format(arena, "phase %u, iteration %u", phase->number, sheet->trace->iteration)
@@ -71,7 +71,8 @@ static const char *gap_to_bound(ts_arena *arena, uint32_t cycles, uint32_t bound
     return ts_format(arena, ", %.1f%% above the bound", 100.0 * (cycles - bound) / bound);
 }
 
-const char *ts_sheet_figures(ts_arena *arena, const ts_sheet *sheet, const ts_sheet *other) {
+const char *ts_indexed_trace_figures(ts_arena *arena, const ts_indexed_trace *sheet,
+                                     const ts_indexed_trace *other) {
     if (!sheet->subject.rows) {
         return "no rows";
     }
@@ -89,7 +90,7 @@ const char *ts_sheet_figures(ts_arena *arena, const ts_sheet *sheet, const ts_sh
         difference(arena, sizes->total_row_bytes, other->sizes.total_row_bytes, compare));
 }
 
-const char *ts_sheet_alert(ts_arena *arena, const ts_sheet *sheet) {
+const char *ts_indexed_trace_alert(ts_arena *arena, const ts_indexed_trace *sheet) {
     const ts_verdict *verdict = &sheet->subject.verdict;
     const char *first = ts_fault_summary(arena, sheet->subject.phase->number, &verdict->faults[0]);
     if (verdict->total_faults > sheet->fault_count) {
@@ -102,7 +103,7 @@ const char *ts_sheet_alert(ts_arena *arena, const ts_sheet *sheet) {
                : first;
 }
 
-const char *ts_peer_label(ts_arena *arena, const ts_sheet *sheet, ts_bar_id bar) {
+const char *ts_peer_label(ts_arena *arena, const ts_indexed_trace *sheet, ts_bar_id bar) {
     const ts_trace *trace = sheet->trace;
     const ts_trace_send *send = &trace->sends[ts_bar_send(&sheet->bars, bar)];
     switch (bar.track) {
@@ -133,7 +134,7 @@ const char *ts_control_label(ts_arena *arena, const ts_trace_control *control) {
                                      : ts_format(arena, "%s %u", name, control->value);
 }
 
-uint32_t ts_item_address(const ts_sheet *sheet, ts_bar_id bar, uint32_t cycle) {
+uint32_t ts_item_address(const ts_indexed_trace *sheet, ts_bar_id bar, uint32_t cycle) {
     const ts_trace_send *send = &sheet->trace->sends[ts_bar_send(&sheet->bars, bar)];
     uint32_t first = bar.track == TS_TRACK_WRITES  ? sheet->trace->writes[bar.index].address
                      : bar.track == TS_TRACK_SENDS ? send->address

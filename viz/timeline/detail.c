@@ -52,8 +52,8 @@ static bool draw_if_it_fits(cairo_t *cr, ts_font font, ts_rect rect, const char 
 }
 
 // Who is at the other end and, if there is room, the address.
-static void label_bar(const ts_frame *frame, const ts_sheet *sheet, ts_bar_id id, ts_rect rect,
-                      ts_font font) {
+static void label_bar(const ts_frame *frame, const ts_indexed_trace *sheet, ts_bar_id id,
+                      ts_rect rect, ts_font font) {
     const char *peer = ts_peer_label(frame->arena, sheet, id);
     uint32_t address = ts_item_address(sheet, id, ts_bar_of(&sheet->bars, id)->start);
     if (address == TS_NONE || rect.width < 3 * LEAST_LABEL_WIDTH ||
@@ -64,8 +64,8 @@ static void label_bar(const ts_frame *frame, const ts_sheet *sheet, ts_bar_id id
 }
 
 // At the closest zoom, each item has its address, below the bar's label if both fit.
-static void label_items(const ts_frame *frame, const ts_sheet *sheet, ts_bar_id id, ts_rect rect,
-                        ts_font font) {
+static void label_items(const ts_frame *frame, const ts_indexed_trace *sheet, ts_bar_id id,
+                        ts_rect rect, ts_font font) {
     const ts_axis *cycles = &frame->view->cycles;
     const ts_bar *bar = ts_bar_of(&sheet->bars, id);
     if (rect.height >= 2 * LEAST_LABEL_HEIGHT) {
@@ -93,7 +93,7 @@ static ts_colour label_colour(const ts_spotlight *spotlight, ts_bar_kind kind, t
 static uint32_t label_track(const ts_frame *frame, uint32_t pane, ts_track track, uint32_t tile,
                             const ts_spotlight *spotlight) {
     const ts_view *view = frame->view;
-    const ts_sheet *sheet = view->sheets[pane];
+    const ts_indexed_trace *sheet = view->sheets[pane];
     ts_band band = ts_view_bands(view).tracks[track];
     double size = ts_axis_size(&view->cycles);
     ts_stretch seen =

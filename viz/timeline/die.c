@@ -78,7 +78,7 @@ uint32_t ts_die_tile_at(const ts_view *view, ts_point point) {
     return TS_NONE;
 }
 
-ts_wires ts_wires_in_cycle(ts_arena *arena, const ts_sheet *sheet, uint32_t cycle) {
+ts_wires ts_wires_in_cycle(ts_arena *arena, const ts_indexed_trace *sheet, uint32_t cycle) {
     const ts_trace *trace = sheet->trace;
     ts_wires wires = {0};
     for (uint32_t tile = 0; tile < trace->tile_count; tile++) {
@@ -113,8 +113,8 @@ static void fill_mosaic(const mosaic *picture, ts_rect rect, ts_colour colour) {
 
 // A tile that does both is split: sending on the left, receiving on the right. `colours` are by
 // kind of bar.
-static void add_cell(const mosaic *picture, const ts_sheet *sheet, ts_rect cell, uint32_t tile,
-                     uint32_t cycle, const ts_colour *colours) {
+static void add_cell(const mosaic *picture, const ts_indexed_trace *sheet, ts_rect cell,
+                     uint32_t tile, uint32_t cycle, const ts_colour *colours) {
     fill_mosaic(picture, (ts_rect){cell.x - 1, cell.y - 1, cell.width + 1, cell.height + 1},
                 BORDER_COLOUR);
     cell.width--;
@@ -130,11 +130,11 @@ static void add_cell(const mosaic *picture, const ts_sheet *sheet, ts_rect cell,
     }
     if (!busy) {
         fill_mosaic(picture, cell,
-                    cycle < ts_sheet_row_cycles(sheet, tile) ? TS_PAPER : TS_ENDED_COLOUR);
+                    cycle < ts_indexed_trace_row_cycles(sheet, tile) ? TS_PAPER : TS_ENDED_COLOUR);
     }
 }
 
-static void paint_cells(const ts_frame *frame, const map *m, const ts_sheet *sheet,
+static void paint_cells(const ts_frame *frame, const map *m, const ts_indexed_trace *sheet,
                         uint32_t cycle) {
     // Paler than the bars, so that the wires stand out.
     ts_colour colours[TS_BAR_KIND_COUNT];
@@ -284,7 +284,7 @@ static uint32_t cycle_to_show(const ts_frame *frame) {
 
 void ts_paint_die(const ts_frame *frame) {
     const ts_view *view = frame->view;
-    const ts_sheet *sheet = view->sheets[ts_view_active_pane(view)];
+    const ts_indexed_trace *sheet = view->sheets[ts_view_active_pane(view)];
     ts_rect room = view->layout.die;
     if (room.height == 0) {
         return;

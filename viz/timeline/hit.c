@@ -24,7 +24,7 @@ static uint32_t write_of_item(const ts_trace *trace, const ts_trace_send *send, 
 }
 
 ts_hit ts_hit_on_bar(const ts_view *view, uint32_t pane, ts_bar_id bar, double cycle) {
-    const ts_sheet *sheet = view->sheets[pane];
+    const ts_indexed_trace *sheet = view->sheets[pane];
     const ts_trace_send *send = &sheet->trace->sends[ts_bar_send(&sheet->bars, bar)];
     const ts_bar *run = ts_bar_of(&sheet->bars, bar);
     ts_hit hit = ts_no_hit;
@@ -66,7 +66,7 @@ static bool band_holds(ts_band band, double depth) {
 }
 
 static uint32_t fault_near(const ts_view *view, uint32_t pane, ts_point point) {
-    const ts_sheet *sheet = view->sheets[pane];
+    const ts_indexed_trace *sheet = view->sheets[pane];
     uint32_t nearest = TS_NONE;
     double reach = MARK_REACH;
     for (uint32_t i = 0; i < sheet->fault_count; i++) {

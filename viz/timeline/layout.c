@@ -13,7 +13,8 @@ enum {
     DIFFERENCES_WIDTH = 200,
 };
 
-static double alert_height(const ts_sheet *const *sheets, uint32_t pane_count, uint32_t pane) {
+static double alert_height(const ts_indexed_trace *const *sheets, uint32_t pane_count,
+                           uint32_t pane) {
     return pane < pane_count && sheets[pane]->fault_count > 0 ? 20 : 0;
 }
 
@@ -25,7 +26,7 @@ static void place_panel(ts_layout *layout, ts_rect *rest) {
     layout->die = ts_cut_top(&layout->notes, die_height >= 150 ? floor(die_height) : 0);
 }
 
-static void place_panes(ts_layout *layout, ts_rect rest, const ts_sheet *const *sheets,
+static void place_panes(ts_layout *layout, ts_rect rest, const ts_indexed_trace *const *sheets,
                         uint32_t pane_count) {
     bool narrow = rest.width < CAPTION_WIDTH + (pane_count > 1 ? DIFFERENCES_WIDTH : 0);
     double figures = narrow && rest.height >= 200.0 * pane_count ? 18 : 0;
@@ -56,7 +57,7 @@ static void place_panes(ts_layout *layout, ts_rect rest, const ts_sheet *const *
     layout->ruler = (ts_rect){last.x, ts_rect_bottom(last), last.width, layout->ruler.height};
 }
 
-ts_layout ts_layout_of(ts_rect whole, const ts_sheet *const *sheets, uint32_t pane_count,
+ts_layout ts_layout_of(ts_rect whole, const ts_indexed_trace *const *sheets, uint32_t pane_count,
                        bool panel, bool status) {
     ts_layout layout = {0};
     ts_rect rest = {whole.x, whole.y, floor(whole.width), floor(whole.height)};

@@ -18,7 +18,7 @@ typedef struct holding {
     ts_arena *arena;
     uint32_t users;
     struct holding *base; // that holds the subject, if this is only another iteration of it
-    ts_sheet sheet;
+    ts_indexed_trace sheet;
 } holding;
 
 typedef struct {
@@ -77,7 +77,7 @@ static bool make_sheet(void *context, ts_error *error) {
     job *j = context;
     holding *made = TS_NEW(j->arena, holding, 1);
     ts_request request = j->request;
-    ts_subject subject;
+    ts_shown_schedule subject;
     request.iteration = iteration_for(j);
     if (j->known[j->pane]) {
         subject = j->known[j->pane]->sheet.subject;
@@ -85,7 +85,7 @@ static bool make_sheet(void *context, ts_error *error) {
                                   error)) {
         return false;
     }
-    if (!ts_sheet_build(j->arena, &subject, request.iteration, &made->sheet, error)) {
+    if (!ts_indexed_trace_build(j->arena, &subject, request.iteration, &made->sheet, error)) {
         return false;
     }
     made->arena = j->arena;

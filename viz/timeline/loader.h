@@ -10,7 +10,7 @@ enum {
 
 typedef struct {
     uint32_t phase_index;
-    uint32_t iteration;                // see ts_sheet_build
+    uint32_t iteration;                // see ts_indexed_trace_build
     char policy[TS_POLICY_NAME_BYTES]; // for the first pane; empty for the provider's own schedule
 } ts_request;
 
@@ -25,13 +25,13 @@ typedef struct {
 
     // Called on other threads, perhaps on several at once, each with a guarded arena of its own.
     bool (*load)(void *context, ts_arena *arena, const ts_request *request, uint32_t pane,
-                 ts_subject *subject, ts_error *error);
+                 ts_shown_schedule *subject, ts_error *error);
     void *context;
 } ts_provider;
 
 typedef struct {
     ts_request request;
-    const ts_sheet *sheets[TS_MAX_PANES];
+    const ts_indexed_trace *sheets[TS_MAX_PANES];
 } ts_delivery;
 
 typedef struct ts_loader ts_loader;

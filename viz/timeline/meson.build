@@ -21,7 +21,7 @@ viz_sources += files(
   'prompt.c',
   'raster.c',
   'scales.c',
-  'sheet.c',
+  'indexed_trace.c',
   'timeline.c',
   'usage.c',
   'view.c',

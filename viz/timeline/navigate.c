@@ -22,7 +22,7 @@ void ts_view_select(ts_view *view, const ts_hit *hit) {
 
 // The hit on the first item that a transfer sends, or on its source tile if none arrives.
 static ts_hit hit_on_transfer(const ts_view *view, uint32_t pane, uint32_t transfer) {
-    const ts_sheet *sheet = view->sheets[pane];
+    const ts_indexed_trace *sheet = view->sheets[pane];
     const ts_trace_write *first = NULL;
     for (uint32_t i = sheet->first_write[transfer]; i != TS_NONE; i = sheet->next_write[i]) {
         const ts_trace_write *write = &sheet->trace->writes[i];
@@ -101,7 +101,7 @@ static void bring_transfer(ts_view *view, uint32_t transfer) {
     double cycles[2] = {INFINITY, -INFINITY};
     double places[2] = {view->place_of[view->selection.tile], view->place_of[view->selection.tile]};
     for (uint32_t pane = 0; pane < view->pane_count; pane++) {
-        const ts_sheet *sheet = view->sheets[pane];
+        const ts_indexed_trace *sheet = view->sheets[pane];
         for (uint32_t i = sheet->first_write[transfer]; i != TS_NONE; i = sheet->next_write[i]) {
             const ts_trace_write *write = &sheet->trace->writes[i];
             cycles[0] = fmin(cycles[0], write->send_cycle);

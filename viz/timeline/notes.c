@@ -1,6 +1,6 @@
 #include "viz/timeline/notes.h"
 
-#include "isa/disasm.h"
+#include "isa/ipu21/disasm.h"
 #include "sim/base/text.h"
 #include "viz/timeline/describe.h"
 #include "viz/timeline/hit.h"
@@ -15,7 +15,7 @@ enum {
 typedef struct {
     ts_arena *arena;
     const ts_view *view;
-    const ts_sheet *sheet;
+    const ts_indexed_trace *sheet;
     uint32_t most_destinations;
     ts_notes notes;
 } writer;
@@ -94,18 +94,18 @@ static void note_bar(writer *w, const ts_hit *hit) {
 
 static void note_tile(writer *w, uint32_t tile) {
     const ts_rows *rows = w->sheet->subject.rows;
-    uint32_t lent = ts_sheet_items(w->sheet, TS_TRACK_LENDS, tile);
+    uint32_t lent = ts_indexed_trace_items(w->sheet, TS_TRACK_LENDS, tile);
     note(w, TS_NOTE_HEADING, "Tile %u", tile);
     note(w, TS_NOTE_TEXT, "sends %s, receives %s",
-         ts_counted(w->arena, ts_sheet_items(w->sheet, TS_TRACK_SENDS, tile), "item"),
-         TS_THOUSANDS(ts_sheet_items(w->sheet, TS_TRACK_WRITES, tile)));
+         ts_counted(w->arena, ts_indexed_trace_items(w->sheet, TS_TRACK_SENDS, tile), "item"),
+         TS_THOUSANDS(ts_indexed_trace_items(w->sheet, TS_TRACK_WRITES, tile)));
     if (lent > 0) {
         note(w, TS_NOTE_TEXT, "lends its lane for %s", ts_counted(w->arena, lent, "cycle"));
     }
     if (rows && tile < rows->tile_count) {
         note(w, TS_NOTE_TEXT, "its row has %s and lasts %s",
              ts_counted(w->arena, ts_row_bytes(&rows->tiles[tile]), "byte"),
-             ts_counted(w->arena, ts_sheet_row_cycles(w->sheet, tile), "cycle"));
+             ts_counted(w->arena, ts_indexed_trace_row_cycles(w->sheet, tile), "cycle"));
     }
     note(w, TS_NOTE_ASIDE, "Physical number %u", w->sheet->subject.machine->tiles[tile].physical);
 }

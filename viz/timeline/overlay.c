@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const ts_frame *frame;
     uint32_t pane;
-    const ts_sheet *sheet;
+    const ts_indexed_trace *sheet;
     ts_rect plot;
     ts_bands bands;
     ts_spotlight spotlight;
@@ -251,7 +251,7 @@ void ts_paint_fault_mark(cairo_t *cr, ts_point centre, double radius, ts_status 
 
 void ts_paint_faults(const ts_frame *frame, uint32_t pane) {
     const ts_view *view = frame->view;
-    const ts_sheet *sheet = view->sheets[pane];
+    const ts_indexed_trace *sheet = view->sheets[pane];
     const ts_fault *faults = sheet->subject.verdict.faults;
     ts_rect plot = view->layout.panes[pane].plot;
     if (sheet->fault_count == 0) {

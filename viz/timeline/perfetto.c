@@ -1,6 +1,6 @@
 #include "viz/timeline/perfetto.h"
 
-#include "sim/engine/diagnosis.h"
+#include "sim/fabric/diagnosis.h"
 #include "sim/io/json.h"
 #include "viz/timeline/describe.h"
 
@@ -30,7 +30,7 @@ typedef struct {
     ts_json_writer *json;
     ts_arena *arena;
     const ts_view *view;
-    const ts_sheet *sheet;
+    const ts_indexed_trace *sheet;
     uint32_t process, place_count;
     ts_range cycles;
     bool *named; // by thread
@@ -201,7 +201,7 @@ static void put_controls(const process *p, uint32_t tile) {
 
 // The phase as a whole, its lower bound and its faults.
 static void put_summary(const process *p) {
-    const ts_subject *subject = &p->sheet->subject;
+    const ts_shown_schedule *subject = &p->sheet->subject;
     put_name(p, "process_name", PHASE_THREAD,
              ts_format(p->arena, "%s, %s (1 µs = 1 cycle)", ts_phase_label(p->arena, p->view),
                        subject->name));

@@ -3,11 +3,11 @@
 #define TS_VIZ_TIMELINE_PICTURE_H
 
 #include "viz/draw/canvas.h"
-#include "viz/timeline/subject.h"
+#include "viz/timeline/shown_schedule.h"
 
 // Writes a .png, .svg or .pdf, whose heading is `title` (which may be empty) and the phase's
 // number. The arena is used only for the time of the call. Threads may call it at once.
-bool ts_timeline_picture(ts_arena *arena, const ts_subject *subject, const char *title,
+bool ts_timeline_picture(ts_arena *arena, const ts_shown_schedule *subject, const char *title,
                          const char *path, ts_picture_size size, ts_error *error);
 
 #endif

@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     ts_arena *arena;
     const ts_view *view;
-    const ts_sheet *sheet;
+    const ts_indexed_trace *sheet;
     ts_bands bands;
     uint32_t *image;
     uint32_t width, height;
@@ -126,7 +126,8 @@ static void add_track(raster *r, ts_track track, uint32_t tile) {
 }
 
 static void add_ending(raster *r, uint32_t tile) {
-    uint32_t x = (uint32_t)nearest_pixel(step_of(r, ts_sheet_row_cycles(r->sheet, tile))) / STEPS;
+    uint32_t x =
+        (uint32_t)nearest_pixel(step_of(r, ts_indexed_trace_row_cycles(r->sheet, tile))) / STEPS;
     r->endings[x]++;
     mark_changed(r, x);
 }

@@ -83,7 +83,7 @@ void ts_paint_gutter(const ts_frame *frame, uint32_t pane) {
 }
 
 // Columns rise from the strip's middle line, or hang from it. One that is not empty always shows.
-static void paint_usage(const ts_frame *frame, const ts_sheet *sheet, const ts_usage *usage,
+static void paint_usage(const ts_frame *frame, const ts_indexed_trace *sheet, const ts_usage *usage,
                         ts_rect half, bool rising) {
     const ts_axis *cycles = &frame->view->cycles;
     uint32_t columns = (uint32_t)fmin(half.width * frame->scale, 4096);
@@ -109,7 +109,7 @@ static void paint_usage(const ts_frame *frame, const ts_sheet *sheet, const ts_u
 }
 
 void ts_paint_strip(const ts_frame *frame, uint32_t pane) {
-    const ts_sheet *sheet = frame->view->sheets[pane];
+    const ts_indexed_trace *sheet = frame->view->sheets[pane];
     ts_rect strip = frame->view->layout.panes[pane].strip;
     if (strip.height == 0 || strip.width < 1) {
         return;
@@ -167,7 +167,7 @@ static ts_rect paint_flag(const ts_frame *frame, ts_rect room, double x, const c
 
 void ts_paint_limits(const ts_frame *frame, uint32_t pane) {
     const ts_view *view = frame->view;
-    const ts_sheet *sheet = view->sheets[pane];
+    const ts_indexed_trace *sheet = view->sheets[pane];
     const ts_pane_layout *parts = &view->layout.panes[pane];
     ts_rect room = parts->flags;
     double clear = ts_rect_right(room); // nothing is written left of this

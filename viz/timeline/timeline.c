@@ -65,7 +65,7 @@ bool ts_timeline_go_to_fault(ts_timeline *timeline, uint32_t number, ts_error *e
     if (!ts_view_go_to_fault(view, timeline->arena, number, error)) {
         return false;
     }
-    const ts_sheet *sheet = view->sheets[view->selection.pane];
+    const ts_indexed_trace *sheet = view->sheets[view->selection.pane];
     const ts_fault *fault = &sheet->subject.verdict.faults[view->selection.fault];
     if (!ts_fault_applies(sheet, fault)) {
         ts_timeline_want_iteration(timeline, fault->iteration);
@@ -201,7 +201,7 @@ static void title(const void *state, char *text, size_t size) {
     } else if (view->selection.tile != TS_NONE) {
         snprintf(selected, sizeof selected, ", tile %u", view->selection.tile);
     }
-    const ts_subject *subject = &view->sheets[0]->subject;
+    const ts_shown_schedule *subject = &view->sheets[0]->subject;
     snprintf(text, size, "%s: phase %u, %s%s", view->title, subject->phase->number, subject->name,
              selected);
 }

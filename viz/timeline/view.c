@@ -68,19 +68,19 @@ uint32_t ts_view_tile_count(const ts_view *view) {
 }
 
 // Lower keys go higher up.
-static uint64_t order_key(const ts_sheet *sheet, ts_tile_order order, uint32_t tile) {
+static uint64_t order_key(const ts_indexed_trace *sheet, ts_tile_order order, uint32_t tile) {
     switch (order) {
     case TS_BY_NUMBER:
         break;
     case TS_BY_LOAD: {
         // A tile sends and receives side by side, so the greater of the two is what holds it up.
-        uint32_t sent = ts_sheet_items(sheet, TS_TRACK_SENDS, tile) +
-                        ts_sheet_items(sheet, TS_TRACK_LENDS, tile);
-        uint32_t received = ts_sheet_items(sheet, TS_TRACK_WRITES, tile);
+        uint32_t sent = ts_indexed_trace_items(sheet, TS_TRACK_SENDS, tile) +
+                        ts_indexed_trace_items(sheet, TS_TRACK_LENDS, tile);
+        uint32_t received = ts_indexed_trace_items(sheet, TS_TRACK_WRITES, tile);
         return ~((uint64_t)TS_MAX(sent, received) << 32 | TS_MIN(sent, received));
     }
     case TS_BY_FINISH:
-        return UINT32_MAX - ts_sheet_row_cycles(sheet, tile);
+        return UINT32_MAX - ts_indexed_trace_row_cycles(sheet, tile);
     }
     return tile;
 }
@@ -88,9 +88,9 @@ static uint64_t order_key(const ts_sheet *sheet, ts_tile_order order, uint32_t t
 // Marks the tiles that have a row or a fault, and counts them.
 static uint32_t find_used_tiles(const ts_view *view, bool used[TS_MAX_TILES]) {
     for (uint32_t pane = 0; pane < view->pane_count; pane++) {
-        const ts_sheet *sheet = view->sheets[pane];
+        const ts_indexed_trace *sheet = view->sheets[pane];
         for (uint32_t tile = 0; tile < sheet->trace->tile_count; tile++) {
-            used[tile] |= ts_sheet_row_cycles(sheet, tile) > 0;
+            used[tile] |= ts_indexed_trace_row_cycles(sheet, tile) > 0;
         }
         for (uint32_t i = 0; i < sheet->fault_count; i++) {
             uint32_t tile = sheet->subject.verdict.faults[i].tile;
@@ -145,7 +145,7 @@ void ts_view_arrange(ts_view *view, ts_arena *arena) {
     ts_view_resize(view, view->width, view->height);
 }
 
-void ts_view_set_sheets(ts_view *view, ts_arena *arena, const ts_sheet *const *sheets,
+void ts_view_set_sheets(ts_view *view, ts_arena *arena, const ts_indexed_trace *const *sheets,
                         uint32_t count, uint32_t phase_index) {
     bool same_phase = view->pane_count > 0 && view->phase_index == phase_index;
     ts_hit selected = view->selection;

@@ -39,7 +39,7 @@ extern const ts_hit ts_no_hit;
 
 typedef struct {
     const char *title;
-    const ts_sheet *sheets[TS_MAX_PANES];
+    const ts_indexed_trace *sheets[TS_MAX_PANES];
     uint32_t pane_count; // 0 until the first sheet comes; 2 with a schedule to compare against
     uint32_t phase_index, phase_count;
     bool interactive; // in a window, with a status line
@@ -75,7 +75,7 @@ void ts_view_init(ts_view *view, const char *title, bool interactive);
 
 // Shows other sheets. For the same phase it keeps the zoom, the cursor and the selected transfer.
 // The arena is used only for the time of the call, here and below.
-void ts_view_set_sheets(ts_view *view, ts_arena *arena, const ts_sheet *const *sheets,
+void ts_view_set_sheets(ts_view *view, ts_arena *arena, const ts_indexed_trace *const *sheets,
                         uint32_t count, uint32_t phase_index);
 
 void ts_view_arrange(ts_view *view, ts_arena *arena);

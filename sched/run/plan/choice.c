@@ -36,20 +36,20 @@ void ts_search_set(ts_search *search, uint32_t phase, uint32_t option) {
         return;
     }
     if (old != TS_NONE) {
-        ts_ledger_change(&search->ledger, old, -1);
+        ts_tile_storage_change(&search->ledger, old, -1);
         search->cycles -= search->ledger.cycles[old];
     }
     if (option != TS_NONE) {
-        ts_ledger_change(&search->ledger, option, 1);
+        ts_tile_storage_change(&search->ledger, option, 1);
         search->cycles += search->ledger.cycles[option];
     }
     search->chosen[phase] = option;
 }
 
 uint32_t ts_search_record(ts_search *search) {
-    const ts_ledger *ledger = &search->ledger;
+    const ts_tile_storage *ledger = &search->ledger;
     ts_staircase *staircase = &search->staircase;
-    ts_step step = {.tile = ts_ledger_fullest(ledger), .cycles = search->cycles};
+    ts_step step = {.tile = ts_tile_storage_fullest(ledger), .cycles = search->cycles};
     step.bytes = (uint64_t)ledger->bytes[step.tile];
     const ts_step *rival = ts_staircase_within(staircase, step.bytes);
     if (rival && rival->cycles <= step.cycles) {
@@ -92,7 +92,7 @@ static bool check_cycles(const ts_workload *workload, const ts_menu *menus, ts_e
 static uint64_t total_cycles(ts_search *search, const ts_machine *machine,
                              const ts_workload *workload, const ts_menu *menus,
                              const uint32_t *picks) {
-    const ts_ledger *ledger = &search->ledger;
+    const ts_tile_storage *ledger = &search->ledger;
     for (uint32_t p = 0; p < ledger->phase_count; p++) {
         ts_search_set(search, p, ledger->first_option[p] + picks[p]);
     }
@@ -102,8 +102,8 @@ static uint64_t total_cycles(ts_search *search, const ts_machine *machine,
         const uint32_t *compute = &workload->compute_cycles[(size_t)p * ledger->tile_count];
         uint64_t last_arrival = 0;
         for (uint32_t tile = 0; tile < ledger->tile_count; tile++) {
-            uint64_t words =
-                rows[tile].patch_count + ts_ledger_patched_words(ledger, search->chosen[p], tile);
+            uint64_t words = rows[tile].patch_count +
+                             ts_tile_storage_patched_words(ledger, search->chosen[p], tile);
             last_arrival = TS_MAX(last_arrival, compute[tile] + words * machine->patch_cycles);
         }
         uint64_t barriers = 0;
@@ -125,7 +125,7 @@ bool ts_choose(ts_arena *arena, const ts_machine *machine, const ts_workload *wo
     uint32_t phase_count = workload->capture.phase_count;
     ts_arena *scratch = ts_arena_child(arena);
     ts_search search = {.arena = scratch,
-                        .ledger = ts_ledger_new(scratch, workload, menus, sharing),
+                        .ledger = ts_tile_storage_new(scratch, workload, menus, sharing),
                         .chosen = TS_NEW(scratch, uint32_t, phase_count)};
     // The two ends, which every plan must match: the smallest rows, and the fastest.
     for (uint32_t p = 0; p < phase_count; p++) {

@@ -8,7 +8,7 @@
 #ifndef TS_SCHED_RUN_PLAN_CHOICE_H
 #define TS_SCHED_RUN_PLAN_CHOICE_H
 
-#include "sched/run/plan/menu.h"
+#include "sched/run/plan/candidates.h"
 
 typedef struct {
     uint64_t bytes;  // on the fullest tile

@@ -20,7 +20,7 @@ typedef struct {
 } tree;
 
 static void find_least(tree *t) {
-    const ts_ledger *ledger = &t->search->ledger;
+    const ts_tile_storage *ledger = &t->search->ledger;
     size_t tiles = ledger->tile_count;
     t->least_bytes = TS_NEW(t->search->arena, int64_t, (t->count + 1) * tiles);
     for (uint32_t depth = t->count; depth-- > 0;) {
@@ -30,7 +30,7 @@ static void find_least(tree *t) {
         for (uint32_t tile = 0; tile < tiles; tile++) {
             uint32_t least = UINT32_MAX;
             for (uint32_t option = first; option < end; option++) {
-                least = TS_MIN(least, ts_ledger_entry_of(ledger, option, tile)->own_bytes);
+                least = TS_MIN(least, ts_tile_storage_entry_of(ledger, option, tile)->own_bytes);
             }
             t->least_bytes[depth * tiles + tile] =
                 t->least_bytes[(depth + 1) * tiles + tile] + least;
@@ -39,7 +39,7 @@ static void find_least(tree *t) {
 }
 
 static bool is_hopeless(const tree *t, uint32_t depth) {
-    const ts_ledger *ledger = &t->search->ledger;
+    const ts_tile_storage *ledger = &t->search->ledger;
     const int64_t *least = &t->least_bytes[(size_t)depth * ledger->tile_count];
     int64_t bytes = 0;
     for (uint32_t tile = 0; tile < ledger->tile_count; tile++) {
@@ -71,7 +71,7 @@ static bool branch(tree *t, uint32_t depth) {
 }
 
 bool ts_search_exhaustively(ts_search *search, uint64_t work) {
-    const ts_ledger *ledger = &search->ledger;
+    const ts_tile_storage *ledger = &search->ledger;
     tree t = {.search = search};
     for (uint32_t p = 0; p < ledger->phase_count; p++) {
         uint32_t first = ledger->first_option[p];

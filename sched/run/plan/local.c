@@ -47,7 +47,7 @@ static uint32_t chosen_beside(const walker *w, uint32_t option) {
 }
 
 static void list_moves(walker *w, bool by_kin) {
-    const ts_ledger *ledger = &w->search->ledger;
+    const ts_tile_storage *ledger = &w->search->ledger;
     ts_arena *arena = w->search->arena;
     ts_keyed *order = TS_NEW(arena, ts_keyed, ledger->option_count);
     for (uint32_t option = 0; option < ledger->option_count; option++) {
@@ -87,7 +87,7 @@ static void take_back(walker *w, move *m) {
 // Ranking.
 
 static void start_ranking(walker *w, bool faster_only) {
-    ts_ledger *ledger = &w->search->ledger;
+    ts_tile_storage *ledger = &w->search->ledger;
     for (uint32_t k = 0; k < w->moves.count; k++) {
         move *m = &w->moves.items[k];
         *m = (move){.first = m->first, .count = m->count};
@@ -109,8 +109,8 @@ static void swap_on_tile(const walker *w, const move *m, uint32_t tile, int sign
         uint32_t option = members_of(w, m)[i];
         uint32_t old = chosen_beside(w, option);
         if (option != old) {
-            ts_ledger_change_tile(&w->search->ledger, option, tile, sign);
-            ts_ledger_change_tile(&w->search->ledger, old, tile, -sign);
+            ts_tile_storage_change_tile(&w->search->ledger, option, tile, sign);
+            ts_tile_storage_change_tile(&w->search->ledger, old, tile, -sign);
         }
     }
 }
@@ -118,18 +118,18 @@ static void swap_on_tile(const walker *w, const move *m, uint32_t tile, int sign
 // What a tile would hold after the move. `lifted` is the chosen option, if any, that is off the
 // tile for now: a phase's moves come one after another, and can all use its absence.
 static int64_t bytes_after(const walker *w, const move *m, uint32_t tile, uint32_t *lifted) {
-    ts_ledger *ledger = &w->search->ledger;
+    ts_tile_storage *ledger = &w->search->ledger;
     uint32_t option = members_of(w, m)[0];
     uint32_t lift = m->count == 1 ? chosen_beside(w, option) : TS_NONE;
     if (lift != *lifted && *lifted != TS_NONE) {
-        ts_ledger_change_tile(ledger, *lifted, tile, 1);
+        ts_tile_storage_change_tile(ledger, *lifted, tile, 1);
     }
     if (lift != *lifted && lift != TS_NONE) {
-        ts_ledger_change_tile(ledger, lift, tile, -1);
+        ts_tile_storage_change_tile(ledger, lift, tile, -1);
     }
     *lifted = lift;
     if (m->count == 1) {
-        return ledger->bytes[tile] + ts_ledger_price(ledger, option, tile);
+        return ledger->bytes[tile] + ts_tile_storage_price(ledger, option, tile);
     }
     swap_on_tile(w, m, tile, 1);
     int64_t bytes = ledger->bytes[tile];
@@ -142,7 +142,7 @@ static int64_t above(int64_t bytes, int64_t limit) {
 }
 
 static void sample_tile(walker *w, uint32_t tile, bool must_fit) {
-    ts_ledger *ledger = &w->search->ledger;
+    ts_tile_storage *ledger = &w->search->ledger;
     int64_t before = ledger->bytes[tile];
     uint32_t lifted = TS_NONE;
     for (uint32_t k = 0; k < w->moves.count; k++) {
@@ -155,7 +155,7 @@ static void sample_tile(walker *w, uint32_t tile, bool must_fit) {
         }
     }
     if (lifted != TS_NONE) {
-        ts_ledger_change_tile(ledger, lifted, tile, 1);
+        ts_tile_storage_change_tile(ledger, lifted, tile, 1);
     }
     ledger->work += w->moves.count / 2;
 }
@@ -181,7 +181,7 @@ static move *best_move(walker *w, bool shedding) {
 // Moving.
 
 static int64_t excess(const walker *w) {
-    const ts_ledger *ledger = &w->search->ledger;
+    const ts_tile_storage *ledger = &w->search->ledger;
     int64_t sum = 0;
     for (uint32_t tile = 0; tile < ledger->tile_count; tile++) {
         sum += above(ledger->bytes[tile], w->aim);
@@ -191,9 +191,9 @@ static int64_t excess(const walker *w) {
 
 // Makes one move that sheds bytes, or else one that saves cycles within the cap, if it finds one.
 static bool step(walker *w, bool shedding) {
-    const ts_ledger *ledger = &w->search->ledger;
+    const ts_tile_storage *ledger = &w->search->ledger;
     int64_t before = shedding ? excess(w) : 0;
-    uint32_t tile = ts_ledger_fullest(ledger);
+    uint32_t tile = ts_tile_storage_fullest(ledger);
     start_ranking(w, !shedding);
     for (uint32_t samples = 0; samples < MOST_SAMPLES; samples++) {
         sample_tile(w, tile, !shedding);
@@ -211,12 +211,12 @@ static bool step(walker *w, bool shedding) {
 }
 
 static bool over_cap(const walker *w) {
-    return w->search->ledger.bytes[ts_ledger_fullest(&w->search->ledger)] > w->cap;
+    return w->search->ledger.bytes[ts_tile_storage_fullest(&w->search->ledger)] > w->cap;
 }
 
 static void try_under_cap(walker *w, bool upset, uint64_t last_work) {
     ts_search *search = w->search;
-    const ts_ledger *ledger = &search->ledger;
+    const ts_tile_storage *ledger = &search->ledger;
     const ts_step *start = ts_staircase_within(&search->staircase, (uint64_t)w->cap);
     const ts_step *steps = search->staircase.steps.items;
     if (!start) {
@@ -243,7 +243,7 @@ static void try_under_cap(walker *w, bool upset, uint64_t last_work) {
 }
 
 static void descend(walker *w, uint32_t tries, uint64_t last_work) {
-    const ts_ledger *ledger = &w->search->ledger;
+    const ts_tile_storage *ledger = &w->search->ledger;
     const ts_staircase *staircase = &w->search->staircase;
     w->cap = (int64_t)staircase->steps.items[staircase->steps.count - 1].bytes;
     while (ledger->work < last_work) {
@@ -276,7 +276,7 @@ static void search_until(walker *w, uint64_t last_work) {
 }
 
 void ts_search_locally(ts_search *search, uint64_t work) {
-    const ts_ledger *ledger = &search->ledger;
+    const ts_tile_storage *ledger = &search->ledger;
     if (ledger->option_count == ledger->phase_count) {
         return;
     }

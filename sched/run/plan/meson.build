@@ -2,13 +2,14 @@ library_sources += files(
   'choice.c',
   'exhaustive.c',
   'layout.c',
-  'ledger.c',
+  'tile_storage.c',
   'local.c',
-  'menu.c',
+  'candidates.c',
   'plan.c',
   'shapes.c',
 )
 public_headers += [
+  'sched/run/plan/candidates.h',
   'sched/run/plan/choice.h',
   'sched/run/plan/layout.h',
   'sched/run/plan/menu.h',

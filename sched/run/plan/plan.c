@@ -1,6 +1,6 @@
 #include "sched/run/plan/plan.h"
 
-#include "isa/instruction.h"
+#include "isa/ipu21/instruction.h"
 #include "sim/base/pipeline.h"
 
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef TS_SCHED_RUN_PLAN_PLAN_H
 #define TS_SCHED_RUN_PLAN_PLAN_H
 
+#include "sched/run/plan/candidates.h"
 #include "sched/run/plan/layout.h"
-#include "sched/run/plan/menu.h"
 #include "sim/program/program.h"
 
 typedef struct {

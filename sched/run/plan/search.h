@@ -3,11 +3,11 @@
 #define TS_SCHED_RUN_PLAN_SEARCH_H
 
 #include "sched/run/plan/choice.h"
-#include "sched/run/plan/ledger.h"
+#include "sched/run/plan/tile_storage.h"
 
 typedef struct {
     ts_arena *arena;
-    ts_ledger ledger;
+    ts_tile_storage ledger;
     uint32_t *chosen; // by phase: the option in the ledger, or TS_NONE
     uint64_t cycles;  // of those
     ts_staircase staircase;

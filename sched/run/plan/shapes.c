@@ -1,7 +1,7 @@
 #include "sched/run/plan/shapes.h"
 
-#include "isa/instruction.h"
-#include "sched/analysis/walk.h"
+#include "isa/ipu21/instruction.h"
+#include "sched/analysis/row_accesses.h"
 #include "sim/base/sort.h"
 
 #include <string.h>
@@ -25,7 +25,7 @@ static void find_words(ts_arena *arena, ts_shaped_row *shaped) {
     }
     uint32_t *words = TS_COPY(arena, uint32_t, row->words, row->word_count);
     uint32_t *blank = TS_COPY(arena, uint32_t, row->words, row->word_count);
-    for (ts_walk walk = ts_walk_start(arena, row); ts_walk_next(&walk);) {
+    for (ts_access_walk walk = ts_access_walk_start(arena, row); ts_access_walk_next(&walk);) {
         ts_instruction instruction = walk.instruction;
         blank_addresses(&instruction);
         ts_encode(&instruction, &blank[walk.word]);

@@ -177,7 +177,7 @@ static bool read_case(const reader *state, ts_case *entry, ts_error *error) {
         }
     }
     return read_phases(state, &entry->read.phases, error) &&
-           ts_csv_u32(csv, TILES, 1, TS_MAX_TILES, &entry->read.tile_count, error) &&
+           ts_csv_u32(csv, TILES, 1, TS_TILE_LIMIT, &entry->read.tile_count, error) &&
            ts_csv_u32(csv, SAMPLE_COUNT, 1, UINT32_MAX, &entry->sample_count, error) &&
            read_source(state, &entry->source, error);
 }

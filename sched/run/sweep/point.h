@@ -2,8 +2,8 @@
 #ifndef TS_SCHED_RUN_SWEEP_POINT_H
 #define TS_SCHED_RUN_SWEEP_POINT_H
 
-#include "sim/engine/rules.h"
 #include "sim/io/csv.h"
+#include "sim/judge/rules.h"
 
 // One raw measurement. Times are whole microseconds, so that files hold them exactly.
 typedef struct {

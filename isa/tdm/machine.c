@@ -1,0 +1,3 @@
+#include "isa/presets.h"
+
+const ts_preset ts_presets_tdm[] = {{0}};

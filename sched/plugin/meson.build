@@ -1,0 +1,2 @@
+library_sources += files('loader.c')
+public_headers += ['sched/plugin/plugin.h']

@@ -1,0 +1,19 @@
+#include "sim/base/listener.h"
+
+void ts_note(ts_arena *arena, const char *format, ...) {
+    const ts_listener *listener = ts_arena_listener(arena);
+    if (listener && listener->note) {
+        va_list arguments;
+        va_start(arguments, format);
+        const char *text = ts_vformat(arena, format, arguments);
+        va_end(arguments);
+        listener->note(listener->context, text);
+    }
+}
+
+void ts_report_progress(const ts_arena *arena, const char *work, double fraction) {
+    const ts_listener *listener = ts_arena_listener(arena);
+    if (listener && listener->progress) {
+        listener->progress(listener->context, work, fraction);
+    }
+}

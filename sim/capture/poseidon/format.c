@@ -1,0 +1,3 @@
+#include "sim/capture/foreign.h"
+
+const ts_foreign_format ts_format_poseidon = {0};

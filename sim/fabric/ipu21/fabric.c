@@ -1,0 +1,76 @@
+// The IPU21's exchange as a fabric.
+#include "sim/fabric/ipu21/engine.h"
+#include "sim/fabric/ipu21/listing.h"
+
+static ts_miss explain_miss(const ts_judge *judge, const ts_read *send, uint32_t tile) {
+    ts_route route = ts_route_between(judge->machine, send->tile, tile);
+    return (ts_miss){(uint32_t)(route.mux_delay + route.write_delay),
+                     send->directions & route.direction ? NULL : "in the other direction"};
+}
+
+static bool run(ts_simulation *simulation, ts_error *error) {
+    ts_judge *judge = simulation->judge;
+    ts_engine *engine = simulation->state = TS_NEW(judge->arena, ts_engine, 1);
+    *engine = (ts_engine){
+        .arena = judge->arena,
+        .machine = judge->machine,
+        .phase = judge->phase,
+        .rows = simulation->rows,
+        .tile_count = judge->tile_count,
+        .judge = judge,
+        .row_cycles = simulation->row_cycles,
+    };
+    ts_check_storage(engine);
+    if (!ts_run_rows(engine, error)) {
+        return false;
+    }
+    ts_check_pairing(engine);
+    ts_run_muxes(engine);
+    ts_check_send_coverage(engine);
+    ts_check_reads(engine);
+    judge->delivered = engine->taken_whole;
+    judge->explain_miss = explain_miss;
+    return true;
+}
+
+// The cycle of the tile's first send, lending or write, or TS_NONE.
+static uint32_t first_activity(const ts_engine *engine, uint32_t tile) {
+    const ts_copies *sent = &engine->judge->sent;
+    uint32_t first = TS_NONE;
+    if (engine->first_send[tile] < engine->first_send[tile + 1]) {
+        first = ts_send(engine, engine->first_send[tile])->cycle;
+    }
+    if (sent->first_write[tile] < sent->first_write[tile + 1]) {
+        first = TS_MIN(first, sent->writes.items[sent->first_write[tile]].cycle);
+    }
+    uint32_t partner = ts_partner(tile);
+    for (uint32_t i = engine->first_send[partner];
+         i < engine->first_send[partner + 1] && ts_send(engine, i)->cycle < first; i++) {
+        first = ts_send(engine, i)->pace == TS_PAIRED ? ts_send(engine, i)->cycle : first;
+    }
+    return first;
+}
+
+static void measure(const ts_simulation *simulation, ts_arena *arena, ts_verdict *verdict) {
+    (void)arena;
+    const ts_engine *engine = simulation->state;
+    uint32_t earliest = TS_NONE;
+    uint32_t latest = 0;
+    for (uint32_t tile = 0; tile < engine->tile_count; tile++) {
+        uint32_t first = first_activity(engine, tile);
+        if (first != TS_NONE) {
+            earliest = TS_MIN(earliest, first);
+            latest = TS_MAX(latest, first);
+        }
+    }
+    verdict->first_activity_span = earliest == TS_NONE ? 0 : latest - earliest;
+}
+
+const ts_fabric ts_fabric_ipu21 = {
+    .run = run,
+    .measure = measure,
+    .trace = ts_ipu21_trace,
+    .list = ts_ipu21_list,
+    .show_fault = ts_ipu21_show_fault,
+    .works_in_pairs = true,
+};

@@ -1,0 +1,3 @@
+#include "sim/fabric/fabric.h"
+
+const ts_fabric ts_fabric_packet = {0};

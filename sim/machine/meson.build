@@ -1,0 +1,2 @@
+library_sources += files('settings.c', 'spec.c')
+public_headers += ['sim/machine/spec.h']
