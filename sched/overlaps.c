@@ -164,7 +164,7 @@ static void number_cells(ts_arena *arena, uint32_t tile_count, ts_overlaps *over
 
 ts_overlaps ts_overlaps_find(ts_arena *arena, const ts_machine *machine, const ts_phase *phase) {
     ts_overlaps overlaps = {0};
-    bool has_overlap[TS_MAX_TILES] = {0};
+    bool *has_overlap = TS_NEW(arena, bool, phase->tile_count);
     if (find_tiles_with_overlap(arena, machine, phase, has_overlap)) {
         list_accesses(arena, machine, phase, has_overlap, &overlaps);
         number_cells(arena, phase->tile_count, &overlaps);

@@ -42,28 +42,51 @@ bool ts_anything_pairs(const ts_phase *phase) {
     return false;
 }
 
+static const ts_rewrite *copy_rewrite(ts_arena *arena, const ts_rewrite *rewrite) {
+    ts_rewrite *copy = TS_COPY(arena, ts_rewrite, rewrite, 1);
+    copy->source_addresses = TS_COPY(arena, uint32_t, copy->source_addresses, copy->address_count);
+    copy->destinations =
+        TS_COPY(arena, ts_destination, copy->destinations, copy->destination_count);
+    return copy;
+}
+
 const ts_piece *ts_pieces_copy(ts_arena *arena, const ts_piece *pieces, uint32_t count) {
     ts_piece *copies = TS_COPY(arena, ts_piece, pieces, count);
     for (ts_piece *piece = copies; piece < copies + count; piece++) {
         if (piece->receiver_count) {
             piece->receivers = TS_COPY(arena, uint32_t, piece->receivers, piece->receiver_count);
         }
+        if (piece->route) {
+            piece->route = TS_COPY(arena, char, piece->route, strlen(piece->route) + 1);
+        }
+        if (piece->rewrite) {
+            piece->rewrite = copy_rewrite(arena, piece->rewrite);
+        }
     }
     return copies;
 }
 
-static bool check_paired(const ts_phase *phase, const ts_piece *piece, const bool *named,
+// `tiles` has a bit for each tile.
+static bool has_tile(const uint64_t *tiles, uint32_t tile) {
+    return tiles[tile / 64] >> tile % 64 & 1;
+}
+
+static bool check_paired(const ts_phase *phase, const ts_piece *piece, const uint64_t *named,
                          ts_error *error) {
-    const ts_transfer *transfer = &phase->transfers[piece->transfer];
-    uint32_t skipped = piece->offset * TS_WORD_BYTES;
+    uint32_t source = ts_piece_source(phase, piece);
+    uint32_t address_count = piece->rewrite ? piece->rewrite->address_count
+                                            : phase->transfers[piece->transfer].address_count;
+    if (phase->unpairable) {
+        return TS_FAIL(error, "this machine has no paired items");
+    }
     if (piece->words % 2) {
         return TS_FAIL(error, "an odd number of words (%u) cannot be paired", piece->words);
     }
-    if (ts_partner(transfer->source) >= phase->tile_count) {
-        return TS_FAIL(error, "tile %u has no partner to send paired with", transfer->source);
+    if (ts_partner(source) >= phase->tile_count) {
+        return TS_FAIL(error, "tile %u has no partner to send paired with", source);
     }
-    for (uint32_t i = 0; i < transfer->address_count; i++) {
-        uint32_t address = ts_source_address(phase, transfer, i) + skipped;
+    for (uint32_t i = 0; i < address_count; i++) {
+        uint32_t address = ts_piece_source_address(phase, piece, i);
         if (address % ts_item_bytes(TS_PAIRED)) {
             return TS_FAIL(error, "source 0x%x is not a multiple of 8, so it cannot be paired",
                            address);
@@ -71,7 +94,7 @@ static bool check_paired(const ts_phase *phase, const ts_piece *piece, const boo
     }
     for (uint32_t i = 0; i < ts_piece_receiver_count(phase, piece); i++) {
         ts_destination to = ts_piece_destination(phase, piece, i);
-        if (!named[ts_partner(to.tile)]) {
+        if (!has_tile(named, ts_partner(to.tile))) {
             return TS_FAIL(error, "tile %u cannot receive paired without its partner", to.tile);
         }
         if (to.address % ts_item_bytes(TS_PAIRED)) {
@@ -87,19 +110,39 @@ static bool check_receivers(const ts_phase *phase, const ts_piece *piece, ts_err
     if (piece->receiver_count && !piece->receivers) {
         return TS_FAIL(error, "the piece counts receivers but lists none");
     }
-    bool named[TS_MAX_TILES] = {0};
+    uint64_t named[TS_TILE_LIMIT / 64];
+    memset(named, 0, TS_MIN(sizeof named, (phase->tile_count / 64 + 1) * sizeof *named));
     for (uint32_t i = 0; i < ts_piece_receiver_count(phase, piece); i++) {
         if (piece->receiver_count && piece->receivers[i] >= transfer->destination_count) {
             return TS_FAIL(error, "receiver %u is not among its %u destinations",
                            piece->receivers[i], transfer->destination_count);
         }
         uint32_t tile = ts_piece_destination(phase, piece, i).tile;
-        if (named[tile]) {
+        if (tile >= phase->tile_count) {
+            return TS_FAIL(error, "tile %u is not in the capture", tile);
+        }
+        if (has_tile(named, tile)) {
             return TS_FAIL(error, "tile %u is named twice", tile);
         }
-        named[tile] = true;
+        named[tile / 64] |= 1ULL << tile % 64;
     }
     return piece->width == TS_ORDINARY || check_paired(phase, piece, named, error);
+}
+
+// Whether its addresses lie in memory is left to the scheduler, which knows the machine.
+static bool check_rewrite(const ts_phase *phase, const ts_piece *piece, ts_error *error) {
+    const ts_rewrite *rewrite = piece->rewrite;
+    if (rewrite->source >= phase->tile_count) {
+        return TS_FAIL(error, "tile %u is not in the capture", rewrite->source);
+    }
+    if (rewrite->address_count != 1 && rewrite->address_count != phase->iterations) {
+        return TS_FAIL(error,
+                       "there are %u source addresses; give one, or one for each of the phase's %u "
+                       "iterations",
+                       rewrite->address_count, phase->iterations);
+    }
+    return (rewrite->destination_count > 0 && piece->receiver_count == 0) ||
+           TS_FAIL(error, "a rewritten piece must list its destinations, and no receivers");
 }
 
 static bool check_extent(const ts_transfer *transfer, const ts_piece *piece, ts_error *error) {
@@ -125,8 +168,10 @@ bool ts_piece_check(const ts_phase *phase, const ts_piece *piece, ts_error *erro
         return TS_FAIL(error, "there is no transfer %u: phase %u has %u", piece->transfer,
                        phase->number, phase->transfer_count);
     }
-    bool whole_and_ordinary = piece->receiver_count == 0 && piece->width == TS_ORDINARY;
+    bool whole_and_ordinary =
+        !piece->receiver_count && !piece->rewrite && piece->width == TS_ORDINARY;
     if (!check_extent(&phase->transfers[piece->transfer], piece, error) ||
+        (piece->rewrite && !check_rewrite(phase, piece, error)) ||
         (!whole_and_ordinary && !check_receivers(phase, piece, error))) {
         return TS_FAIL_AT(error, "transfer %u", piece->transfer);
     }

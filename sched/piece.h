@@ -5,6 +5,17 @@
 #include "sim/base/arena.h"
 #include "sim/capture/phase.h"
 
+// The ends of a piece that does not go the way its transfer does: it leaves from another place that
+// holds the same words, or also serves the receivers of other transfers. Addresses are those of the
+// piece's first word.
+typedef struct {
+    uint32_t source;        // tile
+    uint32_t address_count; // 1, or one for each iteration
+    const uint32_t *source_addresses;
+    uint32_t destination_count;
+    const ts_destination *destinations;
+} ts_rewrite;
+
 // A part of a transfer, sent in one go to some of its receivers.
 typedef struct {
     uint32_t transfer;
@@ -14,6 +25,11 @@ typedef struct {
     // Indices among the transfer's destinations, or 0 and NULL for all of them.
     uint32_t receiver_count;
     const uint32_t *receivers;
+
+    // Plugins may have been compiled without the members below, so theirs are never read.
+    const char *route; // on a routed fabric, the output ports taken, such as "NEL"; or NULL
+    // If set, `receivers` is not, and `transfer` and `offset` only say what the piece stands for.
+    const ts_rewrite *rewrite;
 } ts_piece;
 
 // Which widths a scheduler may use.
@@ -34,7 +50,7 @@ TS_API ts_width ts_width_under(const ts_phase *phase, const ts_transfer *transfe
 // Whether any whole transfer can be paired.
 TS_API bool ts_anything_pairs(const ts_phase *phase);
 
-// With their lists of receivers.
+// With all that they point to.
 TS_API const ts_piece *ts_pieces_copy(ts_arena *arena, const ts_piece *pieces, uint32_t count);
 
 static inline uint32_t ts_piece_items(const ts_piece *piece) {
@@ -42,13 +58,33 @@ static inline uint32_t ts_piece_items(const ts_piece *piece) {
 }
 
 static inline uint32_t ts_piece_receiver_count(const ts_phase *phase, const ts_piece *piece) {
+    if (piece->rewrite) {
+        return piece->rewrite->destination_count;
+    }
     return piece->receiver_count ? piece->receiver_count
                                  : phase->transfers[piece->transfer].destination_count;
+}
+
+static inline uint32_t ts_piece_source(const ts_phase *phase, const ts_piece *piece) {
+    return piece->rewrite ? piece->rewrite->source : phase->transfers[piece->transfer].source;
+}
+
+// Where the piece's first word is read.
+static inline uint32_t ts_piece_source_address(const ts_phase *phase, const ts_piece *piece,
+                                               uint32_t iteration) {
+    if (piece->rewrite) {
+        return piece->rewrite->source_addresses[piece->rewrite->address_count > 1 ? iteration : 0];
+    }
+    return ts_source_address(phase, &phase->transfers[piece->transfer], iteration) +
+           piece->offset * TS_WORD_BYTES;
 }
 
 // Where the piece's first word goes on one of its receivers.
 static inline ts_destination ts_piece_destination(const ts_phase *phase, const ts_piece *piece,
                                                   uint32_t receiver) {
+    if (piece->rewrite) {
+        return piece->rewrite->destinations[receiver];
+    }
     const ts_destination *all = ts_destinations(phase, &phase->transfers[piece->transfer]);
     ts_destination to = all[piece->receiver_count ? piece->receivers[receiver] : receiver];
     return (ts_destination){to.tile, to.address + piece->offset * TS_WORD_BYTES};

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t max_row_bytes; // what a search keeps within, or 0 for no limit
     uint32_t option_count;
     const char *const *options; // a plugin's, each key=value
+    bool proven;                // use only patterns that are known to work on a chip
 } ts_policy;
 
 enum {

@@ -16,12 +16,14 @@ typedef struct {
 
 // Only a replay of the rows says whether a schedule is right.
 typedef struct {
-    const ts_clash *clash; // if set, there are no rows
+    // If set, the times have no encoding. `rows` is then empty, or leaves out pieces that clash.
+    const ts_clash *clash;
     ts_rows rows;
     uint32_t piece_count;
     const ts_piece *pieces; // ts_schedule_timed makes rows of the same length from them
     uint32_t cycles;
-    bool stopped_at_bound; // a search ended early, since nothing can be shorter
+    bool stopped_at_bound;    // a search ended early, since nothing can be shorter
+    uint32_t further_clashes; // how many more follow the first in `clash`
 } ts_schedule;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "sched/schedule.h"
 #include "sim/base/limits.h"
+#include "sim/base/search.h"
 #include "sim/base/sort.h"
 
 #include <inttypes.h>
@@ -16,12 +17,13 @@ enum {
     WORDS,
     WIDTH,
     TILES,
+    ROUTE,
 };
 
 static const ts_csv_column columns[] = {
     [PHASE] = {"phase", false},   [TRANSFER] = {"transfer", true}, [START] = {"start", false},
     [OFFSET] = {"offset", false}, [WORDS] = {"words", false},      [WIDTH] = {"width", false},
-    [TILES] = {"tiles", false},
+    [TILES] = {"tiles", false},   [ROUTE] = {"route", false},
 };
 
 typedef struct {
@@ -31,6 +33,7 @@ typedef struct {
     uint32_t words; // 0 for the rest of the transfer
     uint32_t first_tile, tile_count;
     bool has_width, paired;
+    const char *route;
 } line;
 
 struct ts_timing_file {
@@ -49,7 +52,8 @@ static bool read_line(ts_arena *arena, const ts_csv *csv, ts_timing_file *file, 
                  ts_csv_u32(csv, OFFSET, 0, UINT32_MAX, &entry->offset, error) &&
                  ts_csv_u32(csv, WORDS, 1, UINT32_MAX, &entry->words, error) &&
                  ts_csv_width(csv, WIDTH, &entry->paired, error) &&
-                 ts_csv_list(csv, TILES, 0, TS_MAX_TILES - 1, arena, &file->tiles, error);
+                 ts_csv_list(csv, TILES, 0, TS_TILE_LIMIT - 1, arena, &file->tiles, error) &&
+                 ts_csv_string(csv, ROUTE, arena, &entry->route, error);
     entry->tile_count = file->tiles.count - entry->first_tile;
     return valid;
 }
@@ -103,16 +107,9 @@ bool ts_timing_read(ts_arena *arena, ts_input *input, const ts_selection *phases
 
 // How many lines belong to phases below a number.
 static uint32_t lines_before(const ts_timing_file *file, uint64_t phase) {
-    uint32_t low = 0;
-    for (uint32_t high = file->lines.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (file->by_phase[middle].key < phase) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    uint32_t line_index = 0;
+    TS_FIRST_WHERE(line_index, 0, file->lines.count, file->by_phase[line_index].key >= phase);
+    return line_index;
 }
 
 typedef struct {
@@ -121,7 +118,7 @@ typedef struct {
     const ts_phase *phase;
     ts_widths widths;
     // By tile: its index among the destinations of the last transfer that had it.
-    uint32_t receiver_of[TS_MAX_TILES];
+    uint32_t *receiver_of;
 } resolver;
 
 static bool find_receivers(resolver *state, const line *entry, ts_piece *piece, ts_error *error) {
@@ -133,7 +130,7 @@ static bool find_receivers(resolver *state, const line *entry, ts_piece *piece, 
     uint32_t *receivers = TS_NEW_RAW(state->arena, uint32_t, entry->tile_count);
     for (uint32_t i = 0; i < entry->tile_count; i++) {
         uint32_t tile = state->file->tiles.items[entry->first_tile + i];
-        receivers[i] = state->receiver_of[tile];
+        receivers[i] = tile < state->phase->tile_count ? state->receiver_of[tile] : TS_NONE;
         if (receivers[i] >= transfer->destination_count ||
             destinations[receivers[i]].tile != tile) {
             return TS_FAIL(error, "tile %u is no receiver of transfer %u", tile, entry->transfer);
@@ -171,6 +168,7 @@ static bool resolve(resolver *state, const line *entry, ts_piece *piece, ts_erro
         .words = entry->words ? entry->words : words - entry->offset,
         .width = entry->paired ? TS_PAIRED : TS_ORDINARY,
         .start = entry->start == TS_NONE ? 0 : entry->start,
+        .route = entry->route,
     };
     if (entry->tile_count > 0 && !find_receivers(state, entry, piece, error)) {
         return false;
@@ -188,7 +186,11 @@ bool ts_timing_find(const ts_timing_file *file, ts_arena *arena, const ts_phase 
     if (count == 0 && phase->transfer_count > 0) {
         return TS_FAIL(error, "%s: there are no lines for phase %u", file->name, phase->number);
     }
-    resolver state = {.file = file, .arena = arena, .phase = phase, .widths = widths};
+    resolver state = {.file = file,
+                      .arena = arena,
+                      .phase = phase,
+                      .widths = widths,
+                      .receiver_of = TS_NEW(arena, uint32_t, phase->tile_count)};
     ts_piece *pieces = TS_NEW_RAW(arena, ts_piece, count);
     *timing = (ts_timing){.piece_count = count, .pieces = pieces};
     for (uint32_t i = 0; i < count; i++) {

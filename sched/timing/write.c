@@ -1,15 +1,15 @@
 #include "sched/timing/timing.h"
 
 void ts_timing_write_header(ts_csv_writer *csv) {
-    ts_csv_put_header(csv, "phase,transfer,start,offset,words,width,tiles");
+    ts_csv_put_header(csv, "phase,transfer,start,offset,words,width,tiles,route");
 }
 
 static void write_tiles(ts_csv_writer *csv, const ts_phase *phase, const ts_piece *piece) {
-    uint32_t tiles[TS_MAX_TILES];
+    ts_csv_put_empty(csv);
     for (uint32_t i = 0; i < piece->receiver_count; i++) {
-        tiles[i] = ts_piece_destination(phase, piece, i).tile;
+        ts_output_write(csv->output, " ", i > 0);
+        ts_output_number(csv->output, ts_piece_destination(phase, piece, i).tile);
     }
-    ts_csv_put_list(csv, tiles, piece->receiver_count);
 }
 
 void ts_timing_write(ts_csv_writer *csv, const ts_phase *phase, const ts_piece *pieces,
@@ -22,6 +22,7 @@ void ts_timing_write(ts_csv_writer *csv, const ts_phase *phase, const ts_piece *
         ts_csv_put_number(csv, piece->words);
         ts_csv_put_text(csv, piece->width == TS_PAIRED ? "Paired64" : "Word32");
         write_tiles(csv, phase, piece);
+        ts_csv_put_text(csv, piece->route ? piece->route : "");
         ts_csv_end_row(csv);
     }
 }

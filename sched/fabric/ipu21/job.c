@@ -3,6 +3,7 @@
 #include "sched/fabric/ipu21/policies/policies.h"
 #include "sched/schedule.h"
 
+#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -39,7 +40,11 @@ static bool can_be_placed(const ts_job *job, const ts_piece *piece, ts_error *er
     return true;
 }
 
-static int32_t place_checked(ts_job *job, const ts_piece *piece, int32_t latest) {
+static int32_t place_checked(ts_job *job, const ts_piece *given, int32_t latest) {
+    // A plugin's piece may end after `receivers`, as it did in the first release.
+    ts_piece own = {0};
+    memcpy(&own, given, offsetof(ts_piece, route));
+    const ts_piece *piece = &own;
     ts_placer *placer = ts_placer_of(job);
     placer->failed = placer->failed || !ts_piece_check(job->phase, piece, &placer->error) ||
                      !can_be_placed(job, piece, &placer->error) ||
