@@ -1,4 +1,4 @@
-// replay --against: two schedules of a phase, side by side.
+// replay --against and --against-machine: two runs of a phase, side by side.
 #ifndef TOOLS_REPLAY_AGAINST_H
 #define TOOLS_REPLAY_AGAINST_H
 
@@ -6,7 +6,13 @@
 
 #include <stdio.h>
 
-// Takes two sources and their results, which were run with a trace.
+// Takes two names, which may be paths, and two results. Those with a trace are compared in detail.
+// On one machine the two share a bound, which is the lesser of theirs.
+void replay_print_comparison(FILE *file, ts_arena *arena, const ts_phase *phase,
+                             const char *const *names, const ts_result *results,
+                             bool machines_differ);
+
+// The same for two sources on one machine.
 void replay_print_against(FILE *file, ts_arena *arena, const ts_phase *phase,
                           const ts_source *sources, const ts_result *results);
 
