@@ -2,21 +2,21 @@
 #include "tests/viz/stage.h"
 #include "viz/timeline/die.h"
 
-static uint32_t count_busy(const ts_indexed_trace *sheet, ts_track track, uint32_t cycle) {
+static uint32_t count_busy(const ts_indexed_trace *indexed, ts_track track, uint32_t cycle) {
     uint32_t busy = 0;
-    for (uint32_t i = 0; i < sheet->bars.first[track][sheet->trace->tile_count]; i++) {
-        busy +=
-            sheet->bars.items[track][i].start <= cycle && cycle < sheet->bars.items[track][i].end;
+    for (uint32_t i = 0; i < indexed->bars.first[track][indexed->trace->tile_count]; i++) {
+        busy += indexed->bars.items[track][i].start <= cycle &&
+                cycle < indexed->bars.items[track][i].end;
     }
     return busy;
 }
 
-static void check_searches(const ts_indexed_trace *sheet, uint32_t from, uint32_t to) {
+static void check_searches(const ts_indexed_trace *indexed, uint32_t from, uint32_t to) {
     for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES; track++) {
-        for (uint32_t i = 0; i < sheet->bars.first[track][sheet->trace->tile_count]; i++) {
-            const ts_bar *bar = &sheet->bars.items[track][i];
-            uint32_t tile = ts_bar_tile(&sheet->bars, (ts_bar_id){track, i});
-            ts_stretch found = ts_bars_between(&sheet->bars, track, tile, from, to);
+        for (uint32_t i = 0; i < indexed->bars.first[track][indexed->trace->tile_count]; i++) {
+            const ts_bar *bar = &indexed->bars.items[track][i];
+            uint32_t tile = ts_bar_tile(&indexed->bars, (ts_bar_id){track, i});
+            ts_stretch found = ts_bars_between(&indexed->bars, track, tile, from, to);
             if ((i >= found.first && i < found.end) != (bar->end > from && bar->start < to)) {
                 cr_assert_fail("bar %u of track %d, in cycles %u to %u", i, track, from, to);
             }
@@ -24,27 +24,28 @@ static void check_searches(const ts_indexed_trace *sheet, uint32_t from, uint32_
     }
 }
 
-Test(sheet, indices_agree_with_plain_counting, .timeout = 120) {
+Test(indexed_trace, indices_agree_with_plain_counting, .timeout = 120) {
     for (uint64_t seed = 1; seed <= 25; seed++) {
         stage *s = stage_new();
         s->phases[0] = random_phase(test_arena(), test_machine(), seed);
         stage_start(s);
-        const ts_indexed_trace *sheet = s->view->sheets[0];
+        const ts_indexed_trace *indexed = s->view->panes[0];
         uint64_t written = 0;
-        for (uint32_t cycle = 0; cycle <= sheet->end; cycle++) {
-            uint32_t sending =
-                count_busy(sheet, TS_TRACK_SENDS, cycle) + count_busy(sheet, TS_TRACK_LENDS, cycle);
-            if (ts_usage_mean(&sheet->sending, cycle + 0.25, cycle + 0.75) != sending) {
+        for (uint32_t cycle = 0; cycle <= indexed->end; cycle++) {
+            uint32_t sending = count_busy(indexed, TS_TRACK_SENDS, cycle) +
+                               count_busy(indexed, TS_TRACK_LENDS, cycle);
+            if (ts_usage_mean(&indexed->sending, cycle + 0.25, cycle + 0.75) != sending) {
                 cr_assert_fail("seed %u, cycle %u", (unsigned)seed, cycle);
             }
-            written += count_busy(sheet, TS_TRACK_WRITES, cycle);
+            written += count_busy(indexed, TS_TRACK_WRITES, cycle);
             if (cycle % 37 == 0) {
-                check_searches(sheet, cycle, cycle + 1 + cycle % 500);
+                check_searches(indexed, cycle, cycle + 1 + cycle % 500);
             }
         }
-        cr_assert_float_eq(ts_usage_mean(&sheet->receiving, 0, sheet->end + 1) * (sheet->end + 1),
+        cr_assert_float_eq(ts_usage_mean(&indexed->receiving, 0, indexed->end + 1) *
+                               (indexed->end + 1),
                            (double)written, 1e-3);
-        cr_assert_eq(sheet->chain.links[sheet->chain.count - 1].wait, TS_WAIT_START);
+        cr_assert_eq(indexed->chain.links[indexed->chain.count - 1].wait, TS_WAIT_START);
     }
 }
 
@@ -53,11 +54,11 @@ static const char *chain_of(const ts_phase_builder *builder) {
     stage *s = stage_new();
     s->phases[0] = ts_phase_end(builder);
     stage_start(s);
-    const ts_indexed_trace *sheet = s->view->sheets[0];
+    const ts_indexed_trace *indexed = s->view->panes[0];
     const char *text = "";
-    for (uint32_t i = sheet->chain.count; i-- > 0;) {
-        const ts_link *link = &sheet->chain.links[i];
-        uint32_t transfer = sheet->trace->sends[ts_bar_send(&sheet->bars, link->held)].transfer;
+    for (uint32_t i = indexed->chain.count; i-- > 0;) {
+        const ts_link *link = &indexed->chain.links[i];
+        uint32_t transfer = indexed->trace->sends[ts_bar_send(&indexed->bars, link->held)].transfer;
         text = ts_format(test_arena(), "%s[%u: %s]", text, transfer, ts_wait_text(link->wait));
     }
     return text;
@@ -101,10 +102,10 @@ Test(chain, sees_a_borrowed_lane, .timeout = 120) {
 }
 
 Test(die, shows_who_sends_to_whom, .timeout = 120) {
-    const ts_indexed_trace *sheet = stage_small_started()->view->sheets[0];
-    cr_assert_eq(ts_wires_in_cycle(test_arena(), sheet, 299).count, 0);
-    cr_assert_eq(ts_wires_in_cycle(test_arena(), sheet, 350).count, 0);
-    ts_wires wires = ts_wires_in_cycle(test_arena(), sheet, 349);
+    const ts_indexed_trace *indexed = stage_small_started()->view->panes[0];
+    cr_assert_eq(ts_wires_in_cycle(test_arena(), indexed, 299).count, 0);
+    cr_assert_eq(ts_wires_in_cycle(test_arena(), indexed, 350).count, 0);
+    ts_wires wires = ts_wires_in_cycle(test_arena(), indexed, 349);
     uint32_t receivers = 0;
     for (uint32_t i = 0; i < wires.count; i++) {
         cr_assert_eq(wires.items[i].sender, 1);

@@ -12,7 +12,7 @@ static void tick(stage *s) {
 }
 
 static const char *shown(const stage *s) {
-    return s->view->sheets[0]->subject.name;
+    return s->view->panes[0]->schedule.name;
 }
 
 Test(loader, the_view_works_while_a_scheduler_runs, .timeout = 120) {
@@ -58,7 +58,7 @@ Test(loader, schedules_only_what_changes, .timeout = 120) {
     stage_start(s);
     cr_assert_eq(s->loads, 2);
     stage_type(s, "iii");
-    cr_assert(s->loads == 2 && s->view->sheets[1]->trace->iteration == 1);
+    cr_assert(s->loads == 2 && s->view->panes[1]->trace->iteration == 1);
     stage_type(s, "P");
     cr_assert_eq(s->loads, 3);
     stage_type(s, "n");

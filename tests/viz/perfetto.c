@@ -120,22 +120,22 @@ Test(perfetto, keeps_phases_and_schedules_apart, .timeout = 120) {
 
 // Rows that break format-mismatch can write twice in a cycle. Here a trace is bent to do so.
 Test(perfetto, overlapping_receives_take_another_thread, .timeout = 120) {
-    ts_shown_schedule subject = stage_small_started()->view->sheets[0]->subject;
-    ts_indexed_trace sheet;
+    ts_shown_schedule schedule = stage_small_started()->view->panes[0]->schedule;
+    ts_indexed_trace indexed;
     ts_error error;
-    cr_assert(ts_indexed_trace_build(test_arena(), &subject, 0, &sheet, &error));
-    ts_trace trace = *sheet.trace;
+    cr_assert(ts_indexed_trace_build(test_arena(), &schedule, 0, &indexed, &error));
+    ts_trace trace = *indexed.trace;
     ts_trace_write *writes = TS_COPY(test_arena(), ts_trace_write, trace.writes, trace.write_count);
     writes[trace.first_write[2]].items = 1000;
     trace.writes = writes;
-    subject.verdict.trace = &trace;
-    cr_assert(ts_indexed_trace_build(test_arena(), &subject, 0, &sheet, &error));
-    cr_assert_eq(ts_bar_near(&sheet.bars, TS_TRACK_WRITES, 2, 1000, 0), trace.first_write[2]);
+    schedule.verdict.trace = &trace;
+    cr_assert(ts_indexed_trace_build(test_arena(), &schedule, 0, &indexed, &error));
+    cr_assert_eq(ts_bar_near(&indexed.bars, TS_TRACK_WRITES, 2, 1000, 0), trace.first_write[2]);
 
     ts_view *view = TS_NEW(test_arena(), ts_view, 1);
     ts_perfetto *file;
     ts_view_init(view, "", false);
-    ts_view_set_sheets(view, test_arena(), &(const ts_indexed_trace *){&sheet}, 1, 0);
+    ts_view_set_panes(view, test_arena(), &(const ts_indexed_trace *){&indexed}, 1, 0);
     cr_assert(ts_perfetto_open(test_arena(), test_scratch("t.json"), &file, &error));
     ts_perfetto_add(file, view, 0, (ts_range){0, TS_NONE});
     cr_assert(ts_perfetto_commit(file, &error));

@@ -181,14 +181,14 @@ Test(pixels, a_kept_image_is_dropped_when_the_view_changes, .timeout = 120) {
     }
 }
 
-Test(pixels, a_still_picture_needs_only_a_subject, .timeout = 120) {
-    ts_shown_schedule subject = stage_small_started()->view->sheets[0]->subject;
+Test(pixels, a_still_picture_needs_only_a_schedule, .timeout = 120) {
+    ts_shown_schedule schedule = stage_small_started()->view->panes[0]->schedule;
     ts_error error;
     for (int i = 0; i < 2; i++) {
-        cr_assert(ts_timeline_picture(test_arena(), &subject, "", test_scratch("still.png"),
+        cr_assert(ts_timeline_picture(test_arena(), &schedule, "", test_scratch("still.png"),
                                       (ts_picture_size){700, 300, 2}, &error),
                   "%s", error.message);
         cr_assert_eq(cairo_image_surface_get_height(load_png("still.png")), 600);
-        subject.rows = NULL;
+        schedule.rows = NULL;
     }
 }

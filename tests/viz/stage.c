@@ -21,7 +21,7 @@ static bool schedule_timed(const stage *s, ts_arena *arena, ts_schedule *schedul
 }
 
 static bool load(void *context, ts_arena *arena, const ts_request *request, uint32_t pane,
-                 ts_shown_schedule *subject, ts_error *error) {
+                 ts_shown_schedule *shown, ts_error *error) {
     stage *s = context;
     const ts_phase *phase = &s->phases[request->phase_index];
     const char *name = pane > 0 ? s->against : request->policy;
@@ -41,14 +41,14 @@ static bool load(void *context, ts_arena *arena, const ts_request *request, uint
     if (own && s->tamper) {
         s->tamper(arena, &schedule->rows);
     }
-    *subject = (ts_shown_schedule){
+    *shown = (ts_shown_schedule){
         .name = ts_format(arena, "%s", own ? "own" : name),
         .machine = test_machine(),
         .phase = phase,
         .rows = &schedule->rows,
         .lower_bound = ts_lower_bound(arena, test_machine(), phase, TS_WIDTHS_CAPTURED).cycles,
     };
-    return ts_replay(arena, test_machine(), phase, subject->rows, NULL, &subject->verdict, error);
+    return ts_replay(arena, test_machine(), phase, shown->rows, NULL, &shown->verdict, error);
 }
 
 static void settle(stage *s) {
@@ -110,7 +110,7 @@ stage *stage_small(void) {
 stage *stage_small_started(void) {
     stage *s = stage_small();
     stage_start(s);
-    cr_assert_eq(s->view->sheets[0]->subject.verdict.status, TS_PASS);
+    cr_assert_eq(s->view->panes[0]->schedule.verdict.status, TS_PASS);
     return s;
 }
 

@@ -95,7 +95,7 @@ Test(view, sorts_by_load_and_by_finish, .timeout = 120) {
     cr_assert(s->view->tile_at[0] == 1471 && s->view->tile_at[1] == 1,
               "the sender, then its receiver");
     stage_type(s, "o");
-    const uint32_t *ends = s->view->sheets[0]->trace->row_cycles;
+    const uint32_t *ends = s->view->panes[0]->trace->row_cycles;
     for (uint32_t place = 1; place < TS_MAX_TILES; place++) {
         cr_assert_geq(ends[s->view->tile_at[place - 1]], ends[s->view->tile_at[place]]);
     }
@@ -129,7 +129,7 @@ Test(view, a_bad_answer_says_why_and_changes_nothing, .timeout = 120) {
         ASSERT_CONTAINS(s->view->status, cases[i][1]);
         cr_assert(s->view->status_is_error && !s->shell.quit && !s->view->has_cursor);
         cr_assert(s->view->selection.pane == TS_NONE && s->view->phase_index == 0);
-        cr_assert_str_eq(s->view->sheets[0]->subject.name, "own");
+        cr_assert_str_eq(s->view->panes[0]->schedule.name, "own");
     }
 }
 
@@ -154,15 +154,15 @@ Test(view, plays_pauses_and_steps, .timeout = 120) {
 Test(view, switches_phase_and_policy, .timeout = 120) {
     stage *s = stage_small_started();
     stage_type(s, "ig1\np");
-    cr_assert_str_eq(s->view->sheets[0]->subject.name, "combined");
-    cr_assert(s->view->selection.transfer == 1 && s->view->sheets[0]->trace->iteration == 1);
+    cr_assert_str_eq(s->view->panes[0]->schedule.name, "combined");
+    cr_assert(s->view->selection.transfer == 1 && s->view->panes[0]->trace->iteration == 1);
     cr_assert_lt(s->view->cursor, 300, "the selection has moved with its transfer");
     stage_type(s, "n");
-    cr_assert(s->view->sheets[0]->subject.phase->number == 7 && s->view->selection.pane == TS_NONE);
-    cr_assert_str_eq(s->view->sheets[0]->subject.name, "combined");
+    cr_assert(s->view->panes[0]->schedule.phase->number == 7 && s->view->selection.pane == TS_NONE);
+    cr_assert_str_eq(s->view->panes[0]->schedule.name, "combined");
     stage_type(s, "#3\nP");
     cr_assert_str_eq(ts_phase_label(test_arena(), s->view), "phase 3, iteration 0");
-    cr_assert_str_eq(s->view->sheets[0]->subject.name, "own");
+    cr_assert_str_eq(s->view->panes[0]->schedule.name, "own");
 }
 
 // Tile 0 reads the first iteration's source in the second too.
@@ -176,14 +176,14 @@ Test(view, goes_to_a_fault_in_its_iteration, .timeout = 120) {
     stage *s = stage_small();
     s->tamper = pin_base;
     stage_start(s);
-    cr_assert_eq(s->view->sheets[0]->trace->iteration, 1, "it opens where the first fault is");
+    cr_assert_eq(s->view->panes[0]->trace->iteration, 1, "it opens where the first fault is");
     stage_type(s, "if");
-    cr_assert_eq(s->view->sheets[0]->trace->iteration, 1);
+    cr_assert_eq(s->view->panes[0]->trace->iteration, 1);
     cr_assert(s->view->selection.tile == 2 && s->view->selection.fault == 0);
     ASSERT_CONTAINS(stage_panel(s), "wrong-payload");
     ASSERT_CONTAINS(stage_panel(s),
                     "should come from tile 0 at 0x61000\nreally comes from tile 0 at 0x60000");
-    ts_point mark = ts_fault_point(s->view, 0, s->view->sheets[0]->subject.verdict.faults);
+    ts_point mark = ts_fault_point(s->view, 0, s->view->panes[0]->schedule.verdict.faults);
     cr_assert_eq(ts_view_hit(s->view, mark).fault, 0);
     cr_assert_eq(pixel_at(stage_draw(s), mark.x, mark.y), TS_FAULT_COLOUR);
 }
@@ -192,11 +192,11 @@ Test(view, gives_the_differences_between_two_schedules, .timeout = 120) {
     stage *s = stage_small();
     s->against = "combined";
     stage_start(s);
-    const ts_indexed_trace *const *sheets = s->view->sheets;
-    uint32_t saved = sheets[0]->trace->cycles - sheets[1]->trace->cycles;
-    ASSERT_CONTAINS(ts_indexed_trace_figures(test_arena(), sheets[1], sheets[0]),
+    const ts_indexed_trace *const *panes = s->view->panes;
+    uint32_t saved = panes[0]->trace->cycles - panes[1]->trace->cycles;
+    ASSERT_CONTAINS(ts_indexed_trace_figures(test_arena(), panes[1], panes[0]),
                     ts_format(test_arena(), "cycles (−%u)", saved));
-    ASSERT_CONTAINS(ts_indexed_trace_figures(test_arena(), sheets[0], sheets[0]), "bytes (same)");
+    ASSERT_CONTAINS(ts_indexed_trace_figures(test_arena(), panes[0], panes[0]), "bytes (same)");
 }
 
 Test(shell, lists_the_keys_saves_and_quits, .timeout = 120) {

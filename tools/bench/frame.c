@@ -77,20 +77,20 @@ static void report_slowest(studio *s, const char *what) {
                  slowest.ms, "ms", BENCH_AT_MOST(TARGET_MS));
 }
 
-static const ts_indexed_trace *make_sheet(bench_context *bench, const ts_phase *phase,
-                                          const char *name) {
+static const ts_indexed_trace *make_indexed(bench_context *bench, const ts_phase *phase,
+                                            const char *name) {
     ts_error error;
     ts_policy policy;
     ts_result *result = TS_NEW(bench->arena, ts_result, 1);
-    ts_indexed_trace *sheet = TS_NEW(bench->arena, ts_indexed_trace, 1);
+    ts_indexed_trace *indexed = TS_NEW(bench->arena, ts_indexed_trace, 1);
     BENCH_TRY(ts_policy_find(bench->arena, name, &policy, &error), error);
     BENCH_TRY(ts_run_phase(bench->arena, bench->machine, phase, &(ts_recipe){.policy = &policy},
                            NULL, result, &error),
               error);
-    ts_shown_schedule subject = {
+    ts_shown_schedule schedule = {
         name, bench->machine, phase, &result->schedule.rows, result->verdict, result->bound.cycles};
-    BENCH_TRY(ts_indexed_trace_build(bench->arena, &subject, 0, sheet, &error), error);
-    return sheet;
+    BENCH_TRY(ts_indexed_trace_build(bench->arena, &schedule, 0, indexed, &error), error);
+    return indexed;
 }
 
 static void run(bench_context *bench) {
@@ -99,15 +99,15 @@ static void run(bench_context *bench) {
         bench_fail("gemm-1472 has no phase %d", PHASE);
     }
     const ts_phase *phase = &capture.phases[PHASE];
-    const ts_indexed_trace *sheets[] = {make_sheet(bench, phase, "automatic"),
-                                        make_sheet(bench, phase, "balanced-1024")};
+    const ts_indexed_trace *panes[] = {make_indexed(bench, phase, "automatic"),
+                                       make_indexed(bench, phase, "balanced-1024")};
     studio *s = TS_NEW(bench->arena, studio, 1);
     s->bench = bench;
     s->painter = ts_painter_new(bench->arena);
     s->screen = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
     ts_view_init(&s->view, "gemm-1472", true);
     ts_view_resize(&s->view, WIDTH, HEIGHT);
-    ts_view_set_sheets(&s->view, bench->arena, sheets, 1, 0);
+    ts_view_set_panes(&s->view, bench->arena, panes, 1, 0);
     s->view.has_pointer = true;
     s->view.pointer = (ts_point){WIDTH / 3.0, HEIGHT / 2.0};
 
@@ -120,7 +120,7 @@ static void run(bench_context *bench) {
               error);
     report_slowest(s, ", chain and selection");
 
-    ts_view_set_sheets(&s->view, bench->arena, sheets, 2, 0);
+    ts_view_set_panes(&s->view, bench->arena, panes, 2, 0);
     report_slowest(s, ", with --against too");
     cairo_surface_destroy(s->screen);
 }

@@ -48,8 +48,8 @@ static bool choose_policy(const view_catalogue *catalogue, ts_arena *arena, cons
     return true;
 }
 
-static bool load_subject(void *context, ts_arena *arena, const ts_request *request, uint32_t pane,
-                         ts_shown_schedule *subject, ts_error *error) {
+static bool load_schedule(void *context, ts_arena *arena, const ts_request *request, uint32_t pane,
+                          ts_shown_schedule *schedule, ts_error *error) {
     const shelf *phases = context;
     const ts_machine *machine = &phases->catalogue->cli->machine;
     const entry *chosen = &phases->entries.items[request->phase_index];
@@ -71,7 +71,7 @@ static bool load_subject(void *context, ts_arena *arena, const ts_request *reque
     if (!ts_run_phase(arena, machine, &chosen->phase, &recipe, &options, result, error)) {
         return false;
     }
-    *subject = (ts_shown_schedule){
+    *schedule = (ts_shown_schedule){
         .name = name,
         .machine = machine,
         .phase = &chosen->phase,
@@ -152,7 +152,7 @@ bool view_catalogue_read(view_catalogue *catalogue, ts_arena *arena, uint32_t mo
         .phase_numbers = numbers.items,
         .policy_count = catalogue->policies.count,
         .policies = catalogue->policies.items,
-        .load = load_subject,
+        .load = load_schedule,
         .context = phases,
     };
     return true;
@@ -160,12 +160,12 @@ bool view_catalogue_read(view_catalogue *catalogue, ts_arena *arena, uint32_t mo
 
 void view_judge(cli_context *cli, const ts_view *view) {
     for (uint32_t pane = 0; pane < view->pane_count; pane++) {
-        const ts_shown_schedule *subject = &view->sheets[pane]->subject;
-        if (!ts_status_passes(subject->verdict.status, cli->strict)) {
+        const ts_shown_schedule *schedule = &view->panes[pane]->schedule;
+        if (!ts_status_passes(schedule->verdict.status, cli->strict)) {
             char rules[TS_RULE_SET_TEXT];
-            cli_note("phase %u, %s: %s (%s)", subject->phase->number, subject->name,
-                     ts_status_name(subject->verdict.status),
-                     ts_rule_set_text(subject->verdict.rules, rules));
+            cli_note("phase %u, %s: %s (%s)", schedule->phase->number, schedule->name,
+                     ts_status_name(schedule->verdict.status),
+                     ts_rule_set_text(schedule->verdict.rules, rules));
             cli->failed = true;
         }
     }

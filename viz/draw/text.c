@@ -64,6 +64,16 @@ static double advance(cairo_t *cr, const line *text) {
     return extents.x_advance;
 }
 
+void ts_load_fonts(void) {
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
+    cairo_t *cr = cairo_create(surface);
+    for (int face = 0; face < 4; face++) {
+        ts_text_width(cr, (ts_font){.size = 12, .bold = face % 2 == 1, .mono = face >= 2}, "0");
+    }
+    cairo_destroy(cr);
+    cairo_surface_destroy(surface);
+}
+
 // Shortens the line until it fits, and returns its width.
 static double fit_line(cairo_t *cr, line *text, double max_width) {
     double width = advance(cr, text);

@@ -19,6 +19,10 @@ typedef struct {
     double max_width; // longer text ends in an ellipsis; 0 for no limit
 } ts_font;
 
+// Call this on the main thread before workers start, if any of them may draw: fontconfig crashes
+// when memory runs out while it reads its settings.
+void ts_load_fonts(void);
+
 // `x` is the line's left, centre or right, and `y` the middle of its capitals. Returns its width.
 double ts_draw_text(cairo_t *cr, ts_font font, double x, double y, const char *text);
 double ts_draw_textf(cairo_t *cr, ts_font font, double x, double y, const char *format, ...)

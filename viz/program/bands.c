@@ -13,19 +13,11 @@ enum {
 };
 
 ts_colour ts_activity_colour(ts_activity activity) {
-    switch (activity) {
-    case TS_ACTIVITY_COMPUTE:
-        return TS_GREEN;
-    case TS_ACTIVITY_PATCHING:
-        return TS_ORANGE;
-    case TS_ACTIVITY_WAITING:
-        return TS_GRID;
-    case TS_ACTIVITY_SYNC:
-        return TS_PURPLE;
-    case TS_ACTIVITY_EXCHANGE:
-        break;
-    }
-    return TS_BLUE;
+    // In the order of TS_ACTIVITIES.
+    static const ts_colour colours[] = {TS_GREEN, TS_ORANGE,     TS_GRID, TS_PURPLE,
+                                        TS_BLUE,  TS_VERMILLION, 0x481f52};
+    _Static_assert(TS_COUNT(colours) >= TS_ACTIVITY_COUNT, "each activity needs a colour");
+    return colours[activity];
 }
 
 // What a column of pixels has of one phase: from cycle `from` of a run to cycle `to` of the one

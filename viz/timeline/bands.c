@@ -12,7 +12,7 @@ enum {
 };
 
 static ts_stretch bars_in_view(const ts_view *view, uint32_t pane, ts_track track, uint32_t tile) {
-    return ts_bars_between(&view->sheets[pane]->bars, track, tile, view->cycles.start,
+    return ts_bars_between(&view->panes[pane]->bars, track, tile, view->cycles.start,
                            ts_axis_end(&view->cycles));
 }
 
@@ -33,7 +33,7 @@ static void paint_track(const ts_frame *frame, uint32_t pane, ts_track track, ui
     ts_band band = ts_view_bands(view).tracks[track];
     ts_stretch seen = bars_in_view(view, pane, track, tile);
     for (uint32_t i = seen.first; i < seen.end && band.height > 0; i++) {
-        const ts_bar *bar = &view->sheets[pane]->bars.items[track][i];
+        const ts_bar *bar = &view->panes[pane]->bars.items[track][i];
         ts_rect rect = ts_view_band_rect(view, pane, tile, band, bar->start, bar->end);
         rect.width = rect.width >= 4 ? rect.width - 0.6 : fmax(rect.width, 0.5);
         ts_fill_rect(frame->cr, rect, ts_bar_styles[bar->kind].colour);
@@ -48,7 +48,7 @@ static void paint_shapes(const ts_frame *frame, uint32_t pane) {
         uint32_t tile = view->tile_at[place];
         ts_rect ended =
             ts_view_band_rect(view, pane, tile, (ts_band){0, ts_axis_size(&view->places)},
-                              ts_indexed_trace_row_cycles(view->sheets[pane], tile), INFINITY);
+                              ts_indexed_trace_row_cycles(view->panes[pane], tile), INFINITY);
         cairo_rectangle(frame->cr, ended.x, ended.y, ended.width, ended.height);
     }
     ts_use_colour(frame->cr, TS_ENDED_COLOUR);

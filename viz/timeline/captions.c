@@ -49,22 +49,22 @@ static void paint_badge(cairo_t *cr, ts_rect *line, ts_status status) {
 
 void ts_paint_caption(const ts_frame *frame, uint32_t pane) {
     const ts_view *view = frame->view;
-    const ts_indexed_trace *sheet = view->sheets[pane];
+    const ts_indexed_trace *indexed = view->panes[pane];
     ts_rect line = view->layout.panes[pane].caption;
     ts_rect figures = view->layout.panes[pane].figures;
     ts_font name = {.size = 13, .colour = TS_INK, .bold = true};
     name.max_width = figures.height > 0 ? line.width : line.width * 0.3;
-    paint_badge(frame->cr, &line, sheet->subject.verdict.status);
-    write_on(frame->cr, &line, name, sheet->subject.name, 14);
+    paint_badge(frame->cr, &line, indexed->schedule.verdict.status);
+    write_on(frame->cr, &line, name, indexed->schedule.name, 14);
     line = figures.height > 0 ? figures : line;
     write_on(frame->cr, &line, (ts_font){.size = 12, .colour = TS_INK},
-             ts_indexed_trace_figures(frame->arena, sheet, pane > 0 ? view->sheets[0] : NULL), 0);
+             ts_indexed_trace_figures(frame->arena, indexed, pane > 0 ? view->panes[0] : NULL), 0);
 
     ts_rect alert = view->layout.panes[pane].alert;
     if (alert.height > 0) {
         write_on(frame->cr, &alert,
-                 (ts_font){.size = 12, .colour = status_colour(sheet->subject.verdict.status)},
-                 ts_indexed_trace_alert(frame->arena, sheet), 0);
+                 (ts_font){.size = 12, .colour = status_colour(indexed->schedule.verdict.status)},
+                 ts_indexed_trace_alert(frame->arena, indexed), 0);
     }
 }
 
@@ -145,7 +145,7 @@ static group extras_group(const ts_view *view) {
     for (uint32_t pane = 0; pane < view->pane_count; pane++) {
         for (ts_rule rule = 0; (uint32_t)rule < TS_RULE_COUNT; rule++) {
             found[ts_rule_status(rule)] |=
-                (view->sheets[pane]->subject.verdict.rules & ts_rule_bit(rule)) != 0;
+                (view->panes[pane]->schedule.verdict.rules & ts_rule_bit(rule)) != 0;
         }
     }
     if (found[TS_FAILED]) {

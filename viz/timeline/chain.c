@@ -12,8 +12,8 @@ typedef struct {
     const ts_phase *phase;
     const ts_bars *bars;
     const ts_trace *trace;
-    bool *on_chain;          // by send
-    uint32_t *read_elements; // by send, or 0 until it is needed
+    bool *on_chain;             // by send
+    ts_elements *read_elements; // by send, or 0 until it is needed
 
     ts_link link; // with the tightest wait so far
     ts_bar_id blocker;
@@ -22,6 +22,9 @@ typedef struct {
 typedef struct {
     uint32_t address, bytes;
 } access;
+
+const char ts_no_chain_text[] = "the chain of waits is for one IPU21: on this machine, the load on "
+                                "the links shows where the time goes";
 
 const char *ts_wait_text(ts_wait wait) {
     static const char *const texts[] = {
@@ -41,18 +44,18 @@ static access access_of(const ts_trace *trace, ts_bar_id id) {
     return (access){send->address, send->items * ts_item_bytes(send->width)};
 }
 
-static uint32_t elements_under(const ts_machine *machine, access span) {
+static ts_elements elements_under(const ts_machine *machine, access span) {
     bool valid = span.bytes > 0 && ts_in_memory(machine, span.address, span.bytes);
     return valid ? ts_element_set(machine, span.address, span.bytes) : 0;
 }
 
 // All iterations share one timing, so a send keeps clear of every element that its source visits.
-static uint32_t elements_of(search *s, ts_bar_id id) {
+static ts_elements elements_of(search *s, ts_bar_id id) {
     access span = access_of(s->trace, id);
     if (id.track == TS_TRACK_WRITES || s->trace->sends[id.index].transfer == TS_NONE) {
         return elements_under(s->machine, span);
     }
-    uint32_t *elements = &s->read_elements[id.index];
+    ts_elements *elements = &s->read_elements[id.index];
     if (*elements == 0) {
         const ts_transfer *transfer = &s->phase->transfers[s->trace->sends[id.index].transfer];
         uint32_t offset = span.address - ts_source_address(s->phase, transfer, s->trace->iteration);
@@ -105,7 +108,7 @@ static void offer_memory(search *s, ts_bar_id held, uint32_t tile) {
             bool forwards = reading && own.address < other.address + other.bytes &&
                             other.address < own.address + own.bytes;
             offer(s, held, blocker, forwards ? TS_WAIT_DATA : TS_WAIT_ELEMENT,
-                  reading ? TS_WRITE_GUARD : 0);
+                  reading ? s->machine->ipu21.write_guard : 0);
         }
     }
 }
@@ -156,14 +159,51 @@ static ts_bar_id last_to_end(const ts_bars *bars) {
     return last;
 }
 
-ts_chain ts_chain_find(ts_arena *arena, const ts_shown_schedule *subject, const ts_bars *bars) {
+// Goes back from the end. The cycles between the starts of two sends go to the later one's wait.
+static void count_cycles(ts_chain *chain, const ts_bars *bars) {
+    uint32_t later = bars->trace->cycles;
+    for (uint32_t i = 0; i <= chain->count; i++) {
+        uint32_t start = i < chain->count
+                             ? bars->trace->sends[ts_bar_send(bars, chain->links[i].held)].cycle
+                             : 0;
+        uint32_t cycles = later - TS_MIN(start, later);
+        later -= cycles;
+        if (i == 0) {
+            chain->last_send = cycles;
+            continue;
+        }
+        const ts_link *waiting = &chain->links[i - 1];
+        uint32_t gap = TS_MIN(waiting->slack, cycles);
+        chain->gaps += gap;
+        chain->waited[waiting->wait] += cycles - gap;
+        chain->waits[waiting->wait]++;
+    }
+}
+
+static void find_busiest_tile(ts_arena *arena, ts_chain *chain, const ts_bars *bars) {
+    uint32_t *waits_on = TS_NEW(arena, uint32_t, bars->trace->tile_count);
+    for (uint32_t i = 0; i < chain->count; i++) {
+        uint32_t tile = ts_bar_tile(bars, chain->links[i].held);
+        if (++waits_on[tile] > chain->busiest_waits) {
+            chain->busiest_tile = tile;
+            chain->busiest_waits = waits_on[tile];
+        }
+    }
+}
+
+ts_chain ts_chain_find(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                       const ts_bars *bars) {
+    if (!ts_has_chain(machine, phase)) {
+        return (ts_chain){0};
+    }
+    ts_arena *scratch = ts_arena_child(arena);
     search s = {
-        .machine = subject->machine,
-        .phase = subject->phase,
-        .read_elements = TS_NEW(arena, uint32_t, bars->trace->send_count),
+        .machine = machine,
+        .phase = phase,
+        .read_elements = TS_NEW(scratch, ts_elements, bars->trace->send_count),
         .bars = bars,
         .trace = bars->trace,
-        .on_chain = TS_NEW(arena, bool, bars->trace->send_count),
+        .on_chain = TS_NEW(scratch, bool, bars->trace->send_count),
         .blocker = last_to_end(bars),
     };
     TS_VECTOR(ts_link) links = {0};
@@ -171,5 +211,9 @@ ts_chain ts_chain_find(ts_arena *arena, const ts_shown_schedule *subject, const 
         find_wait(&s, s.blocker);
         *TS_PUSH(arena, &links) = s.link;
     }
-    return (ts_chain){links.count, links.items};
+    ts_chain chain = {.count = links.count, .links = links.items};
+    count_cycles(&chain, bars);
+    find_busiest_tile(scratch, &chain, bars);
+    ts_arena_free(scratch);
+    return chain;
 }

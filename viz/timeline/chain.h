@@ -3,8 +3,8 @@
 #ifndef TS_VIZ_TIMELINE_CHAIN_H
 #define TS_VIZ_TIMELINE_CHAIN_H
 
+#include "sim/capture/phase.h"
 #include "viz/timeline/bars.h"
-#include "viz/timeline/shown_schedule.h"
 
 // X(NAME, what completes "waits for ...")
 #define TS_WAITS(X)                \
@@ -38,9 +38,29 @@ typedef struct {
 typedef struct {
     uint32_t count;
     const ts_link *links; // the last first
+
+    // Where the phase's cycles went, along the chain. These sum to its length.
+    uint32_t waited[TS_WAIT_COUNT]; // for the send before, by the kind of wait
+    uint32_t gaps;                  // in which the next send was free to start, and did not
+    uint32_t last_send;             // from the start of the last send to the end
+    uint32_t waits[TS_WAIT_COUNT];  // how many links wait in each way
+    uint32_t busiest_tile, busiest_waits;
 } ts_chain;
 
-ts_chain ts_chain_find(ts_arena *arena, const ts_shown_schedule *subject, const ts_bars *bars);
+// Only one IPU21 has a chain. Elsewhere a tile's runs overlap, and wait in the network.
+extern const char ts_no_chain_text[];
+
+static inline bool ts_has_chain(const ts_machine *machine, const ts_phase *phase) {
+    return ts_phase_fabric(machine, phase) == TS_FABRIC_IPU21;
+}
+
+ts_chain ts_chain_find(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                       const ts_bars *bars);
+
+// The chain of a trace as lines that each end in a newline: the cycles lost to each kind of wait,
+// and the sends that lose the most. On a fabric that has no chain, one line says so.
+const char *ts_chain_text(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                          const ts_trace *trace);
 
 const char *ts_wait_text(ts_wait wait);
 

@@ -8,11 +8,11 @@ const char *ts_counted(ts_arena *arena, uint64_t count, const char *noun) {
 }
 
 const char *ts_phase_label(ts_arena *arena, const ts_view *view) {
-    const ts_indexed_trace *sheet = view->sheets[0];
-    const ts_phase *phase = sheet->subject.phase;
-    return phase->iterations > 1
-               ? ts_format(arena, "phase %u, iteration %u", phase->number, sheet->trace->iteration)
-               : ts_format(arena, "phase %u", phase->number);
+    const ts_indexed_trace *indexed = view->panes[0];
+    const ts_phase *phase = indexed->schedule.phase;
+    return phase->iterations > 1 ? ts_format(arena, "phase %u, iteration %u", phase->number,
+                                             indexed->trace->iteration)
+                                 : ts_format(arena, "phase %u", phase->number);
 }
 
 static const char *add_fact(ts_arena *arena, const char *facts, const char *fact) {
@@ -20,7 +20,7 @@ static const char *add_fact(ts_arena *arena, const char *facts, const char *fact
 }
 
 const char *ts_phase_facts(ts_arena *arena, const ts_view *view) {
-    const ts_phase *phase = view->sheets[0]->subject.phase;
+    const ts_phase *phase = view->panes[0]->schedule.phase;
     const char *tiles = ts_counted(arena, phase->tile_count, "tile");
     if (view->place_count < phase->tile_count) {
         tiles = ts_format(arena, "%s of %s shown", TS_THOUSANDS(view->place_count), tiles);
@@ -71,31 +71,32 @@ static const char *gap_to_bound(ts_arena *arena, uint32_t cycles, uint32_t bound
     return ts_format(arena, ", %.1f%% above the bound", 100.0 * (cycles - bound) / bound);
 }
 
-const char *ts_indexed_trace_figures(ts_arena *arena, const ts_indexed_trace *sheet,
+const char *ts_indexed_trace_figures(ts_arena *arena, const ts_indexed_trace *indexed,
                                      const ts_indexed_trace *other) {
-    if (!sheet->subject.rows) {
+    if (!indexed->schedule.rows) {
         return "no rows";
     }
-    bool compare = other && other->subject.rows;
-    other = compare ? other : sheet;
-    uint32_t cycles = sheet->trace->cycles;
-    const ts_row_sizes *sizes = &sheet->sizes;
+    bool compare = other && other->schedule.rows;
+    other = compare ? other : indexed;
+    uint32_t cycles = indexed->trace->cycles;
+    const ts_row_sizes *sizes = &indexed->sizes;
     return ts_format(
         arena, "%s%s%s  ·  largest row %s%s  ·  all rows %s%s", ts_counted(arena, cycles, "cycle"),
         difference(arena, cycles, other->trace->cycles, compare),
-        gap_to_bound(arena, cycles, sheet->subject.lower_bound),
+        gap_to_bound(arena, cycles, indexed->schedule.lower_bound),
         ts_counted(arena, sizes->max_row_bytes, "byte"),
         difference(arena, sizes->max_row_bytes, other->sizes.max_row_bytes, compare),
         ts_counted(arena, sizes->total_row_bytes, "byte"),
         difference(arena, sizes->total_row_bytes, other->sizes.total_row_bytes, compare));
 }
 
-const char *ts_indexed_trace_alert(ts_arena *arena, const ts_indexed_trace *sheet) {
-    const ts_verdict *verdict = &sheet->subject.verdict;
-    const char *first = ts_fault_summary(arena, sheet->subject.phase->number, &verdict->faults[0]);
-    if (verdict->total_faults > sheet->fault_count) {
+const char *ts_indexed_trace_alert(ts_arena *arena, const ts_indexed_trace *indexed) {
+    const ts_verdict *verdict = &indexed->schedule.verdict;
+    const char *first =
+        ts_fault_summary(arena, indexed->schedule.phase->number, &verdict->faults[0]);
+    if (verdict->total_faults > indexed->fault_count) {
         return ts_format(arena, "First of %s (%s are marked): %s",
-                         TS_THOUSANDS(verdict->total_faults), TS_THOUSANDS(sheet->fault_count),
+                         TS_THOUSANDS(verdict->total_faults), TS_THOUSANDS(indexed->fault_count),
                          first);
     }
     return verdict->total_faults > 1
@@ -103,9 +104,9 @@ const char *ts_indexed_trace_alert(ts_arena *arena, const ts_indexed_trace *shee
                : first;
 }
 
-const char *ts_peer_label(ts_arena *arena, const ts_indexed_trace *sheet, ts_bar_id bar) {
-    const ts_trace *trace = sheet->trace;
-    const ts_trace_send *send = &trace->sends[ts_bar_send(&sheet->bars, bar)];
+const char *ts_peer_label(ts_arena *arena, const ts_indexed_trace *indexed, ts_bar_id bar) {
+    const ts_trace *trace = indexed->trace;
+    const ts_trace_send *send = &trace->sends[ts_bar_send(&indexed->bars, bar)];
     switch (bar.track) {
     case TS_TRACK_LENDS:
         return ts_format(arena, "lent to %u", send->tile);
@@ -134,11 +135,11 @@ const char *ts_control_label(ts_arena *arena, const ts_trace_control *control) {
                                      : ts_format(arena, "%s %u", name, control->value);
 }
 
-uint32_t ts_item_address(const ts_indexed_trace *sheet, ts_bar_id bar, uint32_t cycle) {
-    const ts_trace_send *send = &sheet->trace->sends[ts_bar_send(&sheet->bars, bar)];
-    uint32_t first = bar.track == TS_TRACK_WRITES  ? sheet->trace->writes[bar.index].address
+uint32_t ts_item_address(const ts_indexed_trace *indexed, ts_bar_id bar, uint32_t cycle) {
+    const ts_trace_send *send = &indexed->trace->sends[ts_bar_send(&indexed->bars, bar)];
+    uint32_t first = bar.track == TS_TRACK_WRITES  ? indexed->trace->writes[bar.index].address
                      : bar.track == TS_TRACK_SENDS ? send->address
                                                    : TS_NONE;
-    uint32_t items_before = cycle - ts_bar_of(&sheet->bars, bar)->start;
+    uint32_t items_before = cycle - ts_bar_of(&indexed->bars, bar)->start;
     return first == TS_NONE ? TS_NONE : first + items_before * ts_item_bytes(send->width);
 }

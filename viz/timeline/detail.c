@@ -52,10 +52,10 @@ static bool draw_if_it_fits(cairo_t *cr, ts_font font, ts_rect rect, const char 
 }
 
 // Who is at the other end and, if there is room, the address.
-static void label_bar(const ts_frame *frame, const ts_indexed_trace *sheet, ts_bar_id id,
+static void label_bar(const ts_frame *frame, const ts_indexed_trace *indexed, ts_bar_id id,
                       ts_rect rect, ts_font font) {
-    const char *peer = ts_peer_label(frame->arena, sheet, id);
-    uint32_t address = ts_item_address(sheet, id, ts_bar_of(&sheet->bars, id)->start);
+    const char *peer = ts_peer_label(frame->arena, indexed, id);
+    uint32_t address = ts_item_address(indexed, id, ts_bar_of(&indexed->bars, id)->start);
     if (address == TS_NONE || rect.width < 3 * LEAST_LABEL_WIDTH ||
         !draw_if_it_fits(frame->cr, font, rect,
                          ts_format(frame->arena, "%s   0x%x", peer, address))) {
@@ -64,18 +64,18 @@ static void label_bar(const ts_frame *frame, const ts_indexed_trace *sheet, ts_b
 }
 
 // At the closest zoom, each item has its address, below the bar's label if both fit.
-static void label_items(const ts_frame *frame, const ts_indexed_trace *sheet, ts_bar_id id,
+static void label_items(const ts_frame *frame, const ts_indexed_trace *indexed, ts_bar_id id,
                         ts_rect rect, ts_font font) {
     const ts_axis *cycles = &frame->view->cycles;
-    const ts_bar *bar = ts_bar_of(&sheet->bars, id);
+    const ts_bar *bar = ts_bar_of(&indexed->bars, id);
     if (rect.height >= 2 * LEAST_LABEL_HEIGHT) {
         draw_if_it_fits(frame->cr, font, ts_cut_top(&rect, rect.height / 2),
-                        ts_peer_label(frame->arena, sheet, id));
+                        ts_peer_label(frame->arena, indexed, id));
     }
     uint32_t first = TS_MAX(bar->start, (uint32_t)cycles->start);
     for (uint32_t cycle = first; cycle < bar->end && cycle < ts_axis_end(cycles); cycle++) {
         ts_draw_textf(frame->cr, font, ts_axis_position(cycles, cycle) + 4,
-                      rect.y + rect.height / 2, "0x%x", ts_item_address(sheet, id, cycle));
+                      rect.y + rect.height / 2, "0x%x", ts_item_address(indexed, id, cycle));
     }
 }
 
@@ -93,15 +93,15 @@ static ts_colour label_colour(const ts_spotlight *spotlight, ts_bar_kind kind, t
 static uint32_t label_track(const ts_frame *frame, uint32_t pane, ts_track track, uint32_t tile,
                             const ts_spotlight *spotlight) {
     const ts_view *view = frame->view;
-    const ts_indexed_trace *sheet = view->sheets[pane];
+    const ts_indexed_trace *indexed = view->panes[pane];
     ts_band band = ts_view_bands(view).tracks[track];
     double size = ts_axis_size(&view->cycles);
-    ts_stretch seen =
-        ts_bars_between(&sheet->bars, track, tile, view->cycles.start, ts_axis_end(&view->cycles));
+    ts_stretch seen = ts_bars_between(&indexed->bars, track, tile, view->cycles.start,
+                                      ts_axis_end(&view->cycles));
     uint32_t count = 0;
     for (uint32_t i = seen.first; i < seen.end && band.height >= LEAST_LABEL_HEIGHT; i++) {
         ts_bar_id id = {track, i};
-        const ts_bar *bar = ts_bar_of(&sheet->bars, id);
+        const ts_bar *bar = ts_bar_of(&indexed->bars, id);
         if ((bar->end - bar->start) * size < LEAST_LABEL_WIDTH) {
             continue;
         }
@@ -110,11 +110,11 @@ static uint32_t label_track(const ts_frame *frame, uint32_t pane, ts_track track
                               fmin(bar->end, ts_axis_end(&view->cycles)));
 
         bool by_item = size >= LEAST_ADDRESS_CYCLE && band.height >= 2 * LEAST_LABEL_HEIGHT &&
-                       ts_item_address(sheet, id, bar->start) != TS_NONE;
+                       ts_item_address(indexed, id, bar->start) != TS_NONE;
         count += 1 + (by_item ? (uint32_t)(rect.width / size) : 0);
         if (spotlight) {
             ts_font font = {.size = 10, .colour = label_colour(spotlight, bar->kind, rect)};
-            (by_item ? label_items : label_bar)(frame, sheet, id, rect, font);
+            (by_item ? label_items : label_bar)(frame, indexed, id, rect, font);
         }
     }
     return count;
@@ -155,7 +155,7 @@ static ts_colour control_colour(ts_control_kind kind) {
 static void paint_held_selection(const ts_frame *frame, uint32_t pane, uint32_t tile,
                                  uint32_t first_seen, double limit) {
     const ts_view *view = frame->view;
-    const ts_trace *trace = view->sheets[pane]->trace;
+    const ts_trace *trace = view->panes[pane]->trace;
     ts_bands bands = ts_view_bands(view);
     uint32_t first = ts_controls_between(trace, tile, 0, view->cycles.start).first;
     uint32_t end = first_seen;
@@ -177,7 +177,7 @@ static void paint_held_selection(const ts_frame *frame, uint32_t pane, uint32_t 
 static void paint_tile_controls(const ts_frame *frame, uint32_t pane, uint32_t tile,
                                 uint32_t *labels_left) {
     const ts_view *view = frame->view;
-    const ts_trace *trace = view->sheets[pane]->trace;
+    const ts_trace *trace = view->panes[pane]->trace;
     ts_bands bands = ts_view_bands(view);
     ts_stretch seen =
         ts_controls_between(trace, tile, floor(view->cycles.start), ts_axis_end(&view->cycles));

@@ -33,7 +33,7 @@ static site site_of(const ts_machine *machine, uint32_t tile) {
 }
 
 static map map_of(const ts_view *view) {
-    map m = {.machine = view->sheets[0]->subject.machine, .tile_count = ts_view_tile_count(view)};
+    map m = {.machine = view->panes[0]->schedule.machine, .tile_count = ts_view_tile_count(view)};
     site last = m.first = site_of(m.machine, 0);
     for (uint32_t tile = 1; tile < m.tile_count; tile++) {
         site at = site_of(m.machine, tile);
@@ -78,11 +78,11 @@ uint32_t ts_die_tile_at(const ts_view *view, ts_point point) {
     return TS_NONE;
 }
 
-ts_wires ts_wires_in_cycle(ts_arena *arena, const ts_indexed_trace *sheet, uint32_t cycle) {
-    const ts_trace *trace = sheet->trace;
+ts_wires ts_wires_in_cycle(ts_arena *arena, const ts_indexed_trace *indexed, uint32_t cycle) {
+    const ts_trace *trace = indexed->trace;
     ts_wires wires = {0};
     for (uint32_t tile = 0; tile < trace->tile_count; tile++) {
-        uint32_t index = ts_bar_near(&sheet->bars, TS_TRACK_SENDS, tile, cycle, 0);
+        uint32_t index = ts_bar_near(&indexed->bars, TS_TRACK_SENDS, tile, cycle, 0);
         for (uint32_t i = 0; index != TS_NONE && i < trace->sends[index].link_count; i++) {
             const ts_trace_write *write =
                 &trace->writes[trace->links[trace->sends[index].first_link + i]];
@@ -113,7 +113,7 @@ static void fill_mosaic(const mosaic *picture, ts_rect rect, ts_colour colour) {
 
 // A tile that does both is split: sending on the left, receiving on the right. `colours` are by
 // kind of bar.
-static void add_cell(const mosaic *picture, const ts_indexed_trace *sheet, ts_rect cell,
+static void add_cell(const mosaic *picture, const ts_indexed_trace *indexed, ts_rect cell,
                      uint32_t tile, uint32_t cycle, const ts_colour *colours) {
     fill_mosaic(picture, (ts_rect){cell.x - 1, cell.y - 1, cell.width + 1, cell.height + 1},
                 BORDER_COLOUR);
@@ -121,20 +121,21 @@ static void add_cell(const mosaic *picture, const ts_indexed_trace *sheet, ts_re
     cell.height--;
     bool busy = false;
     for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES; track++) {
-        uint32_t index = ts_bar_near(&sheet->bars, track, tile, cycle, 0);
+        uint32_t index = ts_bar_near(&indexed->bars, track, tile, cycle, 0);
         if (index != TS_NONE) {
             fill_mosaic(picture, busy ? ts_cut_right(&cell, floor(cell.width / 2)) : cell,
-                        colours[sheet->bars.items[track][index].kind]);
+                        colours[indexed->bars.items[track][index].kind]);
             busy = true;
         }
     }
     if (!busy) {
         fill_mosaic(picture, cell,
-                    cycle < ts_indexed_trace_row_cycles(sheet, tile) ? TS_PAPER : TS_ENDED_COLOUR);
+                    cycle < ts_indexed_trace_row_cycles(indexed, tile) ? TS_PAPER
+                                                                       : TS_ENDED_COLOUR);
     }
 }
 
-static void paint_cells(const ts_frame *frame, const map *m, const ts_indexed_trace *sheet,
+static void paint_cells(const ts_frame *frame, const map *m, const ts_indexed_trace *indexed,
                         uint32_t cycle) {
     // Paler than the bars, so that the wires stand out.
     ts_colour colours[TS_BAR_KIND_COUNT];
@@ -148,7 +149,7 @@ static void paint_cells(const ts_frame *frame, const map *m, const ts_indexed_tr
         TS_NEW_RAW(frame->arena, ts_colour, (size_t)(picture.box.width * picture.box.height));
     fill_mosaic(&picture, picture.box, TS_PANEL);
     for (uint32_t tile = 0; tile < m->tile_count; tile++) {
-        add_cell(&picture, sheet, cell_of(m, tile), tile, cycle, colours);
+        add_cell(&picture, indexed, cell_of(m, tile), tile, cycle, colours);
     }
     ts_draw_pixels(frame->cr, picture.box, picture.colours, (uint32_t)picture.box.width,
                    (uint32_t)picture.box.height);
@@ -284,17 +285,17 @@ static uint32_t cycle_to_show(const ts_frame *frame) {
 
 void ts_paint_die(const ts_frame *frame) {
     const ts_view *view = frame->view;
-    const ts_indexed_trace *sheet = view->sheets[ts_view_active_pane(view)];
+    const ts_indexed_trace *indexed = view->panes[ts_view_active_pane(view)];
     ts_rect room = view->layout.die;
     if (room.height == 0) {
         return;
     }
     map m = map_of(view);
     uint32_t cycle = cycle_to_show(frame);
-    paint_cells(frame, &m, sheet, cycle);
+    paint_cells(frame, &m, indexed, cycle);
     double spine = m.bounds.y - m.first.line * m.pitch.y - 1;
     ts_draw_across(frame->cr, m.bounds.x - 6, ts_rect_right(m.bounds) + 5, spine, TS_INK);
-    ts_wires wires = ts_wires_in_cycle(frame->arena, sheet, cycle);
+    ts_wires wires = ts_wires_in_cycle(frame->arena, indexed, cycle);
     paint_traffic(frame, &m, &wires);
     paint_numbers(frame, &m);
 
@@ -309,5 +310,5 @@ void ts_paint_die(const ts_frame *frame) {
     ts_draw_textf(frame->cr, font, ts_rect_right(room), y, "%s route%s%s%s",
                   TS_THOUSANDS(wires.count), ts_plural(wires.count),
                   view->pane_count > 1 ? " in " : "",
-                  view->pane_count > 1 ? sheet->subject.name : "");
+                  view->pane_count > 1 ? indexed->schedule.name : "");
 }

@@ -17,6 +17,6 @@ typedef struct {
 typedef TS_VECTOR(ts_wire) ts_wires;
 
 // For each item that leaves in a cycle, the tiles that will write it.
-ts_wires ts_wires_in_cycle(ts_arena *arena, const ts_indexed_trace *sheet, uint32_t cycle);
+ts_wires ts_wires_in_cycle(ts_arena *arena, const ts_indexed_trace *indexed, uint32_t cycle);
 
 #endif

@@ -24,30 +24,30 @@ static uint32_t write_of_item(const ts_trace *trace, const ts_trace_send *send, 
 }
 
 ts_hit ts_hit_on_bar(const ts_view *view, uint32_t pane, ts_bar_id bar, double cycle) {
-    const ts_indexed_trace *sheet = view->sheets[pane];
-    const ts_trace_send *send = &sheet->trace->sends[ts_bar_send(&sheet->bars, bar)];
-    const ts_bar *run = ts_bar_of(&sheet->bars, bar);
+    const ts_indexed_trace *indexed = view->panes[pane];
+    const ts_trace_send *send = &indexed->trace->sends[ts_bar_send(&indexed->bars, bar)];
+    const ts_bar *run = ts_bar_of(&indexed->bars, bar);
     ts_hit hit = ts_no_hit;
     hit.pane = pane;
     hit.bar = bar;
-    hit.tile = ts_bar_tile(&sheet->bars, bar);
+    hit.tile = ts_bar_tile(&indexed->bars, bar);
     hit.cycle = (uint32_t)fmin(fmax(cycle, run->start), run->end - 1);
     hit.write =
-        bar.track == TS_TRACK_WRITES ? bar.index : write_of_item(sheet->trace, send, hit.cycle);
+        bar.track == TS_TRACK_WRITES ? bar.index : write_of_item(indexed->trace, send, hit.cycle);
     if (hit.write != TS_NONE) {
-        hit.transfer = sheet->trace->writes[hit.write].transfer;
+        hit.transfer = indexed->trace->writes[hit.write].transfer;
     }
     return hit;
 }
 
 bool ts_fault_is_marked(const ts_view *view, uint32_t pane, const ts_fault *fault) {
     return fault->tile < TS_MAX_TILES && view->place_of[fault->tile] != TS_NONE &&
-           ts_fault_applies(view->sheets[pane], fault);
+           ts_fault_applies(view->panes[pane], fault);
 }
 
 ts_point ts_fault_point(const ts_view *view, uint32_t pane, const ts_fault *fault) {
     ts_bands bands = ts_view_bands(view);
-    double cycle = ts_fault_cycle(view->sheets[pane], fault) + 0.5;
+    double cycle = ts_fault_cycle(view->panes[pane], fault) + 0.5;
     double top = ts_view_tile_rect(view, pane, fault->tile).y;
     return (ts_point){ts_axis_position(&view->cycles, cycle), top + bands.controls.top / 2};
 }
@@ -66,11 +66,11 @@ static bool band_holds(ts_band band, double depth) {
 }
 
 static uint32_t fault_near(const ts_view *view, uint32_t pane, ts_point point) {
-    const ts_indexed_trace *sheet = view->sheets[pane];
+    const ts_indexed_trace *indexed = view->panes[pane];
     uint32_t nearest = TS_NONE;
     double reach = MARK_REACH;
-    for (uint32_t i = 0; i < sheet->fault_count; i++) {
-        const ts_fault *fault = &sheet->subject.verdict.faults[i];
+    for (uint32_t i = 0; i < indexed->fault_count; i++) {
+        const ts_fault *fault = &indexed->schedule.verdict.faults[i];
         if (ts_fault_is_marked(view, pane, fault)) {
             ts_point mark = ts_fault_point(view, pane, fault);
             double distance = fmax(fabs(mark.x - point.x), fabs(mark.y - point.y));
@@ -82,7 +82,7 @@ static uint32_t fault_near(const ts_view *view, uint32_t pane, ts_point point) {
 }
 
 static uint32_t control_near(const ts_view *view, const ts_hit *hit, double cycle, double depth) {
-    const ts_trace *trace = view->sheets[hit->pane]->trace;
+    const ts_trace *trace = view->panes[hit->pane]->trace;
     ts_bands bands = ts_view_bands(view);
     double reach = fmax(MARK_REACH / ts_axis_size(&view->cycles), 0.5);
     ts_stretch near = ts_controls_between(trace, hit->tile, cycle - reach - 1, cycle + reach);
@@ -99,7 +99,7 @@ static uint32_t control_near(const ts_view *view, const ts_hit *hit, double cycl
 }
 
 static ts_bar_id bar_near(const ts_view *view, const ts_hit *hit, double cycle, double depth) {
-    const ts_bars *bars = &view->sheets[hit->pane]->bars;
+    const ts_bars *bars = &view->panes[hit->pane]->bars;
     ts_bands bands = ts_view_bands(view);
     // A bar under the pointer beats a near one. Where bands are thin, so does one on another band.
     bool thin = ts_axis_size(&view->places) < THIN_TILE;
@@ -143,7 +143,7 @@ static ts_hit hit_in_plot(const ts_view *view, ts_hit hit, ts_point point) {
         hit.control = control_near(view, &other, cycle, depth);
     }
     if (hit.control != TS_NONE) {
-        hit.cycle = view->sheets[hit.pane]->trace->controls[hit.control].cycle;
+        hit.cycle = view->panes[hit.pane]->trace->controls[hit.control].cycle;
     }
     return hit;
 }
@@ -171,12 +171,12 @@ static ts_hit hit_in_pane(const ts_view *view, uint32_t pane, ts_point point) {
 }
 
 ts_hit ts_hit_on_fault(const ts_view *view, uint32_t pane, uint32_t index) {
-    const ts_fault *fault = &view->sheets[pane]->subject.verdict.faults[index];
+    const ts_fault *fault = &view->panes[pane]->schedule.verdict.faults[index];
     ts_hit hit = ts_no_hit;
     hit.pane = pane;
     hit.fault = index;
     hit.tile = fault->tile < ts_view_tile_count(view) ? fault->tile : TS_NONE;
-    hit.cycle = ts_fault_cycle(view->sheets[pane], fault);
+    hit.cycle = ts_fault_cycle(view->panes[pane], fault);
     hit.transfer = fault->transfer;
     return hit;
 }

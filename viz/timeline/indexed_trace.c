@@ -19,86 +19,88 @@ static const ts_trace *empty_trace(ts_arena *arena, const ts_phase *phase, uint3
     return TS_COPY(arena, ts_trace, &trace, 1);
 }
 
-static uint32_t choose_iteration(const ts_shown_schedule *subject, uint32_t asked) {
-    if (asked == TS_NONE && subject->verdict.fault_count > 0) {
-        asked = subject->verdict.faults[0].iteration;
+static uint32_t choose_iteration(const ts_shown_schedule *schedule, uint32_t asked) {
+    if (asked == TS_NONE && schedule->verdict.fault_count > 0) {
+        asked = schedule->verdict.faults[0].iteration;
     }
-    return asked == TS_NONE ? 0 : TS_MIN(asked, subject->phase->iterations - 1);
+    return asked == TS_NONE ? 0 : TS_MIN(asked, schedule->phase->iterations - 1);
 }
 
-static bool find_trace(ts_arena *arena, const ts_shown_schedule *subject, uint32_t iteration,
+static bool find_trace(ts_arena *arena, const ts_shown_schedule *schedule, uint32_t iteration,
                        const ts_trace **trace, ts_error *error) {
-    ts_verdict verdict = subject->verdict;
+    ts_verdict verdict = schedule->verdict;
     ts_replay_options options = {.trace = true, .trace_iteration = iteration};
-    if (!subject->rows) {
-        verdict.trace = empty_trace(arena, subject->phase, iteration);
+    if (!schedule->rows) {
+        verdict.trace = empty_trace(arena, schedule->phase, iteration);
     } else if ((!verdict.trace || verdict.trace->iteration != iteration) &&
-               !ts_replay(arena, subject->machine, subject->phase, subject->rows, &options,
+               !ts_replay(arena, schedule->machine, schedule->phase, schedule->rows, &options,
                           &verdict, error)) {
-        return TS_FAIL_AT(error, "%s: phase %u", subject->name, subject->phase->number);
+        return TS_FAIL_AT(error, "%s: phase %u", schedule->name, schedule->phase->number);
     }
     *trace = verdict.trace;
     return true;
 }
 
-static void link_writes(ts_arena *arena, ts_indexed_trace *sheet) {
-    uint32_t transfer_count = sheet->subject.phase->transfer_count;
+static void link_writes(ts_arena *arena, ts_indexed_trace *indexed) {
+    uint32_t transfer_count = indexed->schedule.phase->transfer_count;
     uint32_t *first = TS_NEW_RAW(arena, uint32_t, transfer_count);
-    uint32_t *next = TS_NEW_RAW(arena, uint32_t, sheet->trace->write_count);
+    uint32_t *next = TS_NEW_RAW(arena, uint32_t, indexed->trace->write_count);
     memset(first, 0xff, transfer_count * sizeof *first);
-    for (uint32_t i = sheet->trace->write_count; i-- > 0;) {
-        uint32_t transfer = sheet->trace->writes[i].transfer;
+    for (uint32_t i = indexed->trace->write_count; i-- > 0;) {
+        uint32_t transfer = indexed->trace->writes[i].transfer;
         next[i] = TS_NONE;
         if (transfer != TS_NONE) {
             next[i] = first[transfer];
             first[transfer] = i;
         }
     }
-    sheet->first_write = first;
-    sheet->next_write = next;
+    indexed->first_write = first;
+    indexed->next_write = next;
 }
 
-static uint32_t find_end(const ts_indexed_trace *sheet) {
-    uint32_t end = TS_MAX(sheet->trace->cycles, sheet->subject.lower_bound);
-    end = TS_MAX(end, sheet->receiving.steps[sheet->receiving.count - 1].cycle);
-    for (uint32_t i = 0; i < sheet->fault_count; i++) {
-        end = TS_MAX(end, ts_fault_cycle(sheet, &sheet->subject.verdict.faults[i]) + 1);
+static uint32_t find_end(const ts_indexed_trace *indexed) {
+    uint32_t end = TS_MAX(indexed->trace->cycles, indexed->schedule.lower_bound);
+    end = TS_MAX(end, indexed->receiving.steps[indexed->receiving.count - 1].cycle);
+    for (uint32_t i = 0; i < indexed->fault_count; i++) {
+        end = TS_MAX(end, ts_fault_cycle(indexed, &indexed->schedule.verdict.faults[i]) + 1);
     }
     return end;
 }
 
-bool ts_indexed_trace_build(ts_arena *arena, const ts_shown_schedule *subject, uint32_t iteration,
-                            ts_indexed_trace *sheet, ts_error *error) {
-    *sheet = (ts_indexed_trace){
-        .subject = *subject,
-        .fault_count = TS_MIN(subject->verdict.fault_count, TS_SHOWN_FAULTS),
-        .sizes = subject->rows ? ts_rows_measure(subject->rows) : (ts_row_sizes){0},
+bool ts_indexed_trace_build(ts_arena *arena, const ts_shown_schedule *schedule, uint32_t iteration,
+                            ts_indexed_trace *indexed, ts_error *error) {
+    *indexed = (ts_indexed_trace){
+        .schedule = *schedule,
+        .fault_count = TS_MIN(schedule->verdict.fault_count, TS_SHOWN_FAULTS),
+        .sizes = schedule->rows ? ts_rows_measure(schedule->rows) : (ts_row_sizes){0},
     };
-    if (!find_trace(arena, subject, choose_iteration(subject, iteration), &sheet->trace, error)) {
+    if (!find_trace(arena, schedule, choose_iteration(schedule, iteration), &indexed->trace,
+                    error)) {
         return false;
     }
-    sheet->bars = ts_bars_build(arena, sheet->trace);
-    sheet->sending = ts_usage_build(arena, &sheet->bars, TS_TRACK_SENDS, TS_TRACK_LENDS);
-    sheet->receiving = ts_usage_build(arena, &sheet->bars, TS_TRACK_WRITES, TS_TRACK_WRITES);
-    sheet->chain = ts_chain_find(arena, subject, &sheet->bars);
-    sheet->end = find_end(sheet);
-    link_writes(arena, sheet);
+    indexed->bars = ts_bars_build(arena, indexed->trace);
+    indexed->sending = ts_usage_build(arena, &indexed->bars, TS_TRACK_SENDS, TS_TRACK_LENDS);
+    indexed->receiving = ts_usage_build(arena, &indexed->bars, TS_TRACK_WRITES, TS_TRACK_WRITES);
+    indexed->chain = ts_chain_find(arena, schedule->machine, schedule->phase, &indexed->bars);
+    indexed->end = find_end(indexed);
+    link_writes(arena, indexed);
     return true;
 }
 
-uint32_t ts_indexed_trace_row_cycles(const ts_indexed_trace *sheet, uint32_t tile) {
-    return tile < sheet->trace->tile_count ? sheet->trace->row_cycles[tile] : 0;
+uint32_t ts_indexed_trace_row_cycles(const ts_indexed_trace *indexed, uint32_t tile) {
+    return tile < indexed->trace->tile_count ? indexed->trace->row_cycles[tile] : 0;
 }
 
-uint32_t ts_indexed_trace_items(const ts_indexed_trace *sheet, ts_track track, uint32_t tile) {
-    ts_stretch all = ts_bars_between(&sheet->bars, track, tile, 0, UINT32_MAX);
+uint32_t ts_indexed_trace_items(const ts_indexed_trace *indexed, ts_track track, uint32_t tile) {
+    ts_stretch all = ts_bars_between(&indexed->bars, track, tile, 0, UINT32_MAX);
     uint32_t items = 0;
     for (uint32_t i = all.first; i < all.end; i++) {
-        items += sheet->bars.items[track][i].end - sheet->bars.items[track][i].start;
+        items += indexed->bars.items[track][i].end - indexed->bars.items[track][i].start;
     }
     return items;
 }
 
-uint32_t ts_fault_cycle(const ts_indexed_trace *sheet, const ts_fault *fault) {
-    return fault->cycle != TS_NONE ? fault->cycle : ts_indexed_trace_row_cycles(sheet, fault->tile);
+uint32_t ts_fault_cycle(const ts_indexed_trace *indexed, const ts_fault *fault) {
+    return fault->cycle != TS_NONE ? fault->cycle
+                                   : ts_indexed_trace_row_cycles(indexed, fault->tile);
 }

@@ -1,4 +1,4 @@
-// One iteration of a subject, indexed so that a frame and a hit test are quick. It never changes.
+// One iteration of a schedule, indexed so that a frame and a hit test are quick. It never changes.
 #ifndef TS_VIZ_TIMELINE_INDEXED_TRACE_H
 #define TS_VIZ_TIMELINE_INDEXED_TRACE_H
 
@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct {
-    ts_shown_schedule subject;
+    ts_shown_schedule schedule;
     const ts_trace *trace; // empty if there are no rows
     uint32_t end;          // nothing happens from this cycle on
     uint32_t fault_count;  // of the verdict's, those that can be visited
@@ -24,19 +24,19 @@ typedef struct {
 } ts_indexed_trace;
 
 // With an iteration of TS_NONE, it takes that of the first fault, or else the first. One past the
-// phase's last means its last. The sheet points into the subject's phase, rows and verdict.
-bool ts_indexed_trace_build(ts_arena *arena, const ts_shown_schedule *subject, uint32_t iteration,
-                            ts_indexed_trace *sheet, ts_error *error);
+// phase's last means its last. The trace points into the schedule's phase, rows and verdict.
+bool ts_indexed_trace_build(ts_arena *arena, const ts_shown_schedule *schedule, uint32_t iteration,
+                            ts_indexed_trace *indexed, ts_error *error);
 
 // These take any tile of the machine.
-uint32_t ts_indexed_trace_row_cycles(const ts_indexed_trace *sheet, uint32_t tile);
-uint32_t ts_indexed_trace_items(const ts_indexed_trace *sheet, ts_track track, uint32_t tile);
+uint32_t ts_indexed_trace_row_cycles(const ts_indexed_trace *indexed, uint32_t tile);
+uint32_t ts_indexed_trace_items(const ts_indexed_trace *indexed, ts_track track, uint32_t tile);
 
 // Where a fault is drawn. One that has no cycle of its own goes at the end of its tile's row.
-uint32_t ts_fault_cycle(const ts_indexed_trace *sheet, const ts_fault *fault);
+uint32_t ts_fault_cycle(const ts_indexed_trace *indexed, const ts_fault *fault);
 
-static inline bool ts_fault_applies(const ts_indexed_trace *sheet, const ts_fault *fault) {
-    return fault->iteration == TS_NONE || fault->iteration == sheet->trace->iteration;
+static inline bool ts_fault_applies(const ts_indexed_trace *indexed, const ts_fault *fault) {
+    return fault->iteration == TS_NONE || fault->iteration == indexed->trace->iteration;
 }
 
 #endif

@@ -118,7 +118,7 @@ static void step_phase(ts_timeline *timeline, int step) {
 }
 
 static void step_iteration(ts_timeline *timeline, int step) {
-    uint32_t count = timeline->view.sheets[0]->subject.phase->iterations;
+    uint32_t count = timeline->view.panes[0]->schedule.phase->iterations;
     if (timeline->wanted.phase_index != timeline->shown.phase_index) {
         return; // the phase that is on its way has iterations of its own
     }

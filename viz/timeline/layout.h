@@ -28,7 +28,7 @@ typedef struct {
     ts_rect panel, die, notes; // the panel holds the other two
 } ts_layout;
 
-ts_layout ts_layout_of(ts_rect whole, const ts_indexed_trace *const *sheets, uint32_t pane_count,
+ts_layout ts_layout_of(ts_rect whole, const ts_indexed_trace *const *panes, uint32_t pane_count,
                        bool panel, bool status);
 
 #endif

@@ -13,12 +13,12 @@ enum {
     PATIENCE_MS = 300,
 };
 
-// A sheet and its memory. Only the loader's own thread counts the users.
+// A trace and its memory. Only the loader's own thread counts the users.
 typedef struct holding {
     ts_arena *arena;
     uint32_t users;
-    struct holding *base; // that holds the subject, if this is only another iteration of it
-    ts_indexed_trace sheet;
+    struct holding *base; // that holds the schedule, if this is only another iteration of it
+    ts_indexed_trace indexed;
 } holding;
 
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
     const ts_provider *provider;
     ts_request request;
     holding *known[TS_MAX_PANES]; // the same schedules, in some iteration; may be NULL
-    holding *made[TS_MAX_PANES];  // NULL where the known sheet will do
+    holding *made[TS_MAX_PANES];  // NULL where the known trace will do
     uint32_t pane;
     ts_arena *arena;
     bool succeeded;
@@ -70,22 +70,22 @@ static void release_all(holding *held[TS_MAX_PANES]) {
 // Unless an iteration is asked for, the first pane chooses one for both.
 static uint32_t iteration_for(const job *j) {
     const holding *first = j->made[0] ? j->made[0] : j->known[0];
-    return j->pane > 0 ? first->sheet.trace->iteration : j->request.iteration;
+    return j->pane > 0 ? first->indexed.trace->iteration : j->request.iteration;
 }
 
-static bool make_sheet(void *context, ts_error *error) {
+static bool make_indexed(void *context, ts_error *error) {
     job *j = context;
     holding *made = TS_NEW(j->arena, holding, 1);
     ts_request request = j->request;
-    ts_shown_schedule subject;
+    ts_shown_schedule schedule;
     request.iteration = iteration_for(j);
     if (j->known[j->pane]) {
-        subject = j->known[j->pane]->sheet.subject;
-    } else if (!j->provider->load(j->provider->context, j->arena, &request, j->pane, &subject,
+        schedule = j->known[j->pane]->indexed.schedule;
+    } else if (!j->provider->load(j->provider->context, j->arena, &request, j->pane, &schedule,
                                   error)) {
         return false;
     }
-    if (!ts_indexed_trace_build(j->arena, &subject, request.iteration, &made->sheet, error)) {
+    if (!ts_indexed_trace_build(j->arena, &schedule, request.iteration, &made->indexed, error)) {
         return false;
     }
     made->arena = j->arena;
@@ -96,14 +96,14 @@ static bool make_sheet(void *context, ts_error *error) {
 
 static bool load_pane(job *j) {
     const holding *known = j->known[j->pane];
-    if (known && known->sheet.trace->iteration == iteration_for(j)) {
+    if (known && known->indexed.trace->iteration == iteration_for(j)) {
         return true;
     }
     j->arena = ts_arena_new();
     if (!j->arena) {
         return TS_FAIL(&j->error, "out of memory");
     }
-    if (!ts_arena_guard(j->arena, make_sheet, j, &j->error)) {
+    if (!ts_arena_guard(j->arena, make_indexed, j, &j->error)) {
         ts_arena_free(j->arena);
         return false;
     }
@@ -120,8 +120,8 @@ static void *run_job(void *context) {
     return NULL;
 }
 
-// Waits for the job's thread, and gives the caller a share of each of its sheets.
-static void finish_job(job *j, holding *sheets[TS_MAX_PANES]) {
+// Waits for the job's thread, and gives the caller a share of each of its traces.
+static void finish_job(job *j, holding *panes[TS_MAX_PANES]) {
     pthread_join(j->thread, NULL);
     j->running = false;
     for (uint32_t pane = 0; pane < TS_MAX_PANES; pane++) {
@@ -129,15 +129,15 @@ static void finish_job(job *j, holding *sheets[TS_MAX_PANES]) {
         if (j->made[pane] && known) {
             j->made[pane]->base = share(known->base ? known->base : known);
         }
-        sheets[pane] = j->made[pane] ? j->made[pane] : share(known);
+        panes[pane] = j->made[pane] ? j->made[pane] : share(known);
     }
     release_all(j->known);
 }
 
 static void discard_job(job *j) {
-    holding *sheets[TS_MAX_PANES];
-    finish_job(j, sheets);
-    release_all(sheets);
+    holding *panes[TS_MAX_PANES];
+    finish_job(j, panes);
+    release_all(panes);
 }
 
 static void release_loader(void *resource) {
@@ -203,19 +203,19 @@ static bool start_job(ts_loader *loader, job *j, ts_error *error) {
 }
 
 static ts_next deliver(ts_loader *loader, job *j, ts_delivery *delivery, ts_error *error) {
-    holding *sheets[TS_MAX_PANES];
-    finish_job(j, sheets);
+    holding *panes[TS_MAX_PANES];
+    finish_job(j, panes);
     loader->waiting = false;
     if (!j->succeeded) {
-        release_all(sheets);
+        release_all(panes);
         *error = j->error;
         return TS_NEXT_ERROR;
     }
     delivery->request = loader->delivered = j->request;
     for (uint32_t pane = 0; pane < TS_MAX_PANES; pane++) {
         loader->retired[pane] = loader->shown[pane];
-        loader->shown[pane] = sheets[pane];
-        delivery->sheets[pane] = sheets[pane] ? &sheets[pane]->sheet : NULL;
+        loader->shown[pane] = panes[pane];
+        delivery->panes[pane] = panes[pane] ? &panes[pane]->indexed : NULL;
     }
     return TS_NEXT_ITEM;
 }

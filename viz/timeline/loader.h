@@ -25,13 +25,13 @@ typedef struct {
 
     // Called on other threads, perhaps on several at once, each with a guarded arena of its own.
     bool (*load)(void *context, ts_arena *arena, const ts_request *request, uint32_t pane,
-                 ts_shown_schedule *subject, ts_error *error);
+                 ts_shown_schedule *schedule, ts_error *error);
     void *context;
 } ts_provider;
 
 typedef struct {
     ts_request request;
-    const ts_indexed_trace *sheets[TS_MAX_PANES];
+    const ts_indexed_trace *panes[TS_MAX_PANES];
 } ts_delivery;
 
 typedef struct ts_loader ts_loader;
@@ -42,7 +42,7 @@ ts_loader *ts_loader_new(ts_arena *arena, const ts_provider *provider);
 // Only the latest request is answered. What it shares with the last delivery is not loaded again.
 void ts_loader_request(ts_loader *loader, const ts_request *request);
 
-// TS_NEXT_END means that there is no answer yet. The sheets of a delivery last until the poll that
+// TS_NEXT_END means that there is no answer yet. The traces of a delivery last until the poll that
 // follows the next delivery, so that a view can go from the one to the other.
 ts_next ts_loader_poll(ts_loader *loader, bool wait, ts_delivery *delivery, ts_error *error);
 

@@ -3,6 +3,7 @@ viz_sources += files(
   'bars.c',
   'captions.c',
   'chain.c',
+  'chain_text.c',
   'describe.c',
   'detail.c',
   'die.c',

@@ -22,19 +22,19 @@ void ts_view_select(ts_view *view, const ts_hit *hit) {
 
 // The hit on the first item that a transfer sends, or on its source tile if none arrives.
 static ts_hit hit_on_transfer(const ts_view *view, uint32_t pane, uint32_t transfer) {
-    const ts_indexed_trace *sheet = view->sheets[pane];
+    const ts_indexed_trace *indexed = view->panes[pane];
     const ts_trace_write *first = NULL;
-    for (uint32_t i = sheet->first_write[transfer]; i != TS_NONE; i = sheet->next_write[i]) {
-        const ts_trace_write *write = &sheet->trace->writes[i];
+    for (uint32_t i = indexed->first_write[transfer]; i != TS_NONE; i = indexed->next_write[i]) {
+        const ts_trace_write *write = &indexed->trace->writes[i];
         first = !first || write->send_cycle < first->send_cycle ? write : first;
     }
     ts_hit hit = ts_no_hit;
     hit.pane = pane;
-    hit.tile = sheet->subject.phase->transfers[transfer].source;
+    hit.tile = indexed->schedule.phase->transfers[transfer].source;
     if (first) {
         hit =
             ts_hit_on_bar(view, pane, (ts_bar_id){TS_TRACK_SENDS, first->send}, first->send_cycle);
-        hit.write = (uint32_t)(first - sheet->trace->writes);
+        hit.write = (uint32_t)(first - indexed->trace->writes);
     }
     hit.transfer = transfer;
     return hit;
@@ -51,7 +51,7 @@ void ts_view_reselect(ts_view *view, const ts_hit *old, bool same_rows) {
         hit = *old;
     } else if (same_rows && old->bar.index != TS_NONE) {
         // Runs may be cut differently in another iteration, so indices do not carry over.
-        const ts_bars *bars = &view->sheets[old->pane]->bars;
+        const ts_bars *bars = &view->panes[old->pane]->bars;
         ts_bar_id bar = {old->bar.track,
                          ts_bar_near(bars, old->bar.track, old->tile, old->cycle, 0)};
         hit = bar.index != TS_NONE ? ts_hit_on_bar(view, old->pane, bar, old->cycle) : hit;
@@ -101,9 +101,10 @@ static void bring_transfer(ts_view *view, uint32_t transfer) {
     double cycles[2] = {INFINITY, -INFINITY};
     double places[2] = {view->place_of[view->selection.tile], view->place_of[view->selection.tile]};
     for (uint32_t pane = 0; pane < view->pane_count; pane++) {
-        const ts_indexed_trace *sheet = view->sheets[pane];
-        for (uint32_t i = sheet->first_write[transfer]; i != TS_NONE; i = sheet->next_write[i]) {
-            const ts_trace_write *write = &sheet->trace->writes[i];
+        const ts_indexed_trace *indexed = view->panes[pane];
+        for (uint32_t i = indexed->first_write[transfer]; i != TS_NONE;
+             i = indexed->next_write[i]) {
+            const ts_trace_write *write = &indexed->trace->writes[i];
             cycles[0] = fmin(cycles[0], write->send_cycle);
             cycles[1] = fmax(cycles[1], write->cycle + write->items);
             if (view->place_of[write->tile] != TS_NONE) {
@@ -121,7 +122,7 @@ static void bring_transfer(ts_view *view, uint32_t transfer) {
 }
 
 bool ts_view_go_to_transfer(ts_view *view, ts_arena *arena, uint32_t transfer, ts_error *error) {
-    const ts_phase *phase = view->sheets[0]->subject.phase;
+    const ts_phase *phase = view->panes[0]->schedule.phase;
     if (transfer >= phase->transfer_count) {
         return TS_FAIL(error, "there is no transfer %u: phase %u has %u, counted from 0", transfer,
                        phase->number, phase->transfer_count);
@@ -134,7 +135,7 @@ bool ts_view_go_to_transfer(ts_view *view, ts_arena *arena, uint32_t transfer, t
 }
 
 bool ts_view_has_iteration(const ts_view *view, uint32_t iteration, ts_error *error) {
-    const ts_phase *phase = view->sheets[0]->subject.phase;
+    const ts_phase *phase = view->panes[0]->schedule.phase;
     return iteration < phase->iterations ||
            TS_FAIL(error, "there is no iteration %u: phase %u has %u, counted from 0", iteration,
                    phase->number, phase->iterations);
@@ -143,7 +144,7 @@ bool ts_view_has_iteration(const ts_view *view, uint32_t iteration, ts_error *er
 bool ts_view_has_cycle(const ts_view *view, uint32_t cycle, ts_error *error) {
     return cycle <= ts_view_end(view) ||
            TS_FAIL(error, "there is no cycle %u: phase %u ends in cycle %u", cycle,
-                   view->sheets[0]->subject.phase->number, ts_view_end(view));
+                   view->panes[0]->schedule.phase->number, ts_view_end(view));
 }
 
 bool ts_view_go_to_cycle(ts_view *view, uint32_t cycle, ts_error *error) {
@@ -156,7 +157,7 @@ bool ts_view_go_to_cycle(ts_view *view, uint32_t cycle, ts_error *error) {
 }
 
 static uint32_t count_faults(const ts_view *view) {
-    return view->sheets[0]->fault_count + (view->pane_count > 1 ? view->sheets[1]->fault_count : 0);
+    return view->panes[0]->fault_count + (view->pane_count > 1 ? view->panes[1]->fault_count : 0);
 }
 
 uint32_t ts_view_next_fault(const ts_view *view, int step) {
@@ -165,13 +166,13 @@ uint32_t ts_view_next_fault(const ts_view *view, int step) {
     if (selection->fault == TS_NONE) {
         return step > 0 ? 0 : total - 1;
     }
-    uint32_t current = selection->fault + (selection->pane > 0 ? view->sheets[0]->fault_count : 0);
+    uint32_t current = selection->fault + (selection->pane > 0 ? view->panes[0]->fault_count : 0);
     return (current + (step > 0 ? 1 : total - 1)) % total;
 }
 
 bool ts_view_go_to_fault(ts_view *view, ts_arena *arena, uint32_t number, ts_error *error) {
-    uint32_t phase = view->sheets[0]->subject.phase->number;
-    uint32_t in_first = view->sheets[0]->fault_count;
+    uint32_t phase = view->panes[0]->schedule.phase->number;
+    uint32_t in_first = view->panes[0]->fault_count;
     if (count_faults(view) == 0) {
         return TS_FAIL(error, "phase %u has no faults", phase);
     }

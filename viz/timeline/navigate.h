@@ -1,4 +1,4 @@
-// Selecting, going to things, and moving the cursor. The view must have a sheet.
+// Selecting, going to things, and moving the cursor. The view must have a trace.
 #ifndef TS_VIZ_TIMELINE_NAVIGATE_H
 #define TS_VIZ_TIMELINE_NAVIGATE_H
 
@@ -7,7 +7,7 @@
 // Selects what was hit, or nothing, and puts the cursor on it.
 void ts_view_select(ts_view *view, const ts_hit *hit);
 
-// Carries a selection over to new sheets of the same phase.
+// Carries a selection over to new traces of the same phase.
 void ts_view_reselect(ts_view *view, const ts_hit *old, bool same_rows);
 
 // Each selects its target and brings it into view, or fails and changes nothing.

@@ -15,7 +15,7 @@ enum {
 typedef struct {
     ts_arena *arena;
     const ts_view *view;
-    const ts_indexed_trace *sheet;
+    const ts_indexed_trace *indexed;
     uint32_t most_destinations;
     ts_notes notes;
 } writer;
@@ -40,10 +40,10 @@ static void note_destination(writer *w, const ts_destination *destination) {
 
 // A destination on `tile` comes first, however long the list is.
 static void note_transfer(writer *w, uint32_t index, uint32_t tile) {
-    const ts_phase *phase = w->sheet->subject.phase;
+    const ts_phase *phase = w->indexed->schedule.phase;
     const ts_transfer *transfer = &phase->transfers[index];
     const ts_destination *destinations = ts_destinations(phase, transfer);
-    uint32_t iteration = w->sheet->trace->iteration;
+    uint32_t iteration = w->indexed->trace->iteration;
     note(w, TS_NOTE_HEADING, "Transfer %u: %s", index,
          ts_counted(w->arena, transfer->words, "word"));
     note(w, TS_NOTE_TEXT, "from tile %u at 0x%x%s", transfer->source,
@@ -70,7 +70,7 @@ static void note_transfer(writer *w, uint32_t index, uint32_t tile) {
 }
 
 static void note_bar(writer *w, const ts_hit *hit) {
-    const ts_bar *bar = ts_bar_of(&w->sheet->bars, hit->bar);
+    const ts_bar *bar = ts_bar_of(&w->indexed->bars, hit->bar);
     if (hit->transfer != TS_NONE) {
         note_transfer(w, hit->transfer, hit->tile);
     } else {
@@ -79,11 +79,11 @@ static void note_bar(writer *w, const ts_hit *hit) {
     }
     note(w, TS_NOTE_ASIDE, "Tile %u: %s in %s", hit->tile, ts_bar_styles[bar->kind].name,
          cycles_text(w->arena, bar->start, bar->end));
-    uint32_t address = ts_item_address(w->sheet, hit->bar, hit->cycle);
+    uint32_t address = ts_item_address(w->indexed, hit->bar, hit->cycle);
     if (hit->bar.track == TS_TRACK_WRITES) {
-        const ts_trace_write *write = &w->sheet->trace->writes[hit->write];
+        const ts_trace_write *write = &w->indexed->trace->writes[hit->write];
         note(w, TS_NOTE_ASIDE, "It left tile %u in cycle %s, %u cycles before",
-             w->sheet->trace->sends[write->send].tile, TS_THOUSANDS(write->send_cycle),
+             w->indexed->trace->sends[write->send].tile, TS_THOUSANDS(write->send_cycle),
              write->cycle - write->send_cycle);
     }
     if (address != TS_NONE) {
@@ -93,21 +93,22 @@ static void note_bar(writer *w, const ts_hit *hit) {
 }
 
 static void note_tile(writer *w, uint32_t tile) {
-    const ts_rows *rows = w->sheet->subject.rows;
-    uint32_t lent = ts_indexed_trace_items(w->sheet, TS_TRACK_LENDS, tile);
+    const ts_rows *rows = w->indexed->schedule.rows;
+    uint32_t lent = ts_indexed_trace_items(w->indexed, TS_TRACK_LENDS, tile);
     note(w, TS_NOTE_HEADING, "Tile %u", tile);
     note(w, TS_NOTE_TEXT, "sends %s, receives %s",
-         ts_counted(w->arena, ts_indexed_trace_items(w->sheet, TS_TRACK_SENDS, tile), "item"),
-         TS_THOUSANDS(ts_indexed_trace_items(w->sheet, TS_TRACK_WRITES, tile)));
+         ts_counted(w->arena, ts_indexed_trace_items(w->indexed, TS_TRACK_SENDS, tile), "item"),
+         TS_THOUSANDS(ts_indexed_trace_items(w->indexed, TS_TRACK_WRITES, tile)));
     if (lent > 0) {
         note(w, TS_NOTE_TEXT, "lends its lane for %s", ts_counted(w->arena, lent, "cycle"));
     }
     if (rows && tile < rows->tile_count) {
         note(w, TS_NOTE_TEXT, "its row has %s and lasts %s",
              ts_counted(w->arena, ts_row_bytes(&rows->tiles[tile]), "byte"),
-             ts_counted(w->arena, ts_indexed_trace_row_cycles(w->sheet, tile), "cycle"));
+             ts_counted(w->arena, ts_indexed_trace_row_cycles(w->indexed, tile), "cycle"));
     }
-    note(w, TS_NOTE_ASIDE, "Physical number %u", w->sheet->subject.machine->tiles[tile].physical);
+    note(w, TS_NOTE_ASIDE, "Physical number %u",
+         w->indexed->schedule.machine->tiles[tile].physical);
 }
 
 static void note_origin(writer *w, const char *verb, ts_origin origin) {
@@ -117,7 +118,7 @@ static void note_origin(writer *w, const char *verb, ts_origin origin) {
 }
 
 static void note_fault(writer *w, uint32_t index) {
-    const ts_verdict *verdict = &w->sheet->subject.verdict;
+    const ts_verdict *verdict = &w->indexed->schedule.verdict;
     const ts_fault *fault = &verdict->faults[index];
     note(w, TS_NOTE_ALERT, "%s (%u of %s)", ts_rule_name(fault->rule), index + 1,
          TS_THOUSANDS(verdict->total_faults));
@@ -135,13 +136,13 @@ static void note_fault(writer *w, uint32_t index) {
 }
 
 static void note_usage(writer *w, uint32_t cycle) {
-    const ts_usage usages[] = {w->sheet->sending, w->sheet->receiving};
+    const ts_usage usages[] = {w->indexed->sending, w->indexed->receiving};
     const char *verbs[] = {"sending", "receiving"};
     note(w, TS_NOTE_HEADING, "Cycle %s", TS_THOUSANDS(cycle));
     for (size_t i = 0; i < TS_COUNT(usages); i++) {
         double busy = ts_usage_mean(&usages[i], cycle, cycle + 1.0);
         note(w, TS_NOTE_TEXT, "%s %s (%.0f%%)", ts_counted(w->arena, (uint64_t)busy, "tile"),
-             verbs[i], 100 * busy / w->sheet->trace->tile_count);
+             verbs[i], 100 * busy / w->indexed->trace->tile_count);
     }
 }
 
@@ -155,7 +156,7 @@ static void note_hit(writer *w, const ts_hit *hit) {
         note_transfer(w, hit->transfer, hit->tile);
     } else if (hit->control != TS_NONE) {
         note(w, TS_NOTE_HEADING, "%s",
-             ts_control_label(w->arena, &w->sheet->trace->controls[hit->control]));
+             ts_control_label(w->arena, &w->indexed->trace->controls[hit->control]));
         note(w, TS_NOTE_TEXT, "on tile %u in cycle %s", hit->tile, TS_THOUSANDS(hit->cycle));
     } else if (hit->fault == TS_NONE && hit->tile != TS_NONE) {
         note_tile(w, hit->tile);
@@ -168,17 +169,17 @@ ts_notes ts_hover_notes(ts_arena *arena, const ts_view *view, const ts_hit *hit)
     if (hit->pane == TS_NONE) {
         return (ts_notes){0};
     }
-    writer w = {arena, view, view->sheets[hit->pane], .most_destinations = TOOLTIP_DESTINATIONS};
+    writer w = {arena, view, view->panes[hit->pane], .most_destinations = TOOLTIP_DESTINATIONS};
     note_hit(&w, hit);
     return w.notes;
 }
 
-// The start of a walk along a row as it is in the sheet's iteration.
+// The start of a walk along a row as it is in the trace's iteration.
 static ts_listing listing_of(const writer *w, uint32_t tile) {
-    const ts_row *row = &w->sheet->subject.rows->tiles[tile];
-    uint32_t iteration = w->sheet->trace->iteration;
+    const ts_row *row = &w->indexed->schedule.rows->tiles[tile];
+    uint32_t iteration = w->indexed->trace->iteration;
     return (ts_listing){
-        .machine = w->sheet->subject.machine,
+        .machine = w->indexed->schedule.machine,
         .tile = tile,
         .words = ts_row_patched(w->arena, row, iteration),
         .word_count = row->word_count,
@@ -203,13 +204,13 @@ static uint32_t selected_word(const writer *w, uint32_t cycle) {
     if (hit->cycle != cycle) {
         return TS_NONE;
     }
-    return hit->control != TS_NONE ? w->sheet->trace->controls[hit->control].word
-           : hit->fault != TS_NONE ? w->sheet->subject.verdict.faults[hit->fault].word
+    return hit->control != TS_NONE ? w->indexed->trace->controls[hit->control].word
+           : hit->fault != TS_NONE ? w->indexed->schedule.verdict.faults[hit->fault].word
                                    : TS_NONE;
 }
 
 static void note_row(writer *w, uint32_t tile, uint32_t cycle) {
-    const ts_rows *rows = w->sheet->subject.rows;
+    const ts_rows *rows = w->indexed->schedule.rows;
     note(w, TS_NOTE_HEADING, "Tile %u's row in cycle %s", tile, TS_THOUSANDS(cycle));
     if (!rows || tile >= rows->tile_count || !rows->tiles[tile].listed) {
         note(w, TS_NOTE_ASIDE, rows ? "The tile is idle." : "The schedule has no rows.");
@@ -230,13 +231,13 @@ static void note_row(writer *w, uint32_t tile, uint32_t cycle) {
 }
 
 static void note_chain(writer *w) {
-    const ts_chain *chain = &w->sheet->chain;
+    const ts_chain *chain = &w->indexed->chain;
     uint32_t waits[TS_WAIT_COUNT] = {0};
     uint32_t *links_on = TS_NEW(w->arena, uint32_t, TS_MAX_TILES);
     uint32_t busiest = 0;
     uint64_t slack = 0;
     for (uint32_t i = 0; i < chain->count; i++) {
-        uint32_t tile = ts_bar_tile(&w->sheet->bars, chain->links[i].held);
+        uint32_t tile = ts_bar_tile(&w->indexed->bars, chain->links[i].held);
         busiest = ++links_on[tile] > links_on[busiest] ? tile : busiest;
         waits[chain->links[i].wait]++;
         slack += chain->links[i].slack;
@@ -256,26 +257,26 @@ static void note_chain(writer *w) {
 }
 
 static void note_overview(writer *w) {
-    const ts_trace *trace = w->sheet->trace;
+    const ts_trace *trace = w->indexed->trace;
     uint32_t last = 0;
     for (uint32_t tile = 0; tile < trace->tile_count; tile++) {
         last = trace->row_cycles[tile] > trace->row_cycles[last] ? tile : last;
     }
-    note(w, TS_NOTE_HEADING, "%s", w->sheet->subject.name);
+    note(w, TS_NOTE_HEADING, "%s", w->indexed->schedule.name);
     note(w, TS_NOTE_TEXT, "%s and %s", ts_counted(w->arena, trace->send_count, "send"),
          ts_counted(w->arena, trace->write_count, "receive"));
     if (trace->cycles > 0) {
         double percent = 100.0 / trace->tile_count;
         note(w, TS_NOTE_TEXT, "on average %.0f%% send and %.0f%% receive",
-             ts_usage_mean(&w->sheet->sending, 0, trace->cycles) * percent,
-             ts_usage_mean(&w->sheet->receiving, 0, trace->cycles) * percent);
+             ts_usage_mean(&w->indexed->sending, 0, trace->cycles) * percent,
+             ts_usage_mean(&w->indexed->receiving, 0, trace->cycles) * percent);
         note(w, TS_NOTE_TEXT, "tile %u ends last", last);
     }
 }
 
 ts_notes ts_panel_notes(ts_arena *arena, const ts_view *view) {
     const ts_hit *selection = &view->selection;
-    writer w = {arena, view, view->sheets[ts_view_active_pane(view)],
+    writer w = {arena, view, view->panes[ts_view_active_pane(view)],
                 .most_destinations =
                     view->height >= 780 ? PANEL_DESTINATIONS : TOOLTIP_DESTINATIONS};
     if (selection->pane != TS_NONE) {
@@ -285,7 +286,7 @@ ts_notes ts_panel_notes(ts_arena *arena, const ts_view *view) {
         note_row(&w, selection->tile, (uint32_t)view->cursor);
     }
     for (uint32_t pane = 0; pane < view->pane_count; pane++) {
-        w.sheet = view->sheets[pane];
+        w.indexed = view->panes[pane];
         if (selection->pane == TS_NONE) {
             note_overview(&w);
         }

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const ts_frame *frame;
     uint32_t pane;
-    const ts_indexed_trace *sheet;
+    const ts_indexed_trace *indexed;
     ts_rect plot;
     ts_bands bands;
     ts_spotlight spotlight;
@@ -32,8 +32,8 @@ typedef struct {
 } highlight;
 
 static patch patch_of_bar(const highlight *h, ts_bar_id id) {
-    const ts_bar *bar = ts_bar_of(&h->sheet->bars, id);
-    return (patch){ts_bar_tile(&h->sheet->bars, id), id.track, bar->start, bar->end, bar->kind};
+    const ts_bar *bar = ts_bar_of(&h->indexed->bars, id);
+    return (patch){ts_bar_tile(&h->indexed->bars, id), id.track, bar->start, bar->end, bar->kind};
 }
 
 static bool is_shown(const highlight *h, patch p) {
@@ -102,7 +102,7 @@ static void add_wires(highlight *h, patch sent, const patch *written, uint32_t c
 
 // The part of its send that a write takes.
 static patch sent_patch(const highlight *h, uint32_t index) {
-    const ts_trace_write *write = &h->sheet->trace->writes[index];
+    const ts_trace_write *write = &h->indexed->trace->writes[index];
     patch sent = patch_of_bar(h, (ts_bar_id){TS_TRACK_SENDS, write->send});
     sent.from = write->send_cycle;
     sent.to = write->send_cycle + write->items;
@@ -132,7 +132,8 @@ static void add_writes(highlight *h, const uint32_t *writes, uint32_t count) {
 
 static void add_transfer(highlight *h, uint32_t transfer) {
     ts_indices writes = {0};
-    for (uint32_t i = h->sheet->first_write[transfer]; i != TS_NONE; i = h->sheet->next_write[i]) {
+    for (uint32_t i = h->indexed->first_write[transfer]; i != TS_NONE;
+         i = h->indexed->next_write[i]) {
         *TS_PUSH(h->frame->arena, &writes) = i;
     }
     add_writes(h, writes.items, writes.count);
@@ -144,8 +145,8 @@ static void add_selection(highlight *h) {
     if (selection->transfer != TS_NONE) {
         add_transfer(h, selection->transfer);
     } else if (selection->pane == h->pane && selection->bar.index != TS_NONE) {
-        const ts_trace *trace = h->sheet->trace;
-        const ts_trace_send *send = &trace->sends[ts_bar_send(&h->sheet->bars, selection->bar)];
+        const ts_trace *trace = h->indexed->trace;
+        const ts_trace_send *send = &trace->sends[ts_bar_send(&h->indexed->bars, selection->bar)];
         add_patch(h, patch_of_bar(h, selection->bar));
         add_writes(h, trace->links + send->first_link, send->link_count);
     }
@@ -156,9 +157,9 @@ static void add_chain(highlight *h) {
     const ts_axis *cycles = &h->frame->view->cycles;
     double grain = cycles->span / fmin(cycles->length, MOST_LINKS);
     double drawn = INFINITY;
-    for (uint32_t i = 0; i < h->sheet->chain.count; i++) {
-        const ts_link *link = &h->sheet->chain.links[i];
-        const ts_bar *held = ts_bar_of(&h->sheet->bars, link->held);
+    for (uint32_t i = 0; i < h->indexed->chain.count; i++) {
+        const ts_link *link = &h->indexed->chain.links[i];
+        const ts_bar *held = ts_bar_of(&h->indexed->bars, link->held);
         if (held->end - held->start < grain && fabs(held->start - drawn) < grain) {
             continue;
         }
@@ -170,7 +171,7 @@ static void add_chain(highlight *h) {
             add_patch(h, ends[0]);
         } else {
             add_patch(h, ends[0]);
-            ts_bar_id send = {TS_TRACK_SENDS, ts_bar_send(&h->sheet->bars, link->held)};
+            ts_bar_id send = {TS_TRACK_SENDS, ts_bar_send(&h->indexed->bars, link->held)};
             add_patch(h, ends[1]);
             add_patch(h, patch_of_bar(h, send));
             add_wires(h, patch_of_bar(h, send), ends, 2);
@@ -212,7 +213,7 @@ ts_spotlight ts_paint_highlights(const ts_frame *frame, uint32_t pane) {
     highlight h = {
         .frame = frame,
         .pane = pane,
-        .sheet = view->sheets[pane],
+        .indexed = view->panes[pane],
         .plot = view->layout.panes[pane].plot,
         .bands = ts_view_bands(view),
     };
@@ -251,10 +252,10 @@ void ts_paint_fault_mark(cairo_t *cr, ts_point centre, double radius, ts_status 
 
 void ts_paint_faults(const ts_frame *frame, uint32_t pane) {
     const ts_view *view = frame->view;
-    const ts_indexed_trace *sheet = view->sheets[pane];
-    const ts_fault *faults = sheet->subject.verdict.faults;
+    const ts_indexed_trace *indexed = view->panes[pane];
+    const ts_fault *faults = indexed->schedule.verdict.faults;
     ts_rect plot = view->layout.panes[pane].plot;
-    if (sheet->fault_count == 0) {
+    if (indexed->fault_count == 0) {
         return;
     }
     // One mark stands for all the faults in its cell of a grid.
@@ -262,7 +263,7 @@ void ts_paint_faults(const ts_frame *frame, uint32_t pane) {
     size_t columns = (size_t)(plot.width / spacing) + 1;
     bool *taken = TS_NEW(frame->arena, bool, ((size_t)(plot.height / spacing) + 1) * columns);
     uint32_t marks = 0;
-    for (uint32_t i = 0; i < sheet->fault_count && marks < MOST_MARKS; i++) {
+    for (uint32_t i = 0; i < indexed->fault_count && marks < MOST_MARKS; i++) {
         if (!ts_fault_is_marked(view, pane, &faults[i])) {
             continue;
         }

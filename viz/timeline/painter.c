@@ -52,7 +52,7 @@ static void paint_pane(const ts_frame *frame, uint32_t pane, ts_layer *layer) {
     ts_paint_limits(frame, pane);
 }
 
-static void paint_sheets(ts_painter *painter, const ts_frame *frame) {
+static void paint_panes(ts_painter *painter, const ts_frame *frame) {
     const ts_view *view = frame->view;
     for (uint32_t pane = 0; pane < view->pane_count; pane++) {
         paint_pane(frame, pane, &painter->layers[pane]);
@@ -85,7 +85,7 @@ void ts_paint(ts_painter *painter, const ts_view *view, cairo_t *cr) {
     ts_paint_header(&frame);
     ts_paint_status(&frame);
     if (view->pane_count > 0) {
-        paint_sheets(painter, &frame);
+        paint_panes(painter, &frame);
         ts_paint_tooltip(&frame);
     } else {
         ts_font font = {

@@ -30,7 +30,7 @@ typedef struct {
     ts_json_writer *json;
     ts_arena *arena;
     const ts_view *view;
-    const ts_indexed_trace *sheet;
+    const ts_indexed_trace *indexed;
     uint32_t process, place_count;
     ts_range cycles;
     bool *named; // by thread
@@ -68,8 +68,8 @@ static bool has_cycles(const process *p, uint32_t start, uint32_t end) {
 }
 
 static bool has_bar(const process *p, ts_bar_id id) {
-    const ts_bar *bar = ts_bar_of(&p->sheet->bars, id);
-    return has_tile(p, ts_bar_tile(&p->sheet->bars, id)) && has_cycles(p, bar->start, bar->end) &&
+    const ts_bar *bar = ts_bar_of(&p->indexed->bars, id);
+    return has_tile(p, ts_bar_tile(&p->indexed->bars, id)) && has_cycles(p, bar->start, bar->end) &&
            p->view->filter != (id.track == TS_TRACK_WRITES ? TS_SHOW_SENDS : TS_SHOW_RECEIVES);
 }
 
@@ -129,13 +129,13 @@ static uint32_t use_thread(const process *p, uint32_t tile, uint32_t kind) {
 }
 
 static void put_bar(const process *p, ts_bar_id id, uint32_t thread) {
-    const ts_trace *trace = p->sheet->trace;
-    const ts_bar *bar = ts_bar_of(&p->sheet->bars, id);
-    const ts_trace_send *send = &trace->sends[ts_bar_send(&p->sheet->bars, id)];
+    const ts_trace *trace = p->indexed->trace;
+    const ts_bar *bar = ts_bar_of(&p->indexed->bars, id);
+    const ts_trace_send *send = &trace->sends[ts_bar_send(&p->indexed->bars, id)];
     uint32_t transfer =
         id.track == TS_TRACK_WRITES ? trace->writes[id.index].transfer : send->transfer;
-    uint32_t address = ts_item_address(p->sheet, id, bar->start);
-    begin_timed(p, ts_bar_styles[bar->kind].name, ts_peer_label(p->arena, p->sheet, id), thread,
+    uint32_t address = ts_item_address(p->indexed, id, bar->start);
+    begin_timed(p, ts_bar_styles[bar->kind].name, ts_peer_label(p->arena, p->indexed, id), thread,
                 bar->start, bar->end - bar->start);
     if (transfer != TS_NONE) {
         ts_json_put_number(p->json, "transfer", transfer);
@@ -160,7 +160,7 @@ static void put_flow_end(const process *p, const char *type, uint32_t thread, ui
 }
 
 static void put_write(const process *p, uint32_t index, uint32_t busy_until[WRITE_THREADS]) {
-    const ts_trace_write *write = &p->sheet->trace->writes[index];
+    const ts_trace_write *write = &p->indexed->trace->writes[index];
     uint32_t spill = 0;
     while (spill + 1 < WRITE_THREADS && busy_until[spill] > write->cycle) {
         spill++;
@@ -169,7 +169,7 @@ static void put_write(const process *p, uint32_t index, uint32_t busy_until[WRIT
     uint32_t thread = use_thread(p, write->tile, THREAD_WRITES + spill);
     put_bar(p, (ts_bar_id){TS_TRACK_WRITES, index}, thread);
     if (has_bar(p, (ts_bar_id){TS_TRACK_SENDS, write->send})) {
-        uint32_t sender = use_thread(p, p->sheet->trace->sends[write->send].tile, THREAD_SENDS);
+        uint32_t sender = use_thread(p, p->indexed->trace->sends[write->send].tile, THREAD_SENDS);
         p->file->flow_count++;
         put_flow_end(p, "s", sender, write->send_cycle);
         put_flow_end(p, "f", thread, write->cycle);
@@ -178,7 +178,7 @@ static void put_write(const process *p, uint32_t index, uint32_t busy_until[WRIT
 
 static void put_track(const process *p, ts_track track, uint32_t tile) {
     uint32_t busy_until[WRITE_THREADS] = {0};
-    ts_stretch all = ts_bars_between(&p->sheet->bars, track, tile, 0, UINT32_MAX);
+    ts_stretch all = ts_bars_between(&p->indexed->bars, track, tile, 0, UINT32_MAX);
     for (ts_bar_id id = {track, all.first}; id.index < all.end; id.index++) {
         if (has_bar(p, id) && track == TS_TRACK_WRITES) {
             put_write(p, id.index, busy_until);
@@ -190,7 +190,7 @@ static void put_track(const process *p, ts_track track, uint32_t tile) {
 }
 
 static void put_controls(const process *p, uint32_t tile) {
-    const ts_trace *trace = p->sheet->trace;
+    const ts_trace *trace = p->indexed->trace;
     ts_stretch chosen = ts_controls_between(trace, tile, p->cycles.first, p->cycles.last + 1.0);
     for (uint32_t i = chosen.first; i < chosen.end; i++) {
         begin_timed(p, "control", ts_control_label(p->arena, &trace->controls[i]),
@@ -201,24 +201,24 @@ static void put_controls(const process *p, uint32_t tile) {
 
 // The phase as a whole, its lower bound and its faults.
 static void put_summary(const process *p) {
-    const ts_shown_schedule *subject = &p->sheet->subject;
+    const ts_shown_schedule *schedule = &p->indexed->schedule;
     put_name(p, "process_name", PHASE_THREAD,
              ts_format(p->arena, "%s, %s (1 µs = 1 cycle)", ts_phase_label(p->arena, p->view),
-                       subject->name));
+                       schedule->name));
     put_name(p, "thread_name", PHASE_THREAD, "bound, end and faults");
-    begin_timed(p, "phase", "lower bound", PHASE_THREAD, subject->lower_bound, 0);
+    begin_timed(p, "phase", "lower bound", PHASE_THREAD, schedule->lower_bound, 0);
     end_with_arguments(p);
-    begin_timed(p, "phase", "end", PHASE_THREAD, p->sheet->trace->cycles, 0);
-    ts_json_put_string(p->json, "status", ts_status_name(subject->verdict.status));
+    begin_timed(p, "phase", "end", PHASE_THREAD, p->indexed->trace->cycles, 0);
+    ts_json_put_string(p->json, "status", ts_status_name(schedule->verdict.status));
     end_with_arguments(p);
-    for (uint32_t i = 0; i < p->sheet->fault_count; i++) {
-        const ts_fault *fault = &subject->verdict.faults[i];
-        uint32_t cycle = ts_fault_cycle(p->sheet, fault);
-        if (ts_fault_applies(p->sheet, fault) && has_cycles(p, cycle, cycle + 1) &&
+    for (uint32_t i = 0; i < p->indexed->fault_count; i++) {
+        const ts_fault *fault = &schedule->verdict.faults[i];
+        uint32_t cycle = ts_fault_cycle(p->indexed, fault);
+        if (ts_fault_applies(p->indexed, fault) && has_cycles(p, cycle, cycle + 1) &&
             (fault->tile == TS_NONE || has_tile(p, fault->tile))) {
             begin_timed(p, "fault", ts_rule_name(fault->rule), PHASE_THREAD, cycle, 0);
             ts_json_put_string(p->json, "fault",
-                               ts_fault_summary(p->arena, subject->phase->number, fault));
+                               ts_fault_summary(p->arena, schedule->phase->number, fault));
             end_with_arguments(p);
         }
     }
@@ -232,7 +232,7 @@ void ts_perfetto_add(ts_perfetto *file, const ts_view *view, uint32_t tile_limit
             .json = file->json,
             .arena = scratch,
             .view = view,
-            .sheet = view->sheets[pane],
+            .indexed = view->panes[pane],
             .process = ++file->process_count,
             .place_count =
                 tile_limit > 0 ? TS_MIN(tile_limit, view->place_count) : view->place_count,

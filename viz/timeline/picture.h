@@ -7,7 +7,7 @@
 
 // Writes a .png, .svg or .pdf, whose heading is `title` (which may be empty) and the phase's
 // number. The arena is used only for the time of the call. Threads may call it at once.
-bool ts_timeline_picture(ts_arena *arena, const ts_shown_schedule *subject, const char *title,
+bool ts_timeline_picture(ts_arena *arena, const ts_shown_schedule *schedule, const char *title,
                          const char *path, ts_picture_size size, ts_error *error);
 
 #endif

@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     ts_arena *arena;
     const ts_view *view;
-    const ts_indexed_trace *sheet;
+    const ts_indexed_trace *indexed;
     ts_bands bands;
     uint32_t *image;
     uint32_t width, height;
@@ -101,9 +101,9 @@ static void add_seams(raster *r, const ts_bar *bars, uint32_t count) {
 
 static void add_track(raster *r, ts_track track, uint32_t tile) {
     const ts_axis *cycles = &r->view->cycles;
-    const ts_bar *bars = r->sheet->bars.items[track];
+    const ts_bar *bars = r->indexed->bars.items[track];
     ts_stretch seen =
-        ts_bars_between(&r->sheet->bars, track, tile, cycles->start, ts_axis_end(cycles));
+        ts_bars_between(&r->indexed->bars, track, tile, cycles->start, ts_axis_end(cycles));
     int32_t covered = 0;
     for (uint32_t i = seen.first; i < seen.end; i++) {
         const ts_bar *bar = &bars[i];
@@ -127,7 +127,7 @@ static void add_track(raster *r, ts_track track, uint32_t tile) {
 
 static void add_ending(raster *r, uint32_t tile) {
     uint32_t x =
-        (uint32_t)nearest_pixel(step_of(r, ts_indexed_trace_row_cycles(r->sheet, tile))) / STEPS;
+        (uint32_t)nearest_pixel(step_of(r, ts_indexed_trace_row_cycles(r->indexed, tile))) / STEPS;
     r->endings[x]++;
     mark_changed(r, x);
 }
@@ -263,7 +263,7 @@ void ts_raster_plot(ts_arena *arena, const ts_view *view, uint32_t pane, cairo_s
     raster r = {
         .arena = arena,
         .view = view,
-        .sheet = view->sheets[pane],
+        .indexed = view->panes[pane],
         .bands = ts_view_bands(view),
         .image = (uint32_t *)cairo_image_surface_get_data(image),
         .width = (uint32_t)cairo_image_surface_get_width(image),

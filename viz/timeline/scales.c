@@ -83,8 +83,8 @@ void ts_paint_gutter(const ts_frame *frame, uint32_t pane) {
 }
 
 // Columns rise from the strip's middle line, or hang from it. One that is not empty always shows.
-static void paint_usage(const ts_frame *frame, const ts_indexed_trace *sheet, const ts_usage *usage,
-                        ts_rect half, bool rising) {
+static void paint_usage(const ts_frame *frame, const ts_indexed_trace *indexed,
+                        const ts_usage *usage, ts_rect half, bool rising) {
     const ts_axis *cycles = &frame->view->cycles;
     uint32_t columns = (uint32_t)fmin(half.width * frame->scale, 4096);
     double unit = half.width / columns;
@@ -95,7 +95,7 @@ static void paint_usage(const ts_frame *frame, const ts_indexed_trace *sheet, co
         double busy = column == columns ? 0
                                         : ts_usage_mean(usage, ts_axis_value(cycles, x),
                                                         ts_axis_value(cycles, x + unit));
-        double share = fmin(busy / sheet->trace->tile_count, 1);
+        double share = fmin(busy / indexed->trace->tile_count, 1);
         double height = ceil(share * half.height * frame->scale - 1e-9) / frame->scale;
         if (height != run_height) {
             cairo_rectangle(frame->cr, run_start,
@@ -109,7 +109,7 @@ static void paint_usage(const ts_frame *frame, const ts_indexed_trace *sheet, co
 }
 
 void ts_paint_strip(const ts_frame *frame, uint32_t pane) {
-    const ts_indexed_trace *sheet = frame->view->sheets[pane];
+    const ts_indexed_trace *indexed = frame->view->panes[pane];
     ts_rect strip = frame->view->layout.panes[pane].strip;
     if (strip.height == 0 || strip.width < 1) {
         return;
@@ -119,9 +119,9 @@ void ts_paint_strip(const ts_frame *frame, uint32_t pane) {
     ts_font font = {.size = 10, .colour = TS_MUTED, .align = TS_ALIGN_RIGHT};
     ts_fill_rect(frame->cr, strip, TS_PANEL);
     ts_use_colour(frame->cr, ts_mix_colours(TS_BLUE, TS_PAPER, 0.35));
-    paint_usage(frame, sheet, &sheet->sending, ts_snap(frame, upper), true);
+    paint_usage(frame, indexed, &indexed->sending, ts_snap(frame, upper), true);
     ts_use_colour(frame->cr, ts_mix_colours(TS_ORANGE, TS_PAPER, 0.15));
-    paint_usage(frame, sheet, &sheet->receiving, ts_snap(frame, lower), false);
+    paint_usage(frame, indexed, &indexed->receiving, ts_snap(frame, lower), false);
     ts_outline_rect(frame->cr, ts_rect_inset(strip, -1, -1), TS_GRID, 1);
     ts_draw_text(frame->cr, font, strip.x - 8, upper.y + upper.height / 2, "sending");
     ts_draw_text(frame->cr, font, strip.x - 8, lower.y + lower.height / 2, "receiving");
@@ -167,22 +167,22 @@ static ts_rect paint_flag(const ts_frame *frame, ts_rect room, double x, const c
 
 void ts_paint_limits(const ts_frame *frame, uint32_t pane) {
     const ts_view *view = frame->view;
-    const ts_indexed_trace *sheet = view->sheets[pane];
+    const ts_indexed_trace *indexed = view->panes[pane];
     const ts_pane_layout *parts = &view->layout.panes[pane];
     ts_rect room = parts->flags;
     double clear = ts_rect_right(room); // nothing is written left of this
-    double bound = ts_axis_position(&view->cycles, sheet->subject.lower_bound);
-    double end = ts_axis_position(&view->cycles, sheet->trace->cycles);
-    bool has_end = sheet->trace->cycles > 0 && in_plot(parts->plot, end);
-    const char *end_text = ts_format(frame->arena, "end %s", TS_THOUSANDS(sheet->trace->cycles));
+    double bound = ts_axis_position(&view->cycles, indexed->schedule.lower_bound);
+    double end = ts_axis_position(&view->cycles, indexed->trace->cycles);
+    bool has_end = indexed->trace->cycles > 0 && in_plot(parts->plot, end);
+    const char *end_text = ts_format(frame->arena, "end %s", TS_THOUSANDS(indexed->trace->cycles));
     bool shared = false; // with no room on either side of its line, the end joins the bound's flag
-    if (sheet->subject.lower_bound > 0 && in_plot(parts->plot, bound)) {
+    if (indexed->schedule.lower_bound > 0 && in_plot(parts->plot, bound)) {
         double space = fmax(end - bound, ts_rect_right(room) - end);
         shared = has_end && end >= bound && space < flag_width(frame, end_text);
         paint_upright(frame, pane, bound, true);
-        const char *text =
-            ts_format(frame->arena, "lower bound %s%s%s", TS_THOUSANDS(sheet->subject.lower_bound),
-                      shared ? ", " : "", shared ? end_text : "");
+        const char *text = ts_format(frame->arena, "lower bound %s%s%s",
+                                     TS_THOUSANDS(indexed->schedule.lower_bound),
+                                     shared ? ", " : "", shared ? end_text : "");
         ts_rect flag = paint_flag(frame, room, bound, text);
         clear = flag.x;
         ts_cut_left(&room, ts_rect_right(flag) - room.x);

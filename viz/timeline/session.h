@@ -47,7 +47,7 @@ void ts_timeline_want_policy(ts_timeline *timeline, const char *policy);
 // As ts_view_go_to_fault, and asks for the fault's iteration.
 bool ts_timeline_go_to_fault(ts_timeline *timeline, uint32_t number, ts_error *error);
 
-// mouse.c, keys.c and prompt.c. The view has a sheet.
+// mouse.c, keys.c and prompt.c. The view has a trace.
 bool ts_timeline_mouse(ts_timeline *timeline, const ts_event *event);
 bool ts_timeline_key(ts_timeline *timeline, const ts_event *event);
 bool ts_timeline_prompt_key(ts_timeline *timeline, int key);

@@ -65,9 +65,9 @@ bool ts_timeline_go_to_fault(ts_timeline *timeline, uint32_t number, ts_error *e
     if (!ts_view_go_to_fault(view, timeline->arena, number, error)) {
         return false;
     }
-    const ts_indexed_trace *sheet = view->sheets[view->selection.pane];
-    const ts_fault *fault = &sheet->subject.verdict.faults[view->selection.fault];
-    if (!ts_fault_applies(sheet, fault)) {
+    const ts_indexed_trace *indexed = view->panes[view->selection.pane];
+    const ts_fault *fault = &indexed->schedule.verdict.faults[view->selection.fault];
+    if (!ts_fault_applies(indexed, fault)) {
         ts_timeline_want_iteration(timeline, fault->iteration);
     }
     return true;
@@ -114,10 +114,10 @@ static bool apply_options(ts_timeline *timeline, ts_error *error) {
 
 static void show_delivery(ts_timeline *timeline, const ts_delivery *delivery) {
     bool first = timeline->view.pane_count == 0;
-    ts_view_set_sheets(&timeline->view, timeline->arena, delivery->sheets,
-                       timeline->provider->pane_count, delivery->request.phase_index);
+    ts_view_set_panes(&timeline->view, timeline->arena, delivery->panes,
+                      timeline->provider->pane_count, delivery->request.phase_index);
     timeline->shown = delivery->request;
-    timeline->shown.iteration = delivery->sheets[0]->trace->iteration;
+    timeline->shown.iteration = delivery->panes[0]->trace->iteration;
     timeline->wanted = timeline->shown;
     if (!timeline->question) {
         ts_timeline_say(timeline, "%s", "");
@@ -201,8 +201,8 @@ static void title(const void *state, char *text, size_t size) {
     } else if (view->selection.tile != TS_NONE) {
         snprintf(selected, sizeof selected, ", tile %u", view->selection.tile);
     }
-    const ts_shown_schedule *subject = &view->sheets[0]->subject;
-    snprintf(text, size, "%s: phase %u, %s%s", view->title, subject->phase->number, subject->name,
+    const ts_shown_schedule *schedule = &view->panes[0]->schedule;
+    snprintf(text, size, "%s: phase %u, %s%s", view->title, schedule->phase->number, schedule->name,
              selected);
 }
 

@@ -54,7 +54,7 @@ void ts_view_init(ts_view *view, const char *title, bool interactive) {
 uint32_t ts_view_end(const ts_view *view) {
     uint32_t end = 0;
     for (uint32_t pane = 0; pane < view->pane_count; pane++) {
-        end = TS_MAX(end, view->sheets[pane]->end);
+        end = TS_MAX(end, view->panes[pane]->end);
     }
     return end;
 }
@@ -62,25 +62,25 @@ uint32_t ts_view_end(const ts_view *view) {
 uint32_t ts_view_tile_count(const ts_view *view) {
     uint32_t count = 0;
     for (uint32_t pane = 0; pane < view->pane_count; pane++) {
-        count = TS_MAX(count, view->sheets[pane]->trace->tile_count);
+        count = TS_MAX(count, view->panes[pane]->trace->tile_count);
     }
     return count;
 }
 
 // Lower keys go higher up.
-static uint64_t order_key(const ts_indexed_trace *sheet, ts_tile_order order, uint32_t tile) {
+static uint64_t order_key(const ts_indexed_trace *indexed, ts_tile_order order, uint32_t tile) {
     switch (order) {
     case TS_BY_NUMBER:
         break;
     case TS_BY_LOAD: {
         // A tile sends and receives side by side, so the greater of the two is what holds it up.
-        uint32_t sent = ts_indexed_trace_items(sheet, TS_TRACK_SENDS, tile) +
-                        ts_indexed_trace_items(sheet, TS_TRACK_LENDS, tile);
-        uint32_t received = ts_indexed_trace_items(sheet, TS_TRACK_WRITES, tile);
+        uint32_t sent = ts_indexed_trace_items(indexed, TS_TRACK_SENDS, tile) +
+                        ts_indexed_trace_items(indexed, TS_TRACK_LENDS, tile);
+        uint32_t received = ts_indexed_trace_items(indexed, TS_TRACK_WRITES, tile);
         return ~((uint64_t)TS_MAX(sent, received) << 32 | TS_MIN(sent, received));
     }
     case TS_BY_FINISH:
-        return UINT32_MAX - ts_indexed_trace_row_cycles(sheet, tile);
+        return UINT32_MAX - ts_indexed_trace_row_cycles(indexed, tile);
     }
     return tile;
 }
@@ -88,12 +88,12 @@ static uint64_t order_key(const ts_indexed_trace *sheet, ts_tile_order order, ui
 // Marks the tiles that have a row or a fault, and counts them.
 static uint32_t find_used_tiles(const ts_view *view, bool used[TS_MAX_TILES]) {
     for (uint32_t pane = 0; pane < view->pane_count; pane++) {
-        const ts_indexed_trace *sheet = view->sheets[pane];
-        for (uint32_t tile = 0; tile < sheet->trace->tile_count; tile++) {
-            used[tile] |= ts_indexed_trace_row_cycles(sheet, tile) > 0;
+        const ts_indexed_trace *indexed = view->panes[pane];
+        for (uint32_t tile = 0; tile < indexed->trace->tile_count; tile++) {
+            used[tile] |= ts_indexed_trace_row_cycles(indexed, tile) > 0;
         }
-        for (uint32_t i = 0; i < sheet->fault_count; i++) {
-            uint32_t tile = sheet->subject.verdict.faults[i].tile;
+        for (uint32_t i = 0; i < indexed->fault_count; i++) {
+            uint32_t tile = indexed->schedule.verdict.faults[i].tile;
             if (tile < TS_MAX_TILES) {
                 used[tile] = true;
             }
@@ -117,7 +117,7 @@ static void order_tiles(ts_view *view, ts_arena *arena) {
     for (uint32_t tile = 0; tile < count; tile++) {
         if (only_used ? used[tile] : ts_selection_has(&view->tile_choice, tile)) {
             shown[view->place_count++] =
-                (ts_keyed){order_key(view->sheets[0], view->order, tile), tile};
+                (ts_keyed){order_key(view->panes[0], view->order, tile), tile};
         }
     }
     ts_sort_keyed(arena, shown, view->place_count);
@@ -131,7 +131,7 @@ static void order_tiles(ts_view *view, ts_arena *arena) {
 void ts_view_resize(ts_view *view, double width, double height) {
     view->width = width;
     view->height = height;
-    view->layout = ts_layout_of((ts_rect){0, 0, width, height}, view->sheets, view->pane_count,
+    view->layout = ts_layout_of((ts_rect){0, 0, width, height}, view->panes, view->pane_count,
                                 view->panel, view->interactive);
     ts_rect plot = view->layout.panes[0].plot;
     // A margin after the end keeps the last cycle and the bound's line clear of the edge.
@@ -145,20 +145,20 @@ void ts_view_arrange(ts_view *view, ts_arena *arena) {
     ts_view_resize(view, view->width, view->height);
 }
 
-void ts_view_set_sheets(ts_view *view, ts_arena *arena, const ts_indexed_trace *const *sheets,
-                        uint32_t count, uint32_t phase_index) {
+void ts_view_set_panes(ts_view *view, ts_arena *arena, const ts_indexed_trace *const *panes,
+                       uint32_t count, uint32_t phase_index) {
     bool same_phase = view->pane_count > 0 && view->phase_index == phase_index;
     ts_hit selected = view->selection;
     // Iterations share their timing and their verdict, so there a selection means what it did.
     bool same_rows =
         same_phase && selected.pane != TS_NONE &&
-        view->sheets[selected.pane]->subject.rows == sheets[selected.pane]->subject.rows &&
-        sheets[selected.pane]->subject.rows != NULL;
+        view->panes[selected.pane]->schedule.rows == panes[selected.pane]->schedule.rows &&
+        panes[selected.pane]->schedule.rows != NULL;
     view->every_tile &= same_phase;
     view->pane_count = count;
     view->phase_index = phase_index;
     for (uint32_t pane = 0; pane < count; pane++) {
-        view->sheets[pane] = sheets[pane];
+        view->panes[pane] = panes[pane];
     }
     view->selection = ts_no_hit;
     ts_view_arrange(view, arena);

@@ -39,8 +39,8 @@ extern const ts_hit ts_no_hit;
 
 typedef struct {
     const char *title;
-    const ts_indexed_trace *sheets[TS_MAX_PANES];
-    uint32_t pane_count; // 0 until the first sheet comes; 2 with a schedule to compare against
+    const ts_indexed_trace *panes[TS_MAX_PANES];
+    uint32_t pane_count; // 0 until the first trace comes; 2 with a schedule to compare against
     uint32_t phase_index, phase_count;
     bool interactive; // in a window, with a status line
 
@@ -73,10 +73,10 @@ typedef struct {
 
 void ts_view_init(ts_view *view, const char *title, bool interactive);
 
-// Shows other sheets. For the same phase it keeps the zoom, the cursor and the selected transfer.
+// Shows other traces. For the same phase it keeps the zoom, the cursor and the selected transfer.
 // The arena is used only for the time of the call, here and below.
-void ts_view_set_sheets(ts_view *view, ts_arena *arena, const ts_indexed_trace *const *sheets,
-                        uint32_t count, uint32_t phase_index);
+void ts_view_set_panes(ts_view *view, ts_arena *arena, const ts_indexed_trace *const *panes,
+                       uint32_t count, uint32_t phase_index);
 
 void ts_view_arrange(ts_view *view, ts_arena *arena);
 void ts_view_resize(ts_view *view, double width, double height);
