@@ -1,2 +1,2 @@
-library_sources += files('machine.c')
+library_sources += files('machine.c', 'network.c')
 public_headers += ['isa/tdm/settings.h']

@@ -1,2 +1,2 @@
-library_sources += files('loader.c')
+library_sources += files('job.c', 'loader.c', 'order.c')
 public_headers += ['sched/plugin/plugin.h']

@@ -23,10 +23,11 @@ typedef enum {
 
 typedef struct ts_job ts_job;
 
-// One phase to schedule. The placer puts each piece after those that its sender's lane and its
-// receivers' muxes already have, in the first cycle that breaks no rule.
+// One phase to schedule. On the IPU21, the placer puts each piece after those that its sender's
+// lane and its receivers' muxes already have, in the first cycle that breaks no rule. On a routed
+// machine the lane is the injection port and the mux the ejection port; see docs/plugins.md.
 struct ts_job {
-    const ts_machine *machine; // ts_route_between gives the routes
+    const ts_machine *machine; // on the IPU21, ts_route_between gives the routes
     const ts_phase *phase;
     const ts_dependencies *dependencies;
     const ts_policy *policy; // its widths and options
@@ -66,6 +67,14 @@ struct ts_job {
 
     // Ends the phase with this message. Returns false.
     bool (*fail)(ts_job *job, const char *format, ...) TS_PRINTF(2, 3);
+
+    // Only a slot-table (TDM) machine has these two; elsewhere they are NULL.
+    // As place_by, on a route of the plugin's choice: a shortest one to the piece's only receiver,
+    // as output ports that end in L ("EESL"). With `latest` equal to the piece's `start`, the
+    // plugin chooses the slot too.
+    int32_t (*place_routed)(ts_job *job, const ts_piece *piece, const char *route, int32_t latest);
+    // The words that one packet of the transfer carries.
+    uint32_t (*packet_words)(const ts_job *job, uint32_t transfer);
 };
 
 // A whole transfer at the width that --widths asks for.
