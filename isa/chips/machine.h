@@ -10,4 +10,7 @@ void ts_chips_set_defaults(ts_machine *machine);
 // Takes a machine that is derived as one chip.
 const char *ts_chips_derive(ts_machine *machine);
 
+// Any one of a machine's chips, as a machine of its own.
+void ts_one_chip(const ts_machine *machine, ts_machine *chip);
+
 #endif

@@ -11,6 +11,7 @@ typedef struct {
     TS_VECTOR(ts_transfer) transfers;
     TS_VECTOR(ts_destination) destinations;
     ts_indices source_addresses;
+    TS_VECTOR(ts_stream_tile) stream_tiles; // see ts_phase_take_host
 } ts_phase_builder;
 
 TS_API ts_phase_builder ts_phase_begin(ts_arena *arena, uint32_t number, uint32_t tile_count);
@@ -26,6 +27,12 @@ TS_API void ts_phase_add_unicast(ts_phase_builder *builder, uint32_t source,
                                  uint32_t source_address, uint32_t words, uint32_t tile,
                                  uint32_t address);
 
+// A source or a destination may be given as TS_HOST, with offsets for addresses. Call this after
+// the last transfer: it checks that each stream is used once and in order, and puts stream tiles in
+// the host's place. The error gives only the cause, and `failed` the transfer.
+bool ts_phase_take_host(const ts_machine *machine, ts_phase_builder *builder, uint32_t *failed,
+                        ts_error *error);
+
 // The phase lives in the builder's arena. It is not checked.
 TS_API ts_phase ts_phase_end(const ts_phase_builder *builder);
 
@@ -36,5 +43,12 @@ TS_API bool ts_phase_validate(const ts_machine *machine, const ts_phase *phase, 
 // The same for one transfer. The error gives only the cause.
 TS_API bool ts_transfer_validate(const ts_machine *machine, const ts_phase *phase,
                                  const ts_transfer *transfer, ts_error *error);
+
+// The checks of ts_phase_take_host, on a phase that still names TS_HOST.
+bool ts_streams_validate(const ts_machine *machine, const ts_phase *phase, uint32_t *failed,
+                         ts_error *error);
+
+// If the machine has fewer tiles than this, adds to an error how to get one that has enough.
+void ts_suggest_machine(const ts_machine *machine, uint64_t tile_count, ts_error *error);
 
 #endif

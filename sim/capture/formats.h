@@ -9,12 +9,18 @@ enum {
     TS_CAPTURE_VERSION = 4,
 };
 
+#define TS_HOST_NAME "host"
+
 static inline const char *ts_captured_width_name(ts_width width) {
     return width == TS_PAIRED ? "Paired64" : "Word32";
 }
 
 bool ts_capture_read_object(ts_json_stream *json, ts_draft *draft, ts_error *error);
 void ts_capture_build_objects(const ts_draft *draft, ts_phase_builder *builder);
+
+// The same, and then ts_phase_take_host.
+bool ts_capture_build_json(const ts_machine *machine, const ts_draft *draft,
+                           ts_phase_builder *builder, ts_error *error);
 
 enum {
     TS_CAPTURE_TRANSFER = TS_FIRST_OWN_COLUMN,

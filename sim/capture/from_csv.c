@@ -3,6 +3,8 @@
 #include "sim/base/limits.h"
 #include "sim/base/sort.h"
 
+#include <strings.h>
+
 // A line in a draft: these, and then its source addresses.
 enum {
     LINE,
@@ -16,16 +18,32 @@ enum {
     HEAD_WORDS,
 };
 
+// A tile's number, or the host's name.
+static bool read_tile(const ts_csv *csv, uint32_t column, uint32_t *tile, ts_draft *draft,
+                      ts_error *error) {
+    const char *text = ts_csv_text(csv, column);
+    if (*text > '9' && strcasecmp(text, TS_HOST_NAME) == 0) {
+        *tile = TS_HOST;
+        return true;
+    }
+    if (!ts_csv_u32(csv, column, 0, TS_TILE_LIMIT - 1, tile, error)) {
+        return false;
+    }
+    draft->highest_tile = TS_MAX(draft->highest_tile, *tile);
+    return true;
+}
+
 bool ts_capture_read_line(const ts_csv *csv, ts_draft *draft, ts_error *error) {
     uint32_t head[HEAD_WORDS] = {[LINE] = ts_draft_line(csv), [TRANSFER] = TS_NONE};
     ts_indices *addresses = &draft->parts[0];
     bool paired = false;
+    draft->highest_tile = 0;
     if (!ts_csv_u32(csv, TS_CAPTURE_TRANSFER, 0, TS_NONE - 1, &head[TRANSFER], error) ||
-        !ts_csv_u32(csv, TS_CAPTURE_SOURCE, 0, TS_TILE_LIMIT - 1, &head[SOURCE], error) ||
+        !read_tile(csv, TS_CAPTURE_SOURCE, &head[SOURCE], draft, error) ||
         !ts_csv_list(csv, TS_CAPTURE_SOURCE_ADDRESS, 0, UINT32_MAX, draft->arena, addresses,
                      error) ||
         !ts_csv_u32(csv, TS_CAPTURE_WORDS, 1, UINT32_MAX, &head[WORDS], error) ||
-        !ts_csv_u32(csv, TS_CAPTURE_TILE, 0, TS_TILE_LIMIT - 1, &head[TILE], error) ||
+        !read_tile(csv, TS_CAPTURE_TILE, &head[TILE], draft, error) ||
         !ts_csv_u32(csv, TS_CAPTURE_ADDRESS, 0, UINT32_MAX, &head[ADDRESS], error) ||
         !ts_csv_width(csv, TS_CAPTURE_WIDTH, &paired, error)) {
         return false;
@@ -39,7 +57,6 @@ bool ts_capture_read_line(const ts_csv *csv, ts_draft *draft, ts_error *error) {
     head[ADDRESS_COUNT] = addresses->count;
     ts_draft_append(draft, head, HEAD_WORDS);
     ts_draft_append(draft, addresses->items, addresses->count);
-    draft->highest_tile = TS_MAX(head[SOURCE], head[TILE]);
     return true;
 }
 
@@ -129,6 +146,10 @@ bool ts_capture_build_lines(const ts_machine *machine, const ts_draft *draft,
     line_list lines = {.draft = draft};
     if (!sort_lines(&lines, error) || !add_transfers(&lines, builder, error)) {
         return false;
+    }
+    uint32_t failed = 0;
+    if (lines.order.count && !ts_phase_take_host(machine, builder, &failed, error)) {
+        return fail_at(&lines, builder->transfers.items[failed].first_destination, failed, error);
     }
     ts_phase phase = ts_phase_end(builder);
     for (uint32_t i = 0; lines.order.count && i < phase.transfer_count; i++) {

@@ -3,6 +3,8 @@
 
 #include "sim/base/limits.h"
 
+#include <strings.h>
+
 // A transfer in a draft: these, its source addresses, and a tile and address for each destination.
 enum {
     SOURCE,
@@ -38,8 +40,20 @@ static const ts_bytes transfer_keys[] = {
 
 static const char *const destination_parts[] = {"a destination's tile", "a destination's address"};
 
+// A tile's number, or the host's name.
+static bool take_tile(ts_json_stream *json, const char *what, uint32_t *tile, ts_error *error) {
+    const ts_token *token = ts_json_take(json);
+    if (token->kind == TS_TOKEN_STRING && token->size == strlen(TS_HOST_NAME) &&
+        strncasecmp(ts_token_text(json, token).bytes, TS_HOST_NAME, token->size) == 0) {
+        *tile = TS_HOST;
+        return true;
+    }
+    return ts_json_whole(json, token, what, tile, error) &&
+           (*tile != TS_HOST || TS_JSON_UNEXPECTED(json, what, "a tile or \"host\"", error));
+}
+
 static bool read_destination_pair(ts_json_stream *json, uint32_t *pair, ts_error *error) {
-    return ts_json_take_whole(json, destination_parts[0], &pair[0], error) &&
+    return take_tile(json, destination_parts[0], &pair[0], error) &&
            ts_json_take_whole(json, destination_parts[1], &pair[1], error) &&
            (ts_json_take(json)->kind == TS_TOKEN_CLOSE ||
             TS_JSON_UNEXPECTED(json, "what follows a destination's tile and address", "]", error));
@@ -52,7 +66,8 @@ static bool read_destination_object(ts_json_stream *json, uint32_t *pair, ts_err
         if (key == TS_NONE) {
             return ts_json_require(json, keys, (1U << TS_COUNT(keys)) - 1, seen, error);
         }
-        if (!ts_json_take_whole(json, destination_parts[key], &pair[key], error)) {
+        if (!(key == 0 ? take_tile : ts_json_take_whole)(json, destination_parts[key], &pair[key],
+                                                         error)) {
             break;
         }
     }
@@ -94,7 +109,7 @@ static bool read_member(ts_json_stream *json, transfer_key key, uint32_t *head, 
                         ts_error *error) {
     switch (key) {
     case KEY_SOURCE:
-        return ts_json_take_whole(json, "\"source\"", &head[SOURCE], error);
+        return take_tile(json, "\"source\"", &head[SOURCE], error);
     case KEY_ADDRESSES:
     case KEY_ADDRESS:
         if (draft->parts[PART_ADDRESSES].count) {
@@ -167,4 +182,12 @@ void ts_capture_build_objects(const ts_draft *draft, ts_phase_builder *builder) 
             ts_phase_add_destination(builder, word[0], word[1]);
         }
     }
+}
+
+bool ts_capture_build_json(const ts_machine *machine, const ts_draft *draft,
+                           ts_phase_builder *builder, ts_error *error) {
+    uint32_t failed = 0;
+    ts_capture_build_objects(draft, builder);
+    return ts_phase_take_host(machine, builder, &failed, error) ||
+           TS_FAIL_AT(error, "phase %u, transfer %u", draft->number, failed);
 }

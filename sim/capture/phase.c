@@ -1,6 +1,29 @@
 #include "sim/capture/phase.h"
 
+#include "sim/base/search.h"
+
 #include <string.h>
+
+ts_destination ts_stream_place(const ts_phase *phase, bool output, uint32_t offset) {
+    const ts_stream_tile *tiles = phase->stream_tiles;
+    uint32_t at = 0;
+    TS_FIRST_WHERE(at, 0, phase->stream_tile_count,
+                   tiles[at].output == output ? tiles[at].offset + tiles[at].bytes > offset
+                                              : tiles[at].output);
+    if (at == phase->stream_tile_count || tiles[at].output != output || tiles[at].offset > offset) {
+        return (ts_destination){TS_NONE, TS_NONE};
+    }
+    return (ts_destination){ts_real_tile_count(phase) + at,
+                            tiles[at].address + (offset - tiles[at].offset)};
+}
+
+uint32_t ts_stream_bytes(const ts_phase *phase, bool output) {
+    uint32_t bytes = 0;
+    for (uint32_t i = 0; i < phase->stream_tile_count; i++) {
+        bytes += phase->stream_tiles[i].output == output ? phase->stream_tiles[i].bytes : 0;
+    }
+    return bytes;
+}
 
 bool ts_transfer_moves(const ts_phase *phase, const ts_transfer *transfer) {
     const uint32_t *addresses = &phase->source_addresses[transfer->first_address];

@@ -16,6 +16,18 @@ typedef struct {
     uint32_t first_destination, destination_count; // in the phase
 } ts_transfer;
 
+// The host's input and output streams are held as extra tiles after the capture's own, so that all
+// which follows words through memory follows them through the host too. Each such *stream tile*
+// holds a stretch of one stream, as iteration 0 has it. It has no row and no place on a chip.
+typedef struct {
+    bool output;
+    uint32_t offset, bytes; // of the stretch, in its stream
+    uint32_t address;       // at which the tile holds it
+} ts_stream_tile;
+
+// Names the host where a phase is built or written. No valid phase holds this number.
+#define TS_HOST (TS_NONE - 1)
+
 // Memory must end as if the transfers ran singly, in order. The engine and the schedulers take
 // valid phases only, as the readers give them.
 typedef struct {
@@ -37,6 +49,11 @@ typedef struct {
     const struct ts_channels *channels;   // of a slot-table problem
     const struct ts_recording *recording; // of a hardware trace
     uint64_t measured_cycles;             // of a hardware trace, or 0
+
+    // With uses_host, the last so many of tile_count are stream tiles: the input's, then the
+    // output's. Their number differs from phase to phase.
+    uint32_t stream_tile_count;
+    const ts_stream_tile *stream_tiles;
 } ts_phase;
 
 // How a traffic list wants a transfer sent on a packet network.
@@ -49,6 +66,31 @@ typedef struct ts_packet_hint {
 static inline ts_fabric_kind ts_phase_fabric(const ts_machine *machine, const ts_phase *phase) {
     return phase->uses_host ? TS_FABRIC_CHIPS : machine->fabric;
 }
+
+// The capture's tile count: that of the phase without its stream tiles.
+static inline uint32_t ts_real_tile_count(const ts_phase *phase) {
+    return phase->tile_count - phase->stream_tile_count;
+}
+
+// NULL for any other tile.
+static inline const ts_stream_tile *ts_stream_tile_at(const ts_phase *phase, uint32_t tile) {
+    uint32_t index = tile - ts_real_tile_count(phase);
+    return index < phase->stream_tile_count ? &phase->stream_tiles[index] : NULL;
+}
+
+// A place as a file names it: on a stream tile that is TS_HOST and an offset, and otherwise itself.
+static inline ts_destination ts_named_place(const ts_phase *phase, uint32_t tile,
+                                            uint32_t address) {
+    const ts_stream_tile *stream = ts_stream_tile_at(phase, tile);
+    return stream ? (ts_destination){TS_HOST, stream->offset + (address - stream->address)}
+                  : (ts_destination){tile, address};
+}
+
+// Where the phase holds a byte of a stream. The tile is TS_NONE if the phase does not use it.
+ts_destination ts_stream_place(const ts_phase *phase, bool output, uint32_t offset);
+
+// The bytes of a stream that one iteration uses.
+uint32_t ts_stream_bytes(const ts_phase *phase, bool output);
 
 static inline const ts_destination *ts_destinations(const ts_phase *phase,
                                                     const ts_transfer *transfer) {

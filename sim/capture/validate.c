@@ -4,10 +4,34 @@
 
 #include <string.h>
 
-static bool check_tile(const ts_phase *phase, const char *role, uint32_t tile, ts_error *error) {
-    return tile < phase->tile_count ||
-           TS_FAIL(error, "%s tile %u is not in the capture, which has tiles 0 to %u", role, tile,
-                   phase->tile_count - 1);
+void ts_suggest_machine(const ts_machine *machine, uint64_t tile_count, ts_error *error) {
+    if (tile_count <= machine->tile_count) {
+        return;
+    }
+    ts_error cause = *error;
+    uint32_t each = machine->chips.tiles;
+    uint64_t chips = each ? (tile_count + each - 1) / each : 0;
+    if (!chips) {
+        ts_error_set(error, "%s; give --machine a larger grid, or ipu21 with chips=N",
+                     cause.message);
+    } else if (chips <= TS_MAX_CHIPS) {
+        ts_error_set(error, "%s; that takes --machine ipu21 with chips=%u or more", cause.message,
+                     (uint32_t)chips);
+    } else {
+        ts_error_set(error, "%s; even --machine ipu21 with chips=%d has only %u tiles",
+                     cause.message, TS_MAX_CHIPS, TS_MAX_CHIPS * each);
+    }
+}
+
+static bool check_tile(const ts_machine *machine, const ts_phase *phase, const char *role,
+                       uint32_t tile, ts_error *error) {
+    if (tile < phase->tile_count) {
+        return true;
+    }
+    ts_error_set(error, "%s tile %u is not in the capture, which has tiles 0 to %u", role, tile,
+                 ts_real_tile_count(phase) - 1);
+    ts_suggest_machine(machine, (uint64_t)tile + 1, error);
+    return false;
 }
 
 static bool check_span(const ts_machine *machine, const char *role, uint32_t address,
@@ -23,8 +47,8 @@ static bool check_span(const ts_machine *machine, const char *role, uint32_t add
     return true;
 }
 
-static bool check_source(const ts_machine *machine, const ts_phase *phase,
-                         const ts_transfer *transfer, ts_error *error) {
+static bool check_address_count(const ts_phase *phase, const ts_transfer *transfer,
+                                ts_error *error) {
     if (!transfer->address_count) {
         return TS_FAIL(error, "there is no source address");
     }
@@ -34,13 +58,21 @@ static bool check_source(const ts_machine *machine, const ts_phase *phase,
                        "for each, or one for all",
                        transfer->address_count, phase->iterations);
     }
+    return true;
+}
+
+static bool check_source(const ts_machine *machine, const ts_phase *phase,
+                         const ts_transfer *transfer, ts_error *error) {
+    if (!check_address_count(phase, transfer, error)) {
+        return false;
+    }
     for (uint32_t i = 0; i < transfer->address_count; i++) {
         if (!check_span(machine, "source address", ts_source_address(phase, transfer, i),
                         transfer->words, error)) {
             return false;
         }
     }
-    return check_tile(phase, "source", transfer->source, error);
+    return check_tile(machine, phase, "source", transfer->source, error);
 }
 
 static bool check_loopback(const ts_machine *machine, const ts_phase *phase,
@@ -92,7 +124,7 @@ bool ts_transfer_validate(const ts_machine *machine, const ts_phase *phase,
     const ts_destination *destinations = ts_destinations(phase, transfer);
     for (uint32_t i = 0; i < transfer->destination_count; i++) {
         ts_destination to = destinations[i];
-        if (!check_tile(phase, "destination", to.tile, error) ||
+        if (!check_tile(machine, phase, "destination", to.tile, error) ||
             !check_span(machine, "destination", to.address, transfer->words, error) ||
             (to.tile == transfer->source && machine->elements_conflict &&
              !check_loopback(machine, phase, transfer, to.address, error))) {
@@ -103,13 +135,107 @@ bool ts_transfer_validate(const ts_machine *machine, const ts_phase *phase,
            check_distinct(phase, destinations, transfer->destination_count, error);
 }
 
+static bool check_has_host(const ts_machine *machine, ts_error *error) {
+    return machine->chips.count > 0 ||
+           TS_FAIL(error, "%s has no host; only ipu21 takes the host's streams", machine->name);
+}
+
+// How far a stream has been used.
+typedef struct {
+    const char *use;   // "reads the host's input"
+    uint32_t transfer; // the last that used it, or TS_NONE
+    uint32_t offset;   // at which that one started
+    uint64_t end;
+} stream_cursor;
+
+static bool advance(const ts_machine *machine, stream_cursor *stream, uint32_t transfer,
+                    uint32_t offset, uint32_t words, ts_error *error) {
+    uint64_t bytes = (uint64_t)words * TS_WORD_BYTES;
+    if (offset % TS_WORD_BYTES) {
+        return TS_FAIL(error, "it %s at offset %u (0x%x), which is not a multiple of %d",
+                       stream->use, offset, offset, TS_WORD_BYTES);
+    }
+    if (bytes > machine->memory_bytes) {
+        return TS_FAIL(error, "%u words are more than a tile's memory holds", words);
+    }
+    if (offset + bytes > UINT32_MAX) {
+        return TS_FAIL(error, "it %s from offset %u (0x%x) on, but a stream ends before 4 GiB",
+                       stream->use, offset, offset);
+    }
+    if (stream->transfer != TS_NONE && offset != stream->end) {
+        return TS_FAIL(error,
+                       "it %s at offset %u (0x%x), but the stream is at offset %u (0x%x), after "
+                       "transfer %u at offset %u; each stream is used once and in order, with no "
+                       "gaps",
+                       stream->use, offset, offset, (uint32_t)stream->end, (uint32_t)stream->end,
+                       stream->transfer, stream->offset);
+    }
+    *stream = (stream_cursor){stream->use, transfer, offset, offset + bytes};
+    return true;
+}
+
+// Tiles are checked here too, since one past the capture's would later pass for a stream tile.
+static bool check_host_ends(const ts_machine *machine, const ts_phase *phase, uint32_t index,
+                            stream_cursor *output, ts_error *error) {
+    const ts_transfer *transfer = &phase->transfers[index];
+    bool from_host = transfer->source == TS_HOST;
+    if (!(from_host ? check_has_host(machine, error)
+                    : check_tile(machine, phase, "source", transfer->source, error))) {
+        return false;
+    }
+    const ts_destination *destinations = ts_destinations(phase, transfer);
+    for (uint32_t i = 0; i < transfer->destination_count; i++) {
+        ts_destination to = destinations[i];
+        if (to.tile != TS_HOST) {
+            if (!check_tile(machine, phase, "destination", to.tile, error)) {
+                return false;
+            }
+        } else if (from_host) {
+            return TS_FAIL(error, "the host sends to itself; one end must be a tile");
+        } else if (output->transfer == index) {
+            return TS_FAIL(error, "the host is named twice, the second time at offset %u (0x%x)",
+                           to.address, to.address);
+        } else if (!check_has_host(machine, error) ||
+                   !advance(machine, output, index, to.address, transfer->words, error)) {
+            return false;
+        }
+    }
+    return !from_host || check_address_count(phase, transfer, error);
+}
+
+bool ts_streams_validate(const ts_machine *machine, const ts_phase *phase, uint32_t *failed,
+                         ts_error *error) {
+    stream_cursor output = {.use = "writes the host's output", .transfer = TS_NONE};
+    stream_cursor input = {.use = "reads the host's input", .transfer = TS_NONE};
+    for (*failed = 0; *failed < phase->transfer_count; ++*failed) {
+        if (!check_host_ends(machine, phase, *failed, &output, error)) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; i < phase->iterations && (i == 0 || input.transfer != TS_NONE); i++) {
+        for (*failed = 0; *failed < phase->transfer_count; ++*failed) {
+            const ts_transfer *transfer = &phase->transfers[*failed];
+            if (transfer->source == TS_HOST &&
+                !advance(machine, &input, *failed, ts_source_address(phase, transfer, i),
+                         transfer->words, error)) {
+                return i > 0 && TS_FAIL_AT(error, "iteration %u", i);
+            }
+        }
+    }
+    return true;
+}
+
 static bool check_limit(const char *what, uint32_t count, uint32_t limit, ts_error *error) {
     return count <= limit ||
            TS_FAIL(error, "%u %s are more than the limit of %u", count, what, limit);
 }
 
 bool ts_phase_validate(const ts_machine *machine, const ts_phase *phase, ts_error *error) {
-    if (!check_limit("tiles", phase->tile_count, machine->tile_count, error) ||
+    if (!check_limit("tiles", ts_real_tile_count(phase), machine->tile_count, error)) {
+        ts_suggest_machine(machine, ts_real_tile_count(phase), error);
+        return TS_FAIL_AT(error, "phase %u", phase->number);
+    }
+    if ((phase->uses_host && !check_has_host(machine, error)) ||
         !check_limit("transfers", phase->transfer_count, TS_MAX_TRANSFERS, error) ||
         !check_limit("destinations", phase->destination_count, TS_MAX_DESTINATIONS, error) ||
         !check_limit("iterations", phase->iterations, TS_MAX_ITERATIONS, error)) {
