@@ -54,6 +54,7 @@ foreach folder : [
   'sim/capture/poseidon',
   'sim/capture/wormhole',
   'sim/rows',
+  'sim/rows/tdm',
   'sim/judge',
   'sim/fabric',
   'sim/fabric/ipu21',

@@ -107,10 +107,21 @@ static void append_operands(char *text, const ts_listing *listing) {
     }
 }
 
+// Compilers change the incoming base within a row with these two. The model has one for each row.
+static void append_unknown(char *text, uint32_t word) {
+    if (word >> 24 == 0x19) {
+        append(text, "setzi (not modelled)");
+    } else if ((word & 0xff0fffff) == 0x430080a4) {
+        append(text, "put INCOMING_BASE (a base change within a row is not modelled)");
+    } else {
+        append(text, "(no instruction)");
+    }
+}
+
 static const char *append_instruction(char *text, const ts_listing *listing) {
     const ts_instruction *instruction = &listing->instruction;
     if (!listing->valid) {
-        append(text, "(no instruction)");
+        append_unknown(text, listing->words[listing->word]);
         return text;
     }
     append(text, "%s", ts_op_name(instruction->op));

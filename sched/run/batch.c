@@ -1,6 +1,8 @@
 #include "sched/run/batch.h"
 
 #include "sim/base/pipeline.h"
+#include "sim/capture/builder.h"
+#include "sim/machine/spec.h"
 
 #include <string.h>
 
@@ -43,16 +45,40 @@ static ts_next read_phase(void *context, ts_arena *arena, void **result, ts_erro
     return TS_NEXT_ITEM;
 }
 
+static const ts_machine *machine_of(const ts_batch *batch, uint32_t source) {
+    return batch->sources[source].machine ? batch->sources[source].machine : batch->machine;
+}
+
+// Schedules on one machine are all shown against the lowest of their bounds, so that their gaps
+// rank them as their cycles do.
+static void share_bounds(const ts_batch *batch, ts_result *results) {
+    for (uint32_t i = 0; i < batch->source_count; i++) {
+        for (uint32_t k = 0; k < batch->source_count; k++) {
+            if (machine_of(batch, i) == machine_of(batch, k) &&
+                results[k].bound.cycles < results[i].bound.cycles) {
+                results[i].bound = results[k].bound;
+                results[i].widths = results[k].widths;
+            }
+        }
+    }
+}
+
 static bool run_phase(void *context, ts_arena *arena, void *item, ts_error *error) {
     const batch_state *state = context;
     const ts_batch *batch = state->batch;
     phase_job *job = item;
     for (uint32_t i = 0; i < batch->source_count; i++) {
-        if (!ts_run_phase(arena, batch->machine, &job->phase, &job->recipes[i], &batch->run,
+        const ts_machine *machine = machine_of(batch, i);
+        if (machine != batch->machine && !ts_phase_validate(machine, &job->phase, error)) {
+            return TS_FAIL_AT(error, "%s, on %s", state->capture_name,
+                              ts_machine_spec(arena, machine));
+        }
+        if (!ts_run_phase(arena, machine, &job->phase, &job->recipes[i], &batch->run,
                           &job->results[i], error)) {
             return job->recipes[i].file ? false : TS_FAIL_AT(error, "%s", state->capture_name);
         }
     }
+    share_bounds(batch, job->results);
     return true;
 }
 
@@ -72,7 +98,8 @@ static bool check_standard_input(const ts_batch *batch, ts_error *error) {
     uint32_t readers = strcmp(batch->capture, "-") == 0;
     for (uint32_t i = 0; i < batch->source_count; i++) {
         const ts_source *source = &batch->sources[i];
-        readers += source->kind != TS_SOURCE_POLICY && strcmp(source->name, "-") == 0;
+        readers +=
+            source->kind != TS_SOURCE_POLICY && source->name && strcmp(source->name, "-") == 0;
     }
     return readers <= 1 || TS_FAIL(error, "only one file can come from standard input");
 }
@@ -89,7 +116,7 @@ static bool open_files(ts_arena *arena, batch_state *state, ts_error *error) {
     state->capture_name = ts_input_name(input);
     state->sources = TS_NEW(arena, open_source, batch->source_count);
     for (uint32_t i = 0; i < batch->source_count; i++) {
-        if (!ts_source_open(arena, batch->machine, &batch->sources[i], &batch->read,
+        if (!ts_source_open(arena, machine_of(batch, i), &batch->sources[i], &batch->read,
                             &state->sources[i].reader, error)) {
             return false;
         }

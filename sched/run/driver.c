@@ -27,7 +27,7 @@ static bool take_rows(const run *state, ts_rows *rows, ts_error *error) {
     if (!state->recipe->relocate) {
         return true;
     }
-    if (state->machine->fabric != TS_FABRIC_IPU21) {
+    if (ts_phase_fabric(state->machine, state->phase) != TS_FABRIC_IPU21) {
         return TS_FAIL(error, "--relocate works on the rows of one IPU21 only");
     }
     rows->tiles = TS_COPY(state->arena, ts_row, rows->tiles, rows->tile_count);
@@ -53,10 +53,12 @@ static bool make_schedule(const run *state, ts_schedule *schedule, ts_error *err
     return made || fail_in_phase(state, error);
 }
 
-// Such a fault holds in every iteration, which is worth saying only under Repeat.
-static void add_fault(const run *state, ts_fault fault) {
-    fault.iteration = state->phase->iterations > 1 ? TS_NONE : 0;
-    ts_verdict_add(state->arena, &state->result->verdict, &fault, 1);
+// Adds faults that hold in every iteration, which is worth saying only under Repeat.
+static void add_faults(const run *state, ts_fault *faults, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        faults[i].iteration = state->phase->iterations > 1 ? TS_NONE : 0;
+    }
+    ts_verdict_add(state->arena, &state->result->verdict, faults, count);
 }
 
 // The fault's own fields hold one transfer and no cycle before 0, so the cause says the rest.
@@ -77,13 +79,21 @@ static ts_fault clash_fault(ts_arena *arena, const ts_clash *clash) {
 static void report_clash(const run *state) {
     const ts_phase *phase = state->phase;
     ts_result *result = state->result;
-    result->schedule.rows = (ts_rows){
-        .phase = phase->number,
-        .tile_count = phase->tile_count,
-        .tiles = TS_NEW(state->arena, ts_row, phase->tile_count),
-    };
+    ts_schedule *schedule = &result->schedule;
+    if (!schedule->rows.tiles) {
+        schedule->rows = (ts_rows){
+            .phase = phase->number,
+            .tile_count = ts_real_tile_count(phase),
+            .tiles = TS_NEW(state->arena, ts_row, phase->tile_count),
+        };
+    }
     result->verdict.iterations = phase->iterations;
-    add_fault(state, clash_fault(state->arena, result->schedule.clash));
+    uint32_t count = 1 + schedule->further_clashes;
+    ts_fault *faults = TS_NEW_RAW(state->arena, ts_fault, count);
+    for (uint32_t i = 0; i < count; i++) {
+        faults[i] = clash_fault(state->arena, &schedule->clash[i]);
+    }
+    add_faults(state, faults, count);
 }
 
 static void check_row_budget(const run *state) {
@@ -107,32 +117,51 @@ static void check_row_budget(const run *state) {
     while (ts_row_bytes(&result->schedule.rows.tiles[fault.tile]) != largest) {
         fault.tile++;
     }
-    add_fault(state, fault);
+    add_faults(state, &fault, 1);
+}
+
+static bool has_row_faults(const ts_verdict *verdict) {
+    return verdict->rules &
+           ~(ts_rule_bit(TS_RULE_SAMPLE_MISMATCH) | ts_rule_bit(TS_RULE_UNPROVEN_PATTERN));
 }
 
 static bool judge_rows(const run *state, ts_error *error) {
     ts_result *result = state->result;
+    ts_replay_options options = state->options->replay;
+    options.proven |=
+        state->recipe->proven || (state->recipe->policy && state->recipe->policy->proven);
     double start = ts_clock_ms();
     if (!ts_payload_replay(state->arena, state->machine, state->phase, &result->schedule.rows,
-                           &state->options->replay, state->options->payload, &result->verdict,
-                           &result->payload, error)) {
+                           &options, state->options->payload, &result->verdict, &result->payload,
+                           error)) {
         return fail_in_phase(state, error);
     }
     result->replay_ms = ts_clock_ms() - start;
     result->schedule.cycles = result->verdict.cycles;
     result->sizes = ts_rows_measure(&result->schedule.rows);
+    if (state->options->causes && has_row_faults(&result->verdict)) {
+        result->causes =
+            ts_find_causes(state->arena, state->machine, state->phase, &result->schedule.rows);
+    }
     check_row_budget(state);
     return true;
 }
 
+// A policy keeps to its widths. Given rows and times need not, so their bound must allow for the
+// widths that they turn out to use.
+static ts_widths widths_for_bound(const run *state) {
+    const ts_recipe *recipe = state->recipe;
+    if (recipe->policy) {
+        return recipe->policy->widths;
+    }
+    bool may_pair = state->result->verdict.paired ||
+                    ts_phase_fabric(state->machine, state->phase) != TS_FABRIC_IPU21;
+    return may_pair || recipe->widths == TS_WIDTHS_AUTO ? TS_WIDTHS_AUTO : TS_WIDTHS_ORDINARY;
+}
+
 static bool run_guarded(void *context, ts_error *error) {
     const run *state = context;
-    const ts_recipe *recipe = state->recipe;
     ts_result *result = state->result;
-    result->widths = recipe->policy ? recipe->policy->widths : recipe->widths;
-    if (!state->options->skip_bound) {
-        result->bound = ts_lower_bound(state->arena, state->machine, state->phase, result->widths);
-    }
     double start = ts_clock_ms();
     if (!make_schedule(state, &result->schedule, error)) {
         return false;
@@ -140,9 +169,14 @@ static bool run_guarded(void *context, ts_error *error) {
     result->schedule_ms = ts_clock_ms() - start;
     if (result->schedule.clash) {
         report_clash(state);
-        return true;
+    } else if (!judge_rows(state, error)) {
+        return false;
     }
-    return judge_rows(state, error);
+    result->widths = widths_for_bound(state);
+    if (!state->options->skip_bound) {
+        result->bound = ts_lower_bound(state->arena, state->machine, state->phase, result->widths);
+    }
+    return true;
 }
 
 bool ts_run_phase(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
@@ -160,5 +194,9 @@ bool ts_run_phase(ts_arena *arena, const ts_machine *machine, const ts_phase *ph
 const char *ts_result_diagnosis(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                                 const ts_result *result) {
     const ts_rows *rows = result->schedule.clash ? NULL : &result->schedule.rows;
-    return ts_verdict_diagnosis(arena, machine, phase, rows, &result->verdict);
+    const char *diagnosis = ts_verdict_diagnosis(arena, machine, phase, rows, &result->verdict);
+    const char *causes = ts_causes_text(arena, machine, phase, rows, &result->causes);
+    const char *samples = ts_mismatch_groups_text(arena, &result->payload);
+    return ts_format(arena, "%s%s%s%s", causes, samples, *causes || *samples ? "\n" : "",
+                     diagnosis);
 }

@@ -6,6 +6,7 @@
 #include "sched/bound.h"
 #include "sched/schedule.h"
 #include "sched/timing/timing.h"
+#include "sim/fabric/causes.h"
 #include "sim/payload/payload.h"
 
 // How to get a phase's rows. Exactly one of the four pointers is set.
@@ -16,9 +17,10 @@ typedef struct {
     const ts_schedule *schedule; // one that is already made
 
     bool relocate;          // derive Repeat patches for `rows`
-    ts_widths widths;       // for the lower bound; a policy's own count instead
+    ts_widths widths;       // `auto` asks for the bound at any widths, whatever the rows use
     uint32_t max_row_bytes; // a larger row breaks row-budget; 0 for no limit, or the policy's own
     const char *file;       // that the rows or the timing came from, for errors; may be NULL
+    bool proven;            // as in ts_replay_options
 } ts_recipe;
 
 // Zeroed options, or NULL, are the defaults.
@@ -26,10 +28,12 @@ typedef struct {
     ts_replay_options replay;
     const ts_payload *payload;
     bool skip_bound; // for a caller that runs a phase many times
+    bool causes;     // look for the root causes of rows that do not pass
 } ts_run_options;
 
 typedef struct {
-    // Given rows have no pieces. After a clash every tile is idle, and the rule is unencodable.
+    // Given rows have no pieces. After a clash the rule is unencodable, and the rows, which were
+    // not judged, leave out at least the pieces that clash.
     ts_schedule schedule;
     ts_verdict verdict;
     ts_row_sizes sizes;
@@ -38,6 +42,7 @@ typedef struct {
     ts_payload_result payload;
     double schedule_ms; // from the phase to encoded rows
     double replay_ms;   // from rows to the verdict
+    ts_causes causes;   // none unless they were asked for
 } ts_result;
 
 // A wrong schedule is no error: it gets a verdict. Errors name the phase. Running out of memory
@@ -47,7 +52,7 @@ TS_API bool ts_run_phase(ts_arena *arena, const ts_machine *machine, const ts_ph
                          const ts_recipe *recipe, const ts_run_options *options, ts_result *result,
                          ts_error *error);
 
-// ts_verdict_diagnosis for a result.
+// ts_verdict_diagnosis for a result, after its causes if it has any.
 TS_API const char *ts_result_diagnosis(ts_arena *arena, const ts_machine *machine,
                                        const ts_phase *phase, const ts_result *result);
 

@@ -1,5 +1,6 @@
 #include "sched/run/source.h"
 
+#include "sim/fabric/fabric.h"
 #include "sim/rows/reader.h"
 
 #include <string.h>
@@ -10,6 +11,10 @@ struct ts_source_reader {
     const char *file;
     ts_rows_reader *rows;
     ts_timing_file *timing;
+    // A file in another tool's format has one phase, which is read when it is asked for.
+    const ts_machine *machine;
+    const ts_rows_format *format;
+    ts_input *input; // NULL once it is read
 };
 
 // Ends at the first comma that a key and = follow, so that paths and values may hold commas.
@@ -64,19 +69,44 @@ void ts_source_set_max_row_bytes(ts_source *source, uint32_t bytes) {
     source->max_row_bytes = source->policy.max_row_bytes = bytes;
 }
 
+// For a source that a program has filled in by hand.
+static bool look_up_policy(ts_arena *arena, ts_source *source, ts_error *error) {
+    if (!source->name) {
+        return TS_FAIL(error, "a source has neither a policy nor the name of one");
+    }
+    if (!ts_policy_find(arena, source->name, &source->policy, error)) {
+        return false;
+    }
+    if (source->widths != TS_WIDTHS_CAPTURED) {
+        source->policy.widths = source->widths;
+    }
+    source->policy.max_row_bytes = source->max_row_bytes;
+    return true;
+}
+
 bool ts_source_open(ts_arena *arena, const ts_machine *machine, const ts_source *source,
                     const ts_read_options *options, ts_source_reader **result, ts_error *error) {
     ts_source_reader *reader = TS_NEW(arena, ts_source_reader, 1);
     reader->source = *source;
     *result = reader;
     if (source->kind == TS_SOURCE_POLICY) {
-        return true;
+        return source->policy.plugin || look_up_policy(arena, &reader->source, error);
+    }
+    if (!source->name) {
+        return TS_FAIL(error, "a source of rows or timing has no file name");
     }
     ts_input *input = NULL;
     if (!ts_input_open(arena, source->name, &input, error)) {
         return false;
     }
     reader->file = ts_input_name(input);
+    const ts_rows_format *format = ts_fabric_of(machine->fabric)->rows_format;
+    if (format && format->detect(input)) {
+        reader->machine = machine;
+        reader->format = format;
+        reader->input = input;
+        return true;
+    }
     if (source->kind == TS_SOURCE_TIMING ||
         (source->kind == TS_SOURCE_FILE && ts_timing_detect(input))) {
         ts_selection all = {0};
@@ -84,6 +114,15 @@ bool ts_source_open(ts_arena *arena, const ts_machine *machine, const ts_source 
                               error);
     }
     return ts_rows_open_input(arena, machine, input, options, &reader->rows, error);
+}
+
+static bool read_foreign_rows(ts_source_reader *reader, ts_arena *arena, const ts_phase *phase,
+                              ts_rows *rows, ts_error *error) {
+    ts_input *input = reader->input;
+    reader->input = NULL;
+    return input ? reader->format->read(arena, reader->machine, phase, input, rows, error)
+                 : TS_FAIL(error, "%s: this format holds one phase, so choose one with --phase",
+                           reader->file);
 }
 
 bool ts_source_recipe(ts_source_reader *reader, ts_arena *arena, const ts_phase *phase,
@@ -94,11 +133,13 @@ bool ts_source_recipe(ts_source_reader *reader, ts_arena *arena, const ts_phase 
         .widths = source->widths,
         .max_row_bytes = source->max_row_bytes,
         .file = reader->file,
+        .proven = source->policy.proven,
     };
-    if (reader->rows) {
+    if (reader->rows || reader->format) {
         ts_rows *rows = TS_NEW(arena, ts_rows, 1);
         recipe->rows = rows;
-        return ts_rows_find(reader->rows, phase, arena, rows, error);
+        return reader->rows ? ts_rows_find(reader->rows, phase, arena, rows, error)
+                            : read_foreign_rows(reader, arena, phase, rows, error);
     }
     if (reader->timing) {
         ts_timing *timing = TS_NEW(arena, ts_timing, 1);

@@ -14,13 +14,14 @@ typedef enum {
 
 typedef struct {
     ts_source_kind kind;
-    const char *name; // the policy's name, or the file's path
-    ts_policy policy;
+    const char *name;    // the policy's name, or the file's path
+    ts_policy policy;    // if this is left zeroed, it is looked up by the name
     const char *library; // a plugin's path, else NULL
     // For files, as in ts_recipe.
     bool relocate;
     ts_widths widths;
     uint32_t max_row_bytes;
+    const ts_machine *machine; // in a batch: one to run on in place of the batch's, or NULL
 } ts_source;
 
 TS_API bool ts_source_policy(ts_arena *arena, const char *name, ts_source *source, ts_error *error);

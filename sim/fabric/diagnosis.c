@@ -3,6 +3,18 @@
 #include "sim/base/text.h"
 #include "sim/fabric/listing.h"
 
+enum {
+    MOST_CLASHES_LISTED = 100
+};
+
+static const char *tile_name(ts_arena *arena, uint32_t tile) {
+    return tile == TS_HOST ? "the host" : ts_format(arena, "tile %u", tile);
+}
+
+static const char *place_name(ts_arena *arena, ts_destination place) {
+    return ts_format(arena, "%s, 0x%x", tile_name(arena, place.tile), place.address);
+}
+
 const char *ts_fault_summary(ts_arena *arena, uint32_t phase_number, const ts_fault *fault) {
     ts_string_builder line = {.arena = arena};
     ts_append(&line, "%s: phase %u", ts_rule_name(fault->rule), phase_number);
@@ -12,7 +24,7 @@ const char *ts_fault_summary(ts_arena *arena, uint32_t phase_number, const ts_fa
         ts_append(&line, ", iteration 0 (and every other)");
     }
     if (fault->tile != TS_NONE) {
-        ts_append(&line, ", tile %u", fault->tile);
+        ts_append(&line, ", %s", tile_name(arena, fault->tile));
     }
     if (fault->cycle != TS_NONE) {
         ts_append(&line, ", cycle %u", fault->cycle);
@@ -28,10 +40,12 @@ static void add_transfer(ts_string_builder *to, const ts_phase *phase, const ts_
     for (uint32_t i = 0; i < transfer->destination_count; i++) {
         shown = all[i].tile == fault->tile ? &all[i] : shown;
     }
-    ts_append(to, "  transfer %u: %u word%s from tile %u, 0x%x, to tile %u, 0x%x", fault->transfer,
-              transfer->words, ts_plural(transfer->words), transfer->source,
-              ts_source_address(phase, transfer, ts_fault_iteration(fault)), shown->tile,
-              shown->address);
+    ts_append(to, "  transfer %u: %u word%s from %s, to %s", fault->transfer, transfer->words,
+              ts_plural(transfer->words),
+              place_name(to->arena, ts_named_place(phase, transfer->source,
+                                                   ts_source_address(phase, transfer,
+                                                                     ts_fault_iteration(fault)))),
+              place_name(to->arena, ts_named_place(phase, shown->tile, shown->address)));
     uint32_t others = transfer->destination_count - 1;
     if (others) {
         ts_append(to, ", and %u other tile%s", others, ts_plural(others));
@@ -41,8 +55,8 @@ static void add_transfer(ts_string_builder *to, const ts_phase *phase, const ts_
 
 static void add_origin(ts_string_builder *to, const ts_machine *machine, const char *label,
                        ts_origin origin) {
-    ts_append(to, "  %-10s tile %u, ", label, origin.tile);
-    if (ts_in_memory(machine, origin.address, TS_WORD_BYTES)) {
+    ts_append(to, "  %-10s %s, ", label, tile_name(to->arena, origin.tile));
+    if (origin.tile == TS_HOST || ts_in_memory(machine, origin.address, TS_WORD_BYTES)) {
         ts_append(to, "0x%x", origin.address);
     } else {
         ts_append(to, "by a read from a bad address");
@@ -51,7 +65,8 @@ static void add_origin(ts_string_builder *to, const ts_machine *machine, const c
 
 static void add_memory(ts_string_builder *to, const ts_machine *machine, const ts_fault *fault) {
     if (fault->address != TS_NONE) {
-        ts_append(to, "  %-10s tile %u, 0x%x", "at", fault->tile, fault->address);
+        ts_append(to, "  %-10s %s", "at",
+                  place_name(to->arena, (ts_destination){fault->tile, fault->address}));
         if (fault->words != TS_NONE && fault->words > 1) {
             ts_append(to, " (the first of %s words)", TS_THOUSANDS(fault->words));
         }
@@ -71,12 +86,13 @@ static void add_memory(ts_string_builder *to, const ts_machine *machine, const t
 const char *ts_fault_diagnosis(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                                const ts_rows *rows, const ts_fault *fault) {
     ts_string_builder lines = {.arena = arena};
-    ts_append(&lines, "%s\n", ts_fault_summary(arena, phase->number, fault));
+    ts_fault named = ts_fault_named(phase, fault);
+    ts_append(&lines, "%s\n", ts_fault_summary(arena, phase->number, &named));
     if (fault->transfer < phase->transfer_count) {
         add_transfer(&lines, phase, fault);
     }
-    add_memory(&lines, machine, fault);
-    if (rows) {
+    add_memory(&lines, machine, &named);
+    if (rows && named.tile != TS_HOST) {
         ts_show_fault_rows(&lines, machine, ts_phase_fabric(machine, phase), rows, fault);
     }
     return ts_built(&lines);
@@ -107,9 +123,11 @@ const char *ts_verdict_diagnosis(ts_arena *arena, const ts_machine *machine, con
         add_counts(&lines, verdict);
     }
     ts_rule_set shown = ts_rule_bit(verdict->faults[0].rule);
-    for (uint32_t i = 1; i < verdict->fault_count && shown != verdict->rules; i++) {
+    for (uint32_t i = 1; i < verdict->fault_count; i++) {
         const ts_fault *fault = &verdict->faults[i];
-        if (shown & ts_rule_bit(fault->rule)) {
+        // Clashes do not follow from each other: each needs mending.
+        bool is_clash = fault->rule == TS_RULE_UNENCODABLE && i < MOST_CLASHES_LISTED;
+        if (shown & ts_rule_bit(fault->rule) && !is_clash) {
             continue;
         }
         shown |= ts_rule_bit(fault->rule);
@@ -117,8 +135,13 @@ const char *ts_verdict_diagnosis(ts_arena *arena, const ts_machine *machine, con
         if (fault->rule == TS_RULE_SAMPLE_MISMATCH) {
             ts_append(&lines, "%s", ts_fault_diagnosis(arena, machine, phase, NULL, fault));
         } else {
-            ts_append(&lines, "%s\n", ts_fault_summary(arena, phase->number, fault));
+            ts_fault named = ts_fault_named(phase, fault);
+            ts_append(&lines, "%s\n", ts_fault_summary(arena, phase->number, &named));
         }
+    }
+    if (verdict->rule_faults[TS_RULE_UNENCODABLE] > MOST_CLASHES_LISTED) {
+        ts_append(&lines, "These are the first %d clashes; --faults FILE lists them all.\n",
+                  MOST_CLASHES_LISTED);
     }
     return ts_built(&lines);
 }

@@ -4,7 +4,7 @@
 #define TS_SIM_FABRIC_FABRIC_H
 
 #include "sim/base/string_builder.h"
-#include "sim/fabric/replay.h"
+#include "sim/fabric/guess.h"
 #include "sim/io/input.h"
 #include "sim/io/output.h"
 #include "sim/judge/judge.h"
@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     const uint32_t *words; // the row's, with the iteration's patches
     TS_VECTOR(ts_row_line) lines;
+    uint64_t cycles; // of the whole row; it starts as TS_NO_CYCLE
 } ts_row_listing;
 
 // Another tool's file format for the rows of one phase.
@@ -46,6 +47,8 @@ typedef struct {
     // Runs the rows: fills the judge's `sent`, and reports what breaks the fabric's rules. It is
     // given at most TS_MAX_ROW_WORDS words of any content, and lists that fit the iterations.
     bool (*run)(ts_simulation *simulation, ts_error *error);
+    // Optional. After the judge has compared memory: adds faults that explain its wrong words.
+    void (*explain_payload)(const ts_simulation *simulation);
     // Optional. Adds the fabric's own figures to a verdict that has the cycles, in `arena`.
     void (*measure)(const ts_simulation *simulation, ts_arena *arena, ts_verdict *verdict);
     // Optional. Adds to a trace that has the sends and writes, in `arena`. Send k is read k.
@@ -58,6 +61,9 @@ typedef struct {
     // Optional. Shows the instructions behind a fault. The default shows those around its word.
     void (*show_fault)(ts_string_builder *text, const ts_machine *machine, const ts_rows *rows,
                        const ts_fault *fault);
+
+    // Optional. Adds guesses at a mistake in a tile's row, or with TS_NONE at one in all rows.
+    void (*guess)(const ts_inquiry *inquiry, uint32_t tile, ts_guesses *guesses);
 
     bool works_in_pairs;               // so an odd number of tiles is rounded up
     const ts_rows_format *rows_format; // optional

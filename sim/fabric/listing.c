@@ -8,9 +8,19 @@ enum {
 
 ts_row_listing ts_list_row(ts_arena *arena, const ts_machine *machine, ts_fabric_kind fabric,
                            const ts_row *row, uint32_t tile, uint32_t iteration) {
-    ts_row_listing listing = {.words = ts_row_patched(arena, row, iteration)};
+    ts_row_listing listing = {.words = ts_row_patched(arena, row, iteration),
+                              .cycles = TS_NO_CYCLE};
     ts_fabric_of(fabric)->list(arena, machine, row, tile, iteration, &listing);
     return listing;
+}
+
+bool ts_line_is_patched(const ts_row *row, const ts_row_line *line) {
+    for (uint32_t i = 0; i < row->patch_count; i++) {
+        if (row->patches[i].word - line->word < line->size) {
+            return true;
+        }
+    }
+    return false;
 }
 
 const char *ts_row_line_text(ts_arena *arena, const ts_row_listing *listing,
@@ -54,11 +64,26 @@ void ts_show_excerpt(ts_string_builder *text, const ts_row_listing *listing,
         bool was_shown = shown;
         shown = is_near(line, excerpt.marked) || is_near(line, excerpt.related);
         if (shown) {
-            ts_append(text, "    %c%s\n", line == excerpt.marked ? '>' : ' ',
-                      ts_row_line_text(text->arena, listing, &listing->lines.items[line]));
+            ts_append(text, "    %c%s%s\n", line == excerpt.marked ? '>' : ' ',
+                      ts_row_line_text(text->arena, listing, &listing->lines.items[line]),
+                      excerpt.row && ts_line_is_patched(excerpt.row, &listing->lines.items[line])
+                          ? " (patched)"
+                          : "");
         } else if (was_shown) {
             ts_append(text, "       ...\n");
         }
+    }
+}
+
+void ts_show_word(ts_string_builder *text, const ts_machine *machine, ts_fabric_kind fabric,
+                  const ts_rows *rows, ts_row_place place) {
+    if (ts_row_is_shown(text, rows, place.tile)) {
+        const ts_row *row = &rows->tiles[place.tile];
+        ts_row_listing listing =
+            ts_list_row(text->arena, machine, fabric, row, place.tile, place.iteration);
+        ts_show_excerpt(text, &listing,
+                        (ts_row_excerpt){place.tile, place.cycle,
+                                         ts_line_of_word(&listing, place.word), TS_NONE, row});
     }
 }
 
@@ -66,13 +91,9 @@ void ts_show_fault_rows(ts_string_builder *text, const ts_machine *machine, ts_f
                         const ts_rows *rows, const ts_fault *fault) {
     if (ts_fabric_of(fabric)->show_fault) {
         ts_fabric_of(fabric)->show_fault(text, machine, rows, fault);
-    } else if (fault->tile != TS_NONE && fault->word != TS_NONE &&
-               ts_row_is_shown(text, rows, fault->tile)) {
-        ts_row_listing listing =
-            ts_list_row(text->arena, machine, fabric, &rows->tiles[fault->tile], fault->tile,
-                        ts_fault_iteration(fault));
-        ts_show_excerpt(text, &listing,
-                        (ts_row_excerpt){fault->tile, fault->cycle,
-                                         ts_line_of_word(&listing, fault->word), TS_NONE});
+    } else if (fault->tile != TS_NONE && fault->word != TS_NONE) {
+        ts_show_word(
+            text, machine, fabric, rows,
+            (ts_row_place){fault->tile, fault->word, fault->cycle, ts_fault_iteration(fault)});
     }
 }

@@ -84,8 +84,9 @@ static bool run_guarded(void *context, ts_error *error) {
     uint32_t tile_count = tiles_in_use(fabric, phase, job->rows);
     assert(tile_count <= TS_TILE_LIMIT);
     job->scratch = ts_arena_child(job->arena);
+    uint32_t kept = job->options.kept_faults ? job->options.kept_faults : TS_KEPT_FAULTS;
     ts_judge *judge = ts_judge_new(job->scratch, job->machine, phase, tile_count,
-                                   job->options.all_faults ? UINT32_MAX : TS_KEPT_FAULTS);
+                                   job->options.all_faults ? UINT32_MAX : kept);
     ts_simulation simulation = {
         .judge = judge,
         .rows = job->rows,
@@ -104,6 +105,9 @@ static bool run_guarded(void *context, ts_error *error) {
         job->verdict->trace = ts_make_trace(fabric, &simulation, job->arena, iteration);
     }
     ts_judge_payload(judge);
+    if (fabric->explain_payload) {
+        fabric->explain_payload(&simulation);
+    }
     if (job->sequel.run && !job->sequel.run(job->sequel.context, judge, error)) {
         return false;
     }

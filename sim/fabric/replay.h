@@ -16,6 +16,7 @@ typedef struct {
     bool all_faults; // not only the first TS_KEPT_FAULTS and the first of each rule
     bool trace;
     uint32_t trace_iteration; // one past the phase's last means its last
+    uint32_t kept_faults;     // in place of TS_KEPT_FAULTS, unless it is 0
     bool remarks;             // let the fabric say where the time went
     bool proven;              // patterns that no chip is known to have run make a phase untested
 } ts_replay_options;

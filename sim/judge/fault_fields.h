@@ -2,7 +2,14 @@
 #ifndef TS_SIM_JUDGE_FAULT_FIELDS_H
 #define TS_SIM_JUDGE_FAULT_FIELDS_H
 
+#include "sim/capture/phase.h"
 #include "sim/judge/verdict.h"
+
+// The fault with its places as a file names them: see ts_named_place.
+ts_fault ts_fault_named(const ts_phase *phase, const ts_fault *fault);
+
+// A tile's number, or "host", or "" for TS_NONE.
+const char *ts_tile_text(ts_arena *arena, uint32_t tile);
 
 // A list of faults as a table: phase, rule, status, iteration, tile, cycle and so on.
 enum {

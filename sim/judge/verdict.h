@@ -50,12 +50,30 @@ typedef struct {
     const ts_trace *trace; // NULL unless it was asked for
 
     // What only some fabrics have. Like the cycles, these cover one iteration.
-    uint32_t period;                 // of the slot table, or 0
-    bool has_links;                  // whether the next two apply
-    uint64_t link_words, host_words; // that cross between chips, and to or from the host
-    bool modelled;                   // the cycles rest on settings, not on exact rules
-    const char *remarks;             // lines that say where the time went, or NULL
+    uint32_t period;                    // of the slot table, or 0
+    bool has_links;                     // whether the next two apply
+    uint64_t link_words, host_words;    // that cross between chips, and to or from the host
+    bool paired;                        // some items are wider than a word
+    bool modelled;                      // the cycles rest on settings, not on exact rules
+    const char *remarks;                // lines that say where the time went, or NULL
+    const struct ts_chips_usage *usage; // of the links and the host, or NULL
 } ts_verdict;
+
+// What the phase takes of a program: its cycles times its iterations.
+static inline uint64_t ts_program_cycles(const ts_verdict *verdict) {
+    return (uint64_t)verdict->cycles * verdict->iterations;
+}
+
+// A mistake that explains some faults. What does not apply is TS_NONE.
+typedef struct {
+    const char *kind;   // a short name that scripts can match: "wrong-pointer"
+    uint32_t tile;      // whose row must change
+    uint32_t word;      // in that row
+    uint64_t faults;    // how many it explains
+    bool confirmed;     // mending it made those faults go away
+    const char *text;   // completes "the faults trace to ...": "tile 12's missing row"
+    uint32_t iteration; // one in which the word shows the mistake
+} ts_cause;
 
 // The first iteration that has the fault. Its addresses are those of this iteration.
 static inline uint32_t ts_fault_iteration(const ts_fault *fault) {

@@ -1,2 +1,2 @@
-library_sources += files('settings.c', 'spec.c')
+library_sources += files('file.c', 'settings.c', 'spec.c')
 public_headers += ['sim/machine/spec.h']

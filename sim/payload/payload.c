@@ -77,7 +77,7 @@ static bool apply_payload(void *context, ts_judge *judge, ts_error *error) {
     ts_startup startup = {judge->machine, payload->image, job->result->staging};
     if (payload->samples) {
         ts_samples own = ts_samples_of(payload->samples, judge->phase->number);
-        if (!ts_check_samples(judge, &startup, &own, error)) {
+        if (!ts_check_samples(judge, &startup, &own, job->arena, job->result, error)) {
             return false;
         }
         job->result->samples_checked = own.count;

@@ -21,7 +21,13 @@ typedef struct {
     uint32_t samples_checked;
     const ts_image *dump;      // NULL unless it was asked for
     const ts_staging *staging; // NULL with no payload
+    // Mismatching samples by what they have in common, the largest group first.
+    uint32_t mismatch_group_count;
+    const ts_cause *mismatch_groups;
 } ts_payload_result;
+
+// A line for each group, or "".
+const char *ts_mismatch_groups_text(ts_arena *arena, const ts_payload_result *result);
 
 // ts_replay, which also adds the payload's faults to the verdict. With a NULL payload it is just
 // ts_replay. It is also an error if a sample lies outside the phase's tiles or iterations, or if a

@@ -1,5 +1,6 @@
 #include "tests/twin/random_phase.h"
 
+#include "isa/presets.h"
 #include "sim/base/random.h"
 #include "sim/base/vector.h"
 
@@ -181,4 +182,20 @@ ts_phase random_phase(ts_arena *arena, const ts_machine *machine, uint64_t seed)
         add_transfer(&make);
     }
     return finished(&make);
+}
+
+const ts_machine *random_ipu21(ts_arena *arena, uint64_t seed) {
+    ts_random random = {seed ^ 0x5eed};
+    ts_machine *machine = TS_NEW(arena, ts_machine, 1);
+    ts_machine_ipu21(machine);
+    ts_ipu21_settings *settings = &machine->ipu21;
+    settings->extra_latency =
+        ts_random_below(&random, ts_random_below(&random, 4) ? 30 : TS_MAX_EXTRA_LATENCY + 1);
+    settings->write_guard =
+        ts_random_below(&random, ts_random_below(&random, 4) ? 12 : TS_MAX_WRITE_GUARD + 1);
+    settings->pairing = ts_random_below(&random, 5) > 0;
+    settings->element_bytes[0] = (8U << 10) << ts_random_below(&random, 3);
+    settings->element_bytes[1] = (16U << 10) << ts_random_below(&random, 3);
+    machine->preset->derive(machine);
+    return machine;
 }

@@ -10,4 +10,7 @@
 // transfers that cross elements, odd tile counts, and tiles from all over the die.
 ts_phase random_phase(ts_arena *arena, const ts_machine *machine, uint64_t seed);
 
+// An IPU21 with random latency, write guard, pairing and element sizes.
+const ts_machine *random_ipu21(ts_arena *arena, uint64_t seed);
+
 #endif

@@ -2,7 +2,7 @@
 #include "tests/twin/state.h"
 
 enum {
-    SETTLING_CYCLES = 400, // longer than any route
+    SETTLING_CYCLES = 400, // longer than any route with no extra latency
     PAGE_WORDS = 256,
     PAGES = (1 << 18) / PAGE_WORDS,
 };
@@ -98,6 +98,7 @@ static void read_item(simulation *sim, uint32_t tile, uint32_t cycle) {
         return;
     }
     if (now->item_words == 2) {
+        twin_check(twin, TS_RULE_BAD_INSTRUCTION, !twin->machine->ipu21.pairing);
         twin_check(twin, TS_RULE_LANE_CONFLICT, settings(twin, tile ^ 1, cycle).directions);
         twin_check(twin, TS_RULE_EARLY_RETURN, twin->tiles[tile ^ 1].length < cycle + 1);
     }
@@ -120,7 +121,8 @@ static void write_item(simulation *sim, uint32_t tile, uint32_t cycle, delivery 
     twin_state *twin = &sim->twin;
     port *to = &sim->ports[tile];
     uint32_t words = item.sent->item_words;
-    twin_check(twin, TS_RULE_EARLY_RETURN, twin->tiles[tile].length < cycle + 6);
+    twin_check(twin, TS_RULE_EARLY_RETURN,
+               twin->tiles[tile].length < cycle + 1 + twin->machine->ipu21.write_guard);
     if (to->has_pointer && accessible(twin->machine, to->pointer, words)) {
         for (uint32_t i = 0; i < words; i++) {
             twin_word word = {twin->iteration,
@@ -135,7 +137,8 @@ static void write_item(simulation *sim, uint32_t tile, uint32_t cycle, delivery 
                 sim->observer->write(sim->observer->context, word);
             }
         }
-        to->readable_from[ts_element(twin->machine, (uint32_t)to->pointer)] = cycle + 6;
+        to->readable_from[ts_element(twin->machine, (uint32_t)to->pointer)] =
+            cycle + 1 + twin->machine->ipu21.write_guard;
     } else {
         twin_check(twin, TS_RULE_ADDRESS_RANGE, true);
     }
@@ -185,6 +188,7 @@ static void check_pairing(twin_state *twin, uint32_t tile, uint32_t cycle) {
     twin_check(twin, TS_RULE_IDLE_SELECT,
                now->format && !settings(twin, tile, cycle - lag).pair_mux &&
                    !settings(twin, tile ^ 1, cycle - lag).pair_mux);
+    twin_check(twin, TS_RULE_BAD_INSTRUCTION, now->pair_mux && !twin->machine->ipu21.pairing);
     if (now->pair_mux && cycle + lag < twin->horizon) {
         uint32_t direction = ts_route_between(twin->machine, now->pair_mux - 1U, tile).direction;
         twin_check(twin, TS_RULE_FORMAT_MISMATCH,
@@ -293,7 +297,7 @@ twin_verdict twin_observe(ts_arena *arena, const ts_machine *machine, const ts_p
         sim->twin.machine = machine;
         sim->twin.phase = phase;
         sim->twin.iteration = iteration;
-        sim->twin.horizon = verdict.cycles + SETTLING_CYCLES;
+        sim->twin.horizon = verdict.cycles + SETTLING_CYCLES + machine->ipu21.extra_latency;
         sim->observer = observer;
         run_iteration(sim, rows);
         verdict.rules |= sim->twin.rules;

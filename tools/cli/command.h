@@ -11,7 +11,7 @@ enum {
     CLI_TILES = 1 << 1,    // --tiles
     CLI_MACHINE = 1 << 11, // --machine
     CLI_CAPTURE = CLI_PHASES | CLI_TILES | CLI_MACHINE,
-    CLI_POLICY = 1 << 2, // --policy, --plugin, --rows, --relocate, --schedule, --max-row-bytes
+    CLI_POLICY = 1 << 2, // --policy, --plugin, --rows, --relocate, --schedule and the like
     CLI_WIDTHS = 1 << 3,
     CLI_EFFORT = 1 << 4,
     CLI_SOURCE = CLI_POLICY | CLI_WIDTHS | CLI_EFFORT, // see tools/cli/source.h
@@ -25,7 +25,7 @@ enum {
 
 typedef struct {
     const char *policy, *plugin, *rows, *schedule;
-    bool relocate;
+    bool relocate, proven;
     uint32_t widths; // a ts_widths, if --widths was given
     uint32_t effort, max_row_bytes;
 } cli_source_options;

@@ -22,7 +22,15 @@ bool cli_machine_named(const cli_context *cli, const char *spec, ts_machine *mac
     return true;
 }
 
+void cli_guard_machine_file(cli_context *cli, const char *spec) {
+    const char *file = spec ? ts_machine_spec_file(cli->arena, spec) : NULL;
+    if (file) {
+        *TS_PUSH(cli->arena, &cli->paths) = file;
+    }
+}
+
 bool cli_choose_machine(cli_context *cli, ts_error *error) {
+    cli_guard_machine_file(cli, cli->machine_spec);
     if (!cli->machine_spec) {
         cli->read.described = &cli->machine;
         return true;

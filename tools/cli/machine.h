@@ -11,4 +11,7 @@ bool cli_choose_machine(cli_context *cli, ts_error *error);
 bool cli_machine_named(const cli_context *cli, const char *spec, ts_machine *machine,
                        ts_error *error);
 
+// If the spec, which may be NULL, names a file, no output may replace that.
+void cli_guard_machine_file(cli_context *cli, const char *spec);
+
 #endif

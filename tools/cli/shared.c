@@ -56,6 +56,11 @@ static const struct {
       .help = "fail a phase that has a larger row; best searches within this limit"}},
     {CLI_POLICY,
      schedule,
+     {"proven", 0, NULL, CLI_FLAG(cli_context, source.proven),
+      .help = "schedule only with patterns that are known to run on an IPU21, and call rows that "
+              "use others untested"}},
+    {CLI_POLICY,
+     schedule,
      {"rows", 0, "FILE", CLI_TEXT(cli_context, source.rows),
       .help = "take encoded rows from a JSON or CSV file"}},
     {CLI_POLICY,

@@ -1,5 +1,7 @@
 #include "tools/cli/source.h"
 
+#include "tools/cli/machine.h"
+
 static void apply_options(const cli_context *cli, ts_source *source) {
     if (cli_given(cli, "widths")) {
         ts_source_set_widths(source, (ts_widths)cli->source.widths);
@@ -8,6 +10,7 @@ static void apply_options(const cli_context *cli, ts_source *source) {
         source->policy.effort = cli->source.effort;
     }
     source->relocate = cli->source.relocate;
+    source->policy.proven = cli->source.proven;
 }
 
 static bool check_one_source(const cli_context *cli, ts_error *error) {
@@ -62,6 +65,22 @@ bool cli_source_named(const cli_context *cli, const char *text, ts_source *sourc
     }
     apply_options(cli, source);
     return true;
+}
+
+bool cli_source_against(const cli_context *cli, const char *against, const char *machine_spec,
+                        const ts_source *first, ts_source *second, ts_error *error) {
+    if (!against && first->kind == TS_SOURCE_POLICY) {
+        *second = *first;
+    } else if (!cli_source_named(cli, against ? against : "automatic", second, error)) {
+        return false;
+    }
+    if (!machine_spec) {
+        return true;
+    }
+    ts_machine *machine = TS_NEW(cli->arena, ts_machine, 1);
+    second->machine = machine;
+    return cli_machine_named(cli, machine_spec, machine, error) ||
+           TS_FAIL_AT(error, "--against-machine");
 }
 
 ts_batch cli_batch(const cli_context *cli, const ts_source *sources, uint32_t source_count) {

@@ -12,6 +12,11 @@ bool cli_source(const cli_context *cli, ts_source *source, ts_error *error);
 // hold for it too.
 bool cli_source_named(const cli_context *cli, const char *text, ts_source *source, ts_error *error);
 
+// The second source for --against, --against-machine or both; the other is NULL. A machine alone
+// runs the first source's policy, or `automatic` if that is a file, which fits one machine only.
+bool cli_source_against(const cli_context *cli, const char *against, const char *machine_spec,
+                        const ts_source *first, ts_source *second, ts_error *error);
+
 // A batch for the capture that is the first operand. The caller adds `report` and `context`.
 ts_batch cli_batch(const cli_context *cli, const ts_source *sources, uint32_t source_count);
 

@@ -1,5 +1,5 @@
-#include "isa/ipu21/disasm.h"
 #include "sim/base/text.h"
+#include "sim/fabric/listing.h"
 #include "sim/io/csv.h"
 #include "sim/rows/reader.h"
 #include "tools/cli/command.h"
@@ -20,10 +20,10 @@ typedef struct {
 
 // A row as it runs in one iteration.
 typedef struct {
-    uint32_t phase;
+    ts_arena *arena;
+    uint32_t phase, tile;
     const ts_row *row;
-    const bool *patched; // by word
-    ts_listing start;
+    ts_row_listing listing;
 } row_view;
 
 static uint32_t iterations_of(const ts_row *row) {
@@ -38,71 +38,68 @@ static row_view view_of(const run_state *state, ts_arena *arena, const ts_rows *
                         uint32_t tile) {
     const ts_row *row = &rows->tiles[tile];
     uint32_t iteration = state->options->iteration;
-    bool *patched = TS_NEW(arena, bool, row->word_count);
-    for (const ts_patch *patch = row->patches; patch < row->patches + row->patch_count; patch++) {
-        if (patch->word < row->word_count) {
-            patched[patch->word] = true;
-        }
-    }
-    ts_listing start = {
-        .machine = &state->cli->machine,
-        .tile = tile,
-        .words = ts_row_patched(arena, row, iteration),
-        .word_count = row->word_count,
-        .incoming_base = row->incoming_base,
-        .outgoing_base = ts_outgoing_base(row, iteration),
-    };
-    return (row_view){rows->phase, row, patched, start};
-}
-
-static bool is_patched(const row_view *view, const ts_listing *listing) {
-    return view->patched[listing->word] || view->patched[listing->word + listing->size - 1];
+    const ts_machine *machine = &state->cli->machine;
+    return (row_view){arena, rows->phase, tile, row,
+                      ts_list_row(arena, machine, machine->fabric, row, tile, iteration)};
 }
 
 static void print_heading(const run_state *state, const row_view *view) {
-    ts_listing end = view->start;
-    while (ts_listing_next(&end)) {
+    const ts_machine *machine = &state->cli->machine;
+    printf("%sphase %u, tile %u", state->rows_listed ? "\n" : "", view->phase, view->tile);
+    if (machine->grid.width) {
+        printf(" at (%u,%u): ", ts_grid_x(&machine->grid, view->tile),
+               ts_grid_y(&machine->grid, view->tile));
+    } else if (machine->fabric == TS_FABRIC_IPU21) {
+        printf(" (physical %u): ", machine->tiles[view->tile].physical);
+    } else {
+        printf(": ");
     }
-    printf("%sphase %u, tile %u (physical %u): %s cycles, %s bytes", state->rows_listed ? "\n" : "",
-           view->phase, end.tile, end.machine->tiles[end.tile].physical, TS_THOUSANDS(end.cycle),
-           TS_THOUSANDS(ts_row_bytes(view->row)));
+    if (view->listing.cycles != TS_NO_CYCLE) {
+        printf("%s cycles, ", TS_THOUSANDS(view->listing.cycles));
+    }
+    printf("%s bytes", TS_THOUSANDS(ts_row_bytes(view->row)));
     if (view->row->has_address) {
         printf(" at 0x%x", view->row->address);
     }
     if (iterations_of(view->row) > 1) {
         printf(", iteration %u of %u", state->options->iteration, iterations_of(view->row));
     }
-    if (end.incoming_base != 0) {
-        printf(", incoming base 0x%x", end.incoming_base);
+    if (view->row->incoming_base != 0) {
+        printf(", incoming base 0x%x", view->row->incoming_base);
     }
-    if (end.outgoing_base != 0) {
-        printf(", outgoing base 0x%x", end.outgoing_base);
+    uint32_t outgoing_base = ts_outgoing_base(view->row, state->options->iteration);
+    if (outgoing_base != 0) {
+        printf(", outgoing base 0x%x", outgoing_base);
     }
     puts("\n" TS_LISTING_HEADER);
 }
 
 static void print_row(const run_state *state, const row_view *view) {
     print_heading(state, view);
-    char text[TS_DISASM_TEXT];
-    for (ts_listing listing = view->start; ts_listing_next(&listing);) {
-        printf("%s%s\n", ts_listing_line(&listing, text),
-               is_patched(view, &listing) ? " (patched)" : "");
+    for (uint32_t i = 0; i < view->listing.lines.count; i++) {
+        const ts_row_line *line = &view->listing.lines.items[i];
+        printf("%s%s\n", ts_row_line_text(view->arena, &view->listing, line),
+               ts_line_is_patched(view->row, line) ? " (patched)" : "");
     }
 }
 
 static void write_row(ts_csv_writer *csv, const row_view *view) {
-    char text[TS_DISASM_TEXT];
-    for (ts_listing listing = view->start; ts_listing_next(&listing);) {
+    for (uint32_t i = 0; i < view->listing.lines.count; i++) {
+        const ts_row_line *line = &view->listing.lines.items[i];
         ts_csv_put_number(csv, view->phase);
-        ts_csv_put_number(csv, listing.tile);
-        ts_csv_put_number(csv, listing.word);
-        ts_csv_put_number(csv, listing.cycle);
-        ts_csv_put_hex(csv, listing.words[listing.word]);
-        if (listing.size == 2) {
-            ts_output_printf(csv->output, " 0x%x", listing.words[listing.word + 1]);
+        ts_csv_put_number(csv, view->tile);
+        ts_csv_put_number(csv, line->word);
+        if (line->cycle == TS_NO_CYCLE) {
+            ts_csv_put_empty(csv);
+        } else {
+            ts_csv_put_number(csv, line->cycle);
         }
-        ts_csv_put_text(csv, ts_listing_text(&listing, text));
-        ts_csv_put_text(csv, is_patched(view, &listing) ? "True" : "False");
+        ts_csv_put_hex(csv, view->listing.words[line->word]);
+        for (uint32_t k = 1; k < line->size; k++) {
+            ts_output_printf(csv->output, " 0x%x", view->listing.words[line->word + k]);
+        }
+        ts_csv_put_text(csv, line->text);
+        ts_csv_put_text(csv, ts_line_is_patched(view->row, line) ? "True" : "False");
         ts_csv_end_row(csv);
     }
 }

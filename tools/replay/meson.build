@@ -1,1 +1,1 @@
-tool_sources += files('against.c', 'faults.c', 'suite.c', 'table.c')
+tool_sources += files('against.c', 'csv.c', 'listings.c', 'suite.c', 'summary.c', 'table.c')

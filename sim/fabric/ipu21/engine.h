@@ -30,6 +30,22 @@ typedef struct {
     bool by_sender, by_other;
 } ts_take;
 
+// X(NAME, words): what follows from the model, though ipu-stack's rows never do it.
+#define TS_UNPROVEN_PATTERNS(X)                               \
+    X(KEPT_MUX, "a mux kept across sends")                    \
+    X(KEPT_POINTER, "a pointer kept across paired sends")     \
+    X(LONG_STREAM, "a stream of more than 4,148 words")       \
+    X(PARTIAL_TAKE, "a receiver that takes part of a stream") \
+    X(ONE_WAY_MULTICAST, "a multicast in one direction")      \
+    X(CLOSE_ELEMENTS, "a send and a write that overlap in time and share an element")
+
+typedef enum {
+#define X(name, ...) TS_PATTERN_##name,
+    TS_UNPROVEN_PATTERNS(X)
+#undef X
+    TS_PATTERN_COUNT,
+} ts_pattern;
+
 typedef struct {
     ts_arena *arena;
     const ts_machine *machine;
@@ -48,6 +64,11 @@ typedef struct {
     // Which items of each send some tile receives.
     bool *taken_whole;        // for each send: by some other tile than its own
     TS_VECTOR(ts_take) takes; // all the rest
+
+    // Unproven patterns are counted only if the replay's options ask for that.
+    bool counts_patterns, proven;
+    uint64_t patterns[TS_PATTERN_COUNT];
+    uint8_t *selected; // for each send, while patterns are counted: by no mux, one, or more
 } ts_engine;
 
 void ts_check_storage(ts_engine *engine);             // storage.c
@@ -56,6 +77,11 @@ void ts_check_pairing(ts_engine *engine);             // pairing.c
 void ts_run_muxes(ts_engine *engine);                 // muxes.c
 void ts_check_send_coverage(ts_engine *engine);       // send_coverage.c
 void ts_check_reads(ts_engine *engine);               // reads.c
+
+// Unproven patterns (unproven.c). A use is also a fault under the option `proven`.
+void ts_use_pattern(ts_engine *engine, ts_pattern pattern, uint32_t tile, uint32_t cycle);
+void ts_check_stream_patterns(ts_engine *engine);
+const char *ts_patterns_text(const ts_engine *engine, ts_arena *arena); // NULL if none is used
 
 // Adds the sends' instructions, the controls and the borrowed lanes (trace.c).
 void ts_ipu21_trace(const ts_simulation *simulation, ts_arena *arena, ts_trace *trace,

@@ -1,4 +1,5 @@
 // The IPU21's exchange as a fabric.
+#include "sim/fabric/ipu21/causes/guess.h"
 #include "sim/fabric/ipu21/engine.h"
 #include "sim/fabric/ipu21/listing.h"
 
@@ -19,6 +20,8 @@ static bool run(ts_simulation *simulation, ts_error *error) {
         .tile_count = judge->tile_count,
         .judge = judge,
         .row_cycles = simulation->row_cycles,
+        .counts_patterns = simulation->options->proven || simulation->options->remarks,
+        .proven = simulation->options->proven,
     };
     ts_check_storage(engine);
     if (!ts_run_rows(engine, error)) {
@@ -28,6 +31,9 @@ static bool run(ts_simulation *simulation, ts_error *error) {
     ts_run_muxes(engine);
     ts_check_send_coverage(engine);
     ts_check_reads(engine);
+    if (engine->counts_patterns) {
+        ts_check_stream_patterns(engine);
+    }
     judge->delivered = engine->taken_whole;
     judge->explain_miss = explain_miss;
     return true;
@@ -52,7 +58,6 @@ static uint32_t first_activity(const ts_engine *engine, uint32_t tile) {
 }
 
 static void measure(const ts_simulation *simulation, ts_arena *arena, ts_verdict *verdict) {
-    (void)arena;
     const ts_engine *engine = simulation->state;
     uint32_t earliest = TS_NONE;
     uint32_t latest = 0;
@@ -63,6 +68,10 @@ static void measure(const ts_simulation *simulation, ts_arena *arena, ts_verdict
             latest = TS_MAX(latest, first);
         }
     }
+    for (uint32_t send = 0; send < engine->judge->sent.reads.count && !verdict->paired; send++) {
+        verdict->paired = ts_send(engine, send)->pace == TS_PAIRED;
+    }
+    verdict->remarks = engine->proven ? NULL : ts_patterns_text(engine, arena);
     verdict->first_activity_span = earliest == TS_NONE ? 0 : latest - earliest;
 }
 
@@ -72,5 +81,6 @@ const ts_fabric ts_fabric_ipu21 = {
     .trace = ts_ipu21_trace,
     .list = ts_ipu21_list,
     .show_fault = ts_ipu21_show_fault,
+    .guess = ts_ipu21_guess,
     .works_in_pairs = true,
 };

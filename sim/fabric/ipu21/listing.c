@@ -36,11 +36,12 @@ static ts_listing listing_of(const ts_machine *machine, const ts_row *row, uint3
 void ts_ipu21_list(ts_arena *arena, const ts_machine *machine, const ts_row *row, uint32_t tile,
                    uint32_t iteration, ts_row_listing *listing) {
     char text[TS_DISASM_TEXT];
-    for (ts_listing at = listing_of(machine, row, tile, iteration, listing->words);
-         ts_listing_next(&at);) {
+    ts_listing at = listing_of(machine, row, tile, iteration, listing->words);
+    while (ts_listing_next(&at)) {
         const char *copy = ts_format(arena, "%s", ts_listing_text(&at, text));
         *TS_PUSH(arena, &listing->lines) = (ts_row_line){at.word, at.size, at.cycle, copy};
     }
+    listing->cycles = at.cycle;
 }
 
 // Finds instructions by their places in the listing. In a cycle in which one instruction's control
@@ -72,7 +73,7 @@ static void add_row(ts_string_builder *text, const ts_machine *machine, const ts
     const ts_row *row = &rows->tiles[wanted.tile];
     ts_row_listing listing = {.words = running_words(text->arena, row, iteration)};
     ts_ipu21_list(text->arena, machine, row, wanted.tile, iteration, &listing);
-    ts_row_excerpt excerpt = {wanted.tile, wanted.cycle, 0, TS_NONE};
+    ts_row_excerpt excerpt = {wanted.tile, wanted.cycle, 0, TS_NONE, row};
     find_focus(listing_of(machine, row, wanted.tile, iteration, listing.words), wanted,
                &excerpt.marked, &excerpt.related);
     ts_show_excerpt(text, &listing, excerpt);

@@ -10,6 +10,7 @@ library_sources += files(
   'storage.c',
   'tiles.c',
   'trace.c',
+  'unproven.c',
   'writes.c',
 )
 public_headers += ['sim/fabric/ipu21/relocate.h']

@@ -49,6 +49,17 @@ static void note_take(ts_engine *engine, const listener *mux, uint32_t send, uin
     }
 }
 
+static void note_patterns(ts_engine *engine, const listener *mux, uint32_t send, uint32_t count,
+                          uint32_t passes) {
+    engine->selected[send] += engine->selected[send] < 2;
+    if (send != mux->first_send) {
+        ts_use_pattern(engine, TS_PATTERN_KEPT_MUX, mux->tile, passes);
+    }
+    if (count < ts_send_items(ts_send(engine, send))) {
+        ts_use_pattern(engine, TS_PATTERN_PARTIAL_TAKE, mux->tile, passes);
+    }
+}
+
 // The items that leave from `start` to `end` - 1 pass the mux. Those of the wrong width are lost.
 static void take_items(ts_engine *engine, const listener *mux, uint32_t send, int64_t start,
                        int64_t end, ts_arrivals *arrivals) {
@@ -57,6 +68,9 @@ static void take_items(ts_engine *engine, const listener *mux, uint32_t send, in
     uint32_t count = (uint32_t)(end - start);
     uint32_t passes = (uint32_t)(start + mux->route.mux_delay);
     note_take(engine, mux, send, item, item + count);
+    if (engine->counts_patterns) {
+        note_patterns(engine, mux, send, count, passes);
+    }
     if (read->pace != mux->width) {
         ts_fault *fault =
             ts_report(&engine->judge->log, TS_RULE_FORMAT_MISMATCH, ts_always(mux->tile, passes),
@@ -198,6 +212,9 @@ static void run_pair(ts_engine *engine, uint32_t first, pair_lists *lists) {
 void ts_run_muxes(ts_engine *engine) {
     engine->taken_whole = TS_NEW(engine->arena, bool, engine->judge->sent.reads.count);
     TS_RESERVE(engine->arena, &engine->judge->sent.writes, engine->phase->destination_count + 1);
+    if (engine->counts_patterns) {
+        engine->selected = TS_NEW(engine->arena, uint8_t, engine->judge->sent.reads.count);
+    }
     pair_lists lists = {0};
     for (uint32_t first = 0; first < engine->tile_count; first += 2) {
         run_pair(engine, first, &lists);

@@ -9,6 +9,7 @@ typedef struct {
     const ts_read *send;
     const ts_write *first_write, *end_write;
     ts_elements written_elements;
+    bool shares_element; // with one of those writes, in any iteration so far
 } window;
 
 // The words of a run in memory that lie in an element. It must have some.
@@ -78,8 +79,7 @@ static void report_address_range(ts_engine *engine, const window *near, uint32_t
 }
 
 // `iteration` is TS_NONE for all.
-static void check_read(ts_engine *engine, const window *near, uint32_t iteration,
-                       uint32_t address) {
+static void check_read(ts_engine *engine, window *near, uint32_t iteration, uint32_t address) {
     const ts_machine *machine = engine->machine;
     ts_part good = ts_accessible(machine, address, near->send->words, near->send->pace);
     uint32_t words = good.end - good.first;
@@ -90,6 +90,7 @@ static void check_read(ts_engine *engine, const window *near, uint32_t iteration
         ts_elements elements =
             ts_element_set(machine, address + TS_WORD_BYTES * good.first, TS_WORD_BYTES * words);
         if (elements & near->written_elements) {
+            near->shares_element = true;
             check_element_conflict(engine, near, iteration, address, elements);
         }
     }
@@ -105,6 +106,7 @@ static void move_window(const ts_engine *engine, window *near, uint32_t send, co
         near->first_write++;
     }
     near->written_elements = 0;
+    near->shares_element = false;
     for (near->end_write = near->first_write;
          near->end_write < end && near->end_write->cycle < engine->send_ends[send];
          near->end_write++) {
@@ -119,10 +121,13 @@ static void check_tile(ts_engine *engine, uint32_t tile) {
         move_window(engine, &near, send, &sent->writes.items[sent->first_write[tile + 1]]);
         if (near.send->motion == TS_NONE) {
             check_read(engine, &near, TS_NONE, near.send->address);
-            continue;
+        } else {
+            for (uint32_t i = 0; i < sent->iterations; i++) {
+                check_read(engine, &near, i, ts_read_address(sent, near.send, i));
+            }
         }
-        for (uint32_t i = 0; i < sent->iterations; i++) {
-            check_read(engine, &near, i, ts_read_address(sent, near.send, i));
+        if (near.shares_element && engine->counts_patterns) {
+            ts_use_pattern(engine, TS_PATTERN_CLOSE_ELEMENTS, tile, near.send->cycle);
         }
     }
 }

@@ -1,8 +1,8 @@
 #include "sim/fabric/ipu21/receptions.h"
 
-#include "isa/ipu21/instruction.h"
 #include "sim/base/sort.h"
 #include "sim/base/vector.h"
+#include "sim/rows/walk.h"
 
 // The state from a cycle of writing on.
 typedef struct {
@@ -36,15 +36,10 @@ ts_receptions *ts_receptions_new(ts_arena *arena, const ts_machine *machine, con
 static void collect(const ts_receptions *receptions, uint32_t tile, bool own, control_list *list) {
     const ts_row *row = &receptions->rows->tiles[tile];
     const ts_tile *place = &receptions->machine->tiles[tile];
-    ts_instruction instruction;
-    uint64_t start = 0;
-    for (uint32_t at = 0, size = 0;
-         at < row->word_count &&
-         (size = ts_decode(&row->words[at], row->word_count - at, &instruction));
-         at += size, start += instruction.cycles) {
-        for (uint32_t i = 0; i < instruction.control_count; i++) {
-            ts_control control = instruction.controls[i];
-            uint64_t cycle = start + ts_control_offset(&instruction);
+    for (ts_walk walk = {.row = row}; ts_walk_next(&walk);) {
+        for (uint32_t i = 0; i < walk.instruction.control_count; i++) {
+            ts_control control = walk.instruction.controls[i];
+            uint64_t cycle = ts_walk_control_cycle(&walk);
             bool pair = control.kind == TS_CONTROL_PAIR_MUX;
             if (pair && control.value != TS_NO_SOURCE) {
                 control.value = ts_pair_mux_source(control.value, place->physical);

@@ -1,10 +1,10 @@
 #include "sim/fabric/ipu21/relocate.h"
 
-#include "isa/ipu21/instruction.h"
 #include "sim/base/random.h"
 #include "sim/base/sort.h"
 #include "sim/base/vector.h"
 #include "sim/fabric/ipu21/receptions.h"
+#include "sim/rows/walk.h"
 
 // What a transfer reads in iteration 0. Places are keys: the tile above the address.
 typedef struct {
@@ -129,11 +129,9 @@ static bool fill_values(const ts_phase *phase, const ts_transfer *transfer, uint
 static bool relocate_row(const relocator *work, uint32_t tile, ts_row *row, ts_error *error) {
     TS_VECTOR(ts_patch) patches = {0};
     uint32_t base = ts_outgoing_base(row, 0);
-    ts_instruction instruction;
-    for (uint32_t at = 0, size = 0, cycle = 0;
-         at < row->word_count &&
-         (size = ts_decode(&row->words[at], row->word_count - at, &instruction));
-         at += size, cycle += instruction.cycles) {
+    for (ts_walk walk = {.row = row}; ts_walk_next(&walk);) {
+        ts_instruction instruction = walk.instruction;
+        uint32_t at = walk.word;
         if (instruction.op == TS_OP_BASE_MOVING || instruction.op == TS_OP_BASE_ZERO) {
             base = instruction.op == TS_OP_BASE_ZERO ? 0 : ts_outgoing_base(row, 0);
         }
@@ -142,7 +140,8 @@ static bool relocate_row(const relocator *work, uint32_t tile, ts_row *row, ts_e
             continue;
         }
         ts_width width = instruction.sctl & TS_SCTL_PAIRED ? TS_PAIRED : TS_ORDINARY;
-        item sent = {tile, cycle, base + instruction.address * ts_item_bytes(width), width};
+        item sent = {tile, (uint32_t)walk.cycle, base + instruction.address * ts_item_bytes(width),
+                     width};
         const ts_transfer *transfer = transfer_read(work, sent);
         if (transfer && ts_transfer_moves(work->phase, transfer)) {
             uint32_t *values = TS_NEW_RAW(work->arena, uint32_t, work->phase->iterations);

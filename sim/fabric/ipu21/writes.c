@@ -91,6 +91,10 @@ void ts_write_arrivals(ts_engine *engine, uint32_t tile, const ts_arrivals *arri
     for (uint32_t i = 0; i < arrivals->count; i++) {
         const ts_arrival *arrival = &arrivals->items[i];
         check_early_pointer(&at, arrival->start, arrival);
+        if (engine->counts_patterns && arrival->width == TS_PAIRED &&
+            (at.next == at.end || at.next->start != arrival->start)) {
+            ts_use_pattern(engine, TS_PATTERN_KEPT_POINTER, tile, arrival->start);
+        }
         for (uint32_t start = arrival->start, end = 0; start < arrival->end; start = end) {
             if (at.next < at.end && at.next->start == start) {
                 at.address = at.next++->value;

@@ -1,0 +1,1 @@
+library_sources += files('addresses.c', 'guess.c', 'numbering.c', 'timing.c')
