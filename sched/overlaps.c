@@ -121,22 +121,24 @@ static void list_accesses(ts_arena *arena, const ts_machine *machine, const ts_p
             uint32_t address = ts_source_address(phase, transfer, i);
             if (i == 0 || address != ts_source_address(phase, transfer, i - 1)) {
                 span words = span_at(machine, address, transfer->words);
-                *TS_PUSH(arena, &overlaps->accesses) =
-                    (ts_access){t, transfer->source, words.first, words.end, false, i == 0};
+                *TS_PUSH(arena, &overlaps->accesses) = (ts_access){
+                    t, transfer->source, words.first, words.end, TS_NONE, false, i == 0};
             }
         }
         const ts_destination *to = ts_destinations(phase, transfer);
         for (uint32_t i = 0; i < transfer->destination_count; i++) {
             if (has_overlap[to[i].tile]) {
                 span words = span_at(machine, to[i].address, transfer->words);
-                *TS_PUSH(arena, &overlaps->accesses) =
-                    (ts_access){t, to[i].tile, words.first, words.end, true, true};
+                *TS_PUSH(arena, &overlaps->accesses) = (ts_access){
+                    t,    to[i].tile, words.first, words.end, transfer->first_destination + i,
+                    true, true};
             }
         }
     }
 }
 
-static void number_cells(ts_arena *arena, uint32_t tile_count, ts_overlaps *overlaps) {
+static void number_cells(ts_arena *arena, const ts_machine *machine, uint32_t tile_count,
+                         ts_overlaps *overlaps) {
     uint32_t *first_cell = TS_NEW(arena, uint32_t, tile_count + 1);
     ts_arena *scratch = ts_arena_child(arena);
     ts_access *accesses = overlaps->accesses.items;
@@ -148,17 +150,20 @@ static void number_cells(ts_arena *arena, uint32_t tile_count, ts_overlaps *over
         ends[i] = (ts_keyed){(uint64_t)access->tile << 32 | word, i};
     }
     ts_sort_keyed(scratch, ends, end_count);
+    uint32_t *addresses = TS_NEW_RAW(arena, uint32_t, end_count);
     uint32_t cell = 0;
     for (uint32_t i = 0; i < end_count; i++) {
         cell += i > 0 && ends[i].key != ends[i - 1].key;
         ts_access *access = &accesses[ends[i].index / 2];
         *(ends[i].index % 2 ? &access->end_cell : &access->first_cell) = cell;
         first_cell[access->tile + 1] = cell + 1;
+        addresses[cell] = ts_memory_start(machine) + (uint32_t)ends[i].key * TS_WORD_BYTES;
     }
     for (uint32_t tile = 0; tile < tile_count; tile++) {
         first_cell[tile + 1] = TS_MAX(first_cell[tile + 1], first_cell[tile]);
     }
     overlaps->first_cell = first_cell;
+    overlaps->cell_addresses = addresses;
     ts_arena_free(scratch);
 }
 
@@ -167,7 +172,7 @@ ts_overlaps ts_overlaps_find(ts_arena *arena, const ts_machine *machine, const t
     bool *has_overlap = TS_NEW(arena, bool, phase->tile_count);
     if (find_tiles_with_overlap(arena, machine, phase, has_overlap)) {
         list_accesses(arena, machine, phase, has_overlap, &overlaps);
-        number_cells(arena, phase->tile_count, &overlaps);
+        number_cells(arena, machine, phase->tile_count, &overlaps);
     }
     return overlaps;
 }

@@ -23,6 +23,7 @@ test_suites += {
       'bound.c',
       'dependencies.c',
       'encoder.c',
+      'meaning.c',
       'pieces.c',
       'plugins.c',
       'policies.c',
