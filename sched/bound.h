@@ -7,7 +7,8 @@
 #include "sim/capture/phase.h"
 
 typedef struct {
-    // It holds if each transfer leaves from its own source tile, at a width that is allowed.
+    // No rows that pass are shorter, if each word travels at the width that `widths` gives its
+    // transfer. Under TS_WIDTHS_AUTO, none are at any widths.
     uint32_t cycles;
     uint32_t tile;      // the tile that sets it; TS_NONE in an empty phase
     const char *reason; // completes "set by tile 12, which ...": "receives the most"

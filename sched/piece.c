@@ -66,6 +66,15 @@ const ts_piece *ts_pieces_copy(ts_arena *arena, const ts_piece *pieces, uint32_t
     return copies;
 }
 
+bool ts_any_rewritten(const ts_piece *pieces, uint32_t count) {
+    for (uint32_t p = 0; p < count; p++) {
+        if (pieces[p].rewrite) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // `tiles` has a bit for each tile.
 static bool has_tile(const uint64_t *tiles, uint32_t tile) {
     return tiles[tile / 64] >> tile % 64 & 1;
@@ -74,8 +83,6 @@ static bool has_tile(const uint64_t *tiles, uint32_t tile) {
 static bool check_paired(const ts_phase *phase, const ts_piece *piece, const uint64_t *named,
                          ts_error *error) {
     uint32_t source = ts_piece_source(phase, piece);
-    uint32_t address_count = piece->rewrite ? piece->rewrite->address_count
-                                            : phase->transfers[piece->transfer].address_count;
     if (phase->unpairable) {
         return TS_FAIL(error, "this machine has no paired items");
     }
@@ -85,7 +92,7 @@ static bool check_paired(const ts_phase *phase, const ts_piece *piece, const uin
     if (ts_partner(source) >= phase->tile_count) {
         return TS_FAIL(error, "tile %u has no partner to send paired with", source);
     }
-    for (uint32_t i = 0; i < address_count; i++) {
+    for (uint32_t i = 0; i < ts_piece_address_count(phase, piece); i++) {
         uint32_t address = ts_piece_source_address(phase, piece, i);
         if (address % ts_item_bytes(TS_PAIRED)) {
             return TS_FAIL(error, "source 0x%x is not a multiple of 8, so it cannot be paired",

@@ -30,6 +30,7 @@ typedef struct {
     const char *route; // on a routed fabric, the output ports taken, such as "NEL"; or NULL
     // If set, `receivers` is not, and `transfer` and `offset` only say what the piece stands for.
     const ts_rewrite *rewrite;
+    uint32_t period; // on a TDM network, the cycles from one of its packets to the next; or 0
 } ts_piece;
 
 // Which widths a scheduler may use.
@@ -53,6 +54,8 @@ TS_API bool ts_anything_pairs(const ts_phase *phase);
 // With all that they point to.
 TS_API const ts_piece *ts_pieces_copy(ts_arena *arena, const ts_piece *pieces, uint32_t count);
 
+bool ts_any_rewritten(const ts_piece *pieces, uint32_t count);
+
 static inline uint32_t ts_piece_items(const ts_piece *piece) {
     return piece->width == TS_PAIRED ? piece->words / 2 : piece->words;
 }
@@ -67,6 +70,11 @@ static inline uint32_t ts_piece_receiver_count(const ts_phase *phase, const ts_p
 
 static inline uint32_t ts_piece_source(const ts_phase *phase, const ts_piece *piece) {
     return piece->rewrite ? piece->rewrite->source : phase->transfers[piece->transfer].source;
+}
+
+static inline uint32_t ts_piece_address_count(const ts_phase *phase, const ts_piece *piece) {
+    return piece->rewrite ? piece->rewrite->address_count
+                          : phase->transfers[piece->transfer].address_count;
 }
 
 // Where the piece's first word is read.

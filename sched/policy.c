@@ -19,6 +19,8 @@ static const built_in built_ins[] = {
     TS_POLICIES(X)
 #undef X
         {"best", "best", {NULL, NULL}},
+    {"rotated", "packet", {NULL, NULL}},
+    {"farthest-first", "packet", {NULL, NULL}},
 };
 
 #define STANDARD_WAVES(name) \
@@ -72,7 +74,7 @@ bool ts_policy_find(ts_arena *arena, const char *name, ts_policy *policy, ts_err
         }
         *policy =
             (ts_policy){.name = entry->name, .family = entry->family, .plugin = &entry->plugin};
-        if (!entry->plugin.schedule) {
+        if (strcmp(entry->family, "best") == 0) {
             policy->widths = TS_WIDTHS_AUTO;
             policy->effort = TS_DEFAULT_EFFORT;
         }

@@ -10,7 +10,7 @@ typedef struct ts_plugin ts_plugin;
 // A policy with its settings. It holds no state, so phases and threads may share it.
 typedef struct {
     const char *name;   // "balanced-1024"; a plugin's own name
-    const char *family; // "priority", "stream", "balanced", "best" or "plugin"
+    const char *family; // "priority", "stream", "balanced", "best", "packet" or "plugin"
     const ts_plugin *plugin;
     ts_widths widths;       // starts as the policy's default
     uint32_t wave_words;    // the N of stream-N and balanced-N
@@ -19,6 +19,7 @@ typedef struct {
     uint32_t option_count;
     const char *const *options; // a plugin's, each key=value
     bool proven;                // use only patterns that are known to work on a chip
+    uint32_t threads;           // for the chips of one phase; 0 or 1 for the calling thread alone
 } ts_policy;
 
 enum {

@@ -1,5 +1,5 @@
 // Hands each job to the scheduler of the machine's fabric.
-#include "sched/fabric/scheduler.h"
+#include "sched/fabric/ipu21/scheduler.h"
 #include "sched/plugin/loader.h"
 #include "sim/base/string_builder.h"
 
@@ -29,14 +29,18 @@ static bool check_policy(ts_arena *arena, const ts_machine *machine, const ts_ph
                          const ts_policy *policy, ts_error *error) {
     const char *const *names = scheduler_for(machine, phase)->policies;
     if (!names || policy->plugin->path) {
-        return true;
+        return strcmp(policy->family, "packet") != 0 ||
+               TS_FAIL(error, "%s has no policy '%s', which is for packet networks", machine->name,
+                       policy->name);
     }
     ts_string_builder known = {.arena = arena};
     for (const char *const *name = names; *name; name++) {
-        if (strcmp(*name, policy->name) == 0) {
+        size_t length = strlen(*name);
+        bool numbered = (*name)[length - 1] == '-';
+        if (strncmp(*name, policy->name, length + !numbered) == 0) {
             return true;
         }
-        ts_append(&known, "%s%s", name == names ? "" : ", ", *name);
+        ts_append(&known, "%s%s%s", name == names ? "" : ", ", *name, numbered ? "N" : "");
     }
     return TS_FAIL(error, "%s has no policy '%s'; it has %s", machine->name, policy->name,
                    ts_built(&known));
@@ -56,20 +60,32 @@ bool ts_schedule_trades(ts_arena *arena, const ts_machine *machine, const ts_pha
            scheduler_for(machine, phase)->trades(arena, machine, &own, policy, trades, error);
 }
 
+bool ts_schedule_pieces(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                        const ts_given_pieces *given, ts_schedule *schedule, ts_error *error) {
+    ts_phase own = on_machine(machine, phase);
+    if (ts_phase_fabric(machine, phase) == TS_FABRIC_IPU21) {
+        return ts_ipu21_given(arena, machine, &own, given, schedule, error);
+    }
+    if (ts_any_rewritten(given->pieces, given->count)) {
+        return TS_FAIL(error, "from_tile, from_address and to_address work on one IPU21 only");
+    }
+    const ts_scheduler *scheduler = scheduler_for(machine, phase);
+    return (given->timed ? scheduler->timed : scheduler->ordered)(
+        arena, machine, &own, given->pieces, given->count, schedule, error);
+}
+
 bool ts_schedule_ordered(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                          const ts_piece *pieces, uint32_t count, ts_schedule *schedule,
                          ts_error *error) {
-    ts_phase own = on_machine(machine, phase);
-    return scheduler_for(machine, phase)
-        ->ordered(arena, machine, &own, pieces, count, schedule, error);
+    ts_given_pieces given = {.pieces = pieces, .count = count};
+    return ts_schedule_pieces(arena, machine, phase, &given, schedule, error);
 }
 
 bool ts_schedule_timed(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                        const ts_piece *pieces, uint32_t count, ts_schedule *schedule,
                        ts_error *error) {
-    ts_phase own = on_machine(machine, phase);
-    return scheduler_for(machine, phase)
-        ->timed(arena, machine, &own, pieces, count, schedule, error);
+    ts_given_pieces given = {.pieces = pieces, .count = count, .timed = true};
+    return ts_schedule_pieces(arena, machine, phase, &given, schedule, error);
 }
 
 ts_bound ts_lower_bound(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,

@@ -46,7 +46,8 @@ TS_API bool ts_piece_check(const ts_phase *phase, const ts_piece *piece, ts_erro
 
 // Places the pieces in the given order, each as early as it can go from its `start` on. Fails if
 // the pieces do not cover every transfer exactly once, or if one precedes a transfer that it
-// depends on.
+// depends on. With a rewritten piece among them, they mean what they do in that order, and only a
+// replay says whether that is what the phase means.
 TS_API bool ts_schedule_ordered(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                                 const ts_piece *pieces, uint32_t count, ts_schedule *schedule,
                                 ts_error *error);
@@ -56,5 +57,17 @@ TS_API bool ts_schedule_ordered(ts_arena *arena, const ts_machine *machine, cons
 TS_API bool ts_schedule_timed(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                               const ts_piece *pieces, uint32_t count, ts_schedule *schedule,
                               ts_error *error);
+
+typedef struct {
+    const ts_piece *pieces;
+    uint32_t count;
+    bool timed;
+    bool proven; // as in ts_policy; given times may still bring about an unproven pattern
+} ts_given_pieces;
+
+// Either of the two functions above.
+TS_API bool ts_schedule_pieces(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                               const ts_given_pieces *given, ts_schedule *schedule,
+                               ts_error *error);
 
 #endif

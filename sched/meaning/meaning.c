@@ -246,6 +246,7 @@ ts_meaning ts_meaning_find(ts_arena *arena, const ts_machine *machine, const ts_
                           .first_run = f.first_run,
                           .runs = f.runs.items,
                           .complete = f.complete,
+                          .independent = f.overlaps.accesses.count == 0,
                           .steady = is_steady(&f, written)};
     list_deliveries(&f, &meaning);
     ts_arena_free(f.scratch);

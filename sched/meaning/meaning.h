@@ -31,7 +31,8 @@ typedef struct {
     const ts_delivery *deliveries;
     // Origins are followed with work in proportion to the phase. Past that, runs have no root.
     bool complete;
-    bool steady; // no moving source meets a write, so all iterations have this form
+    bool independent; // no write meets another access
+    bool steady;      // no moving source meets a write, so all iterations have this form
 } ts_meaning;
 
 ts_meaning ts_meaning_find(ts_arena *arena, const ts_machine *machine, const ts_phase *phase);

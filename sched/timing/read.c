@@ -1,5 +1,6 @@
 #include "sched/timing/timing.h"
 
+#include "sched/meaning/form.h"
 #include "sched/schedule.h"
 #include "sim/base/limits.h"
 #include "sim/base/search.h"
@@ -18,20 +19,40 @@ enum {
     WIDTH,
     TILES,
     ROUTE,
+    PERIOD,
+    FROM_TILE,
+    FROM_ADDRESS,
+    TO_ADDRESS,
 };
 
 static const ts_csv_column columns[] = {
-    [PHASE] = {"phase", false},   [TRANSFER] = {"transfer", true}, [START] = {"start", false},
-    [OFFSET] = {"offset", false}, [WORDS] = {"words", false},      [WIDTH] = {"width", false},
-    [TILES] = {"tiles", false},   [ROUTE] = {"route", false},
+    [PHASE] = {"phase", false},
+    [TRANSFER] = {"transfer", true},
+    [START] = {"start", false},
+    [OFFSET] = {"offset", false},
+    [WORDS] = {"words", false},
+    [WIDTH] = {"width", false},
+    [TILES] = {"tiles", false},
+    [ROUTE] = {"route", false},
+    [PERIOD] = {"period", false},
+    [FROM_TILE] = {"from_tile", false},
+    [FROM_ADDRESS] = {"from_address", false},
+    [TO_ADDRESS] = {"to_address", false},
 };
+
+// The numbers in one cell, among those of the file.
+typedef struct {
+    uint32_t first, count;
+} list;
 
 typedef struct {
     uint64_t number;
     uint32_t phase, transfer, offset;
     uint32_t start; // or TS_NONE
     uint32_t words; // 0 for the rest of the transfer
-    uint32_t first_tile, tile_count;
+    uint32_t period;
+    uint32_t from_tile; // or TS_NONE
+    list tiles, from_addresses, to_addresses;
     bool has_width, paired;
     const char *route;
 } line;
@@ -39,30 +60,40 @@ typedef struct {
 struct ts_timing_file {
     const char *name;
     TS_VECTOR(line) lines;
-    ts_indices tiles;
+    ts_indices numbers;
     ts_keyed *by_phase;
 };
+
+static bool read_list(ts_arena *arena, const ts_csv *csv, uint32_t column, ts_timing_file *file,
+                      list *cell, ts_error *error) {
+    uint32_t most = column == TILES ? TS_TILE_LIMIT - 1 : UINT32_MAX;
+    cell->first = file->numbers.count;
+    bool valid = ts_csv_list(csv, column, 0, most, arena, &file->numbers, error);
+    cell->count = file->numbers.count - cell->first;
+    return valid;
+}
 
 static bool read_line(ts_arena *arena, const ts_csv *csv, ts_timing_file *file, line *entry,
                       ts_error *error) {
     entry->has_width = ts_csv_has(csv, WIDTH);
-    entry->first_tile = file->tiles.count;
-    bool valid = ts_csv_u32(csv, TRANSFER, 0, TS_MAX_TRANSFERS, &entry->transfer, error) &&
-                 ts_csv_u32(csv, START, 0, TS_MAX_CYCLES, &entry->start, error) &&
-                 ts_csv_u32(csv, OFFSET, 0, UINT32_MAX, &entry->offset, error) &&
-                 ts_csv_u32(csv, WORDS, 1, UINT32_MAX, &entry->words, error) &&
-                 ts_csv_width(csv, WIDTH, &entry->paired, error) &&
-                 ts_csv_list(csv, TILES, 0, TS_TILE_LIMIT - 1, arena, &file->tiles, error) &&
-                 ts_csv_string(csv, ROUTE, arena, &entry->route, error);
-    entry->tile_count = file->tiles.count - entry->first_tile;
-    return valid;
+    return ts_csv_u32(csv, TRANSFER, 0, TS_MAX_TRANSFERS, &entry->transfer, error) &&
+           ts_csv_u32(csv, START, 0, TS_MAX_CYCLES, &entry->start, error) &&
+           ts_csv_u32(csv, OFFSET, 0, UINT32_MAX, &entry->offset, error) &&
+           ts_csv_u32(csv, WORDS, 1, UINT32_MAX, &entry->words, error) &&
+           ts_csv_width(csv, WIDTH, &entry->paired, error) &&
+           read_list(arena, csv, TILES, file, &entry->tiles, error) &&
+           ts_csv_string(csv, ROUTE, arena, &entry->route, error) &&
+           ts_csv_u32(csv, PERIOD, 0, TS_MAX_CYCLES, &entry->period, error) &&
+           ts_csv_u32(csv, FROM_TILE, 0, TS_TILE_LIMIT - 1, &entry->from_tile, error) &&
+           read_list(arena, csv, FROM_ADDRESS, file, &entry->from_addresses, error) &&
+           read_list(arena, csv, TO_ADDRESS, file, &entry->to_addresses, error);
 }
 
 static bool read_lines(ts_arena *arena, ts_csv *csv, const ts_selection *phases,
                        ts_timing_file *file, ts_error *error) {
     ts_next next = TS_NEXT_END;
     while ((next = ts_csv_next(csv, error)) == TS_NEXT_ITEM) {
-        line entry = {.number = ts_csv_line(csv), .start = TS_NONE};
+        line entry = {.number = ts_csv_line(csv), .start = TS_NONE, .from_tile = TS_NONE};
         if (ts_csv_has_column(csv, PHASE) && !ts_csv_has(csv, PHASE)) {
             return TS_CSV_FAIL(csv, PHASE, error, "the cell is empty");
         }
@@ -75,7 +106,7 @@ static bool read_lines(ts_arena *arena, ts_csv *csv, const ts_selection *phases,
         if (!read_line(arena, csv, file, &entry, error)) {
             return false;
         }
-        if (file->lines.count == TS_MAX_DESTINATIONS || file->tiles.count > TS_MAX_DESTINATIONS) {
+        if (file->lines.count == TS_MAX_DESTINATIONS || file->numbers.count > TS_MAX_DESTINATIONS) {
             return TS_CSV_FAIL(csv, TS_NONE, error, "too many pieces: select fewer phases");
         }
         *TS_PUSH(arena, &file->lines) = entry;
@@ -127,17 +158,51 @@ static bool find_receivers(resolver *state, const line *entry, ts_piece *piece, 
     for (uint32_t i = 0; i < transfer->destination_count; i++) {
         state->receiver_of[destinations[i].tile] = i;
     }
-    uint32_t *receivers = TS_NEW_RAW(state->arena, uint32_t, entry->tile_count);
-    for (uint32_t i = 0; i < entry->tile_count; i++) {
-        uint32_t tile = state->file->tiles.items[entry->first_tile + i];
+    uint32_t *receivers = TS_NEW_RAW(state->arena, uint32_t, entry->tiles.count);
+    for (uint32_t i = 0; i < entry->tiles.count; i++) {
+        uint32_t tile = state->file->numbers.items[entry->tiles.first + i];
         receivers[i] = tile < state->phase->tile_count ? state->receiver_of[tile] : TS_NONE;
         if (receivers[i] >= transfer->destination_count ||
             destinations[receivers[i]].tile != tile) {
             return TS_FAIL(error, "tile %u is no receiver of transfer %u", tile, entry->transfer);
         }
     }
-    piece->receiver_count = entry->tile_count;
+    piece->receiver_count = entry->tiles.count;
     piece->receivers = receivers;
+    return true;
+}
+
+// What the line leaves out is as in its transfer.
+static bool find_rewrite(const resolver *state, const line *entry, ts_piece *piece,
+                         ts_error *error) {
+    const ts_phase *phase = state->phase;
+    const uint32_t *numbers = state->file->numbers.items;
+    list to = entry->to_addresses;
+    if (entry->from_tile != TS_NONE && !entry->from_addresses.count) {
+        return TS_FAIL(error, "from_tile needs a from_address beside it");
+    }
+    if (to.count && (!entry->tiles.count || (to.count > 1 && to.count != entry->tiles.count))) {
+        return TS_FAIL(error, "to_address needs `tiles`, and one address for each or one for all");
+    }
+    ts_rewrite *rewrite = ts_rewrite_of(state->arena, phase, piece);
+    rewrite->source = entry->from_tile == TS_NONE ? rewrite->source : entry->from_tile;
+    if (entry->from_addresses.count) {
+        rewrite->address_count = entry->from_addresses.count;
+        rewrite->source_addresses = TS_COPY(
+            state->arena, uint32_t, &numbers[entry->from_addresses.first], rewrite->address_count);
+    }
+    if (to.count) {
+        ts_destination *destinations = TS_NEW_RAW(state->arena, ts_destination, entry->tiles.count);
+        for (uint32_t i = 0; i < entry->tiles.count; i++) {
+            destinations[i] = (ts_destination){numbers[entry->tiles.first + i],
+                                               numbers[to.first + (to.count > 1 ? i : 0)]};
+        }
+        rewrite->destination_count = entry->tiles.count;
+        rewrite->destinations = destinations;
+    }
+    piece->receiver_count = 0;
+    piece->receivers = NULL;
+    piece->rewrite = rewrite;
     return true;
 }
 
@@ -169,8 +234,14 @@ static bool resolve(resolver *state, const line *entry, ts_piece *piece, ts_erro
         .width = entry->paired ? TS_PAIRED : TS_ORDINARY,
         .start = entry->start == TS_NONE ? 0 : entry->start,
         .route = entry->route,
+        .period = entry->period,
     };
-    if (entry->tile_count > 0 && !find_receivers(state, entry, piece, error)) {
+    bool own_destinations = entry->to_addresses.count > 0;
+    if (entry->tiles.count && !own_destinations && !find_receivers(state, entry, piece, error)) {
+        return false;
+    }
+    if ((own_destinations || entry->from_tile != TS_NONE || entry->from_addresses.count) &&
+        !find_rewrite(state, entry, piece, error)) {
         return false;
     }
     if (!entry->has_width) {

@@ -44,15 +44,40 @@ Test(bound, one_element_serves_one_access_at_a_time, .timeout = 30) {
     ASSERT_CONTAINS(bound.reason, "element");
 }
 
-Test(bound, forwarding_adds_up_the_routes, .timeout = 30) {
-    ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 22);
-    for (uint32_t tile = 0; tile < 20; tile += 2) {
-        ts_phase_add_unicast(&builder, tile, HERE, 1, tile + 2, HERE);
+// The bound rests on this. Routes differ only by a constant between rows of the die.
+Test(bound, no_relay_is_faster_than_the_direct_route, .timeout = 30) {
+    const ts_machine *machine = test_machine();
+    int32_t cycles[64][64];
+    for (uint32_t i = 0; i < 64 * 64; i++) {
+        ts_route route =
+            ts_route_between(machine, ts_logical(machine, i / 64), ts_logical(machine, i % 64));
+        cycles[i / 64][i % 64] = route.mux_delay + route.write_delay;
     }
-    ts_phase phase = valid_phase(&builder);
-    ts_bound bound = bound_of(&phase, TS_WIDTHS_CAPTURED);
-    ASSERT_CONTAINS(bound.reason, "forwarding");
-    cr_assert_eq(bound.cycles, passing(&phase, "automatic", TS_WIDTHS_CAPTURED).cycles);
+    int32_t least_loss = INT32_MAX;
+    for (uint32_t from = 0; from < 64; from++) {
+        for (uint32_t i = 0; i < 64 * 64; i++) {
+            int32_t relayed = cycles[from][i / 64] + 1 + cycles[i / 64][i % 64];
+            least_loss = TS_MIN(least_loss, relayed - cycles[from][i % 64]);
+        }
+    }
+    cr_assert_geq(least_loss, 0);
+}
+
+Test(bound, counts_only_the_words_that_must_move, .timeout = 30) {
+    ts_phase_builder chain = ts_phase_begin(test_arena(), 0, 8);
+    ts_phase_builder copies = ts_phase_begin(test_arena(), 0, 8);
+    ts_phase_builder overwrites = ts_phase_begin(test_arena(), 0, 8);
+    for (uint32_t tile = 0; tile < 7; tile++) {
+        ts_phase_add_unicast(&chain, tile, HERE, 500, tile + 1, HERE);
+        ts_phase_add_unicast(&copies, 0, HERE, 500, tile + 1, THERE);
+        ts_phase_add_unicast(&overwrites, tile, HERE, 500, 7, THERE);
+    }
+    const ts_phase phases[] = {valid_phase(&chain), valid_phase(&copies), valid_phase(&overwrites)};
+    for (size_t i = 0; i < TS_COUNT(phases); i++) {
+        ts_bound bound = bound_of(&phases[i], TS_WIDTHS_ORDINARY);
+        cr_assert_eq(bound.endpoint_items, 500);
+        cr_assert(bound.cycles > 550 && bound.cycles < 570, "%u", bound.cycles);
+    }
 }
 
 Test(bound, follows_the_widths, .timeout = 30) {

@@ -158,7 +158,7 @@ Test(encoder, no_row_is_shorter_and_none_is_missed, .timeout = 300) {
         plan_sends(&p, arena, &random, scale);
         plan_controls(&p, arena, &random, scale);
 
-        ts_motions motions = {.bases = &(ts_base){p.has_base ? 0 : TS_NONE, 0}};
+        ts_motions motions = {.bases = &(ts_base){p.has_base ? (uint32_t[]){0} : NULL, 0}};
         ts_encoder encoder = {.scratch = arena, .phase = &phase, .motions = &motions};
         ts_rows rows;
         if (ts_encoder_rows(&encoder, arena, &p.agenda, &rows) == TS_NONE) {

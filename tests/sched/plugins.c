@@ -53,7 +53,8 @@ Test(plugins, a_wrong_one_gets_a_clear_error, .timeout = 30) {
 // Places the ready transfers in turn. With `detours`, it first tries others and takes them back.
 static const ts_placer *place_in_turn(ts_arena *arena, const ts_phase *phase, bool detours) {
     static const ts_policy policy = {.widths = TS_WIDTHS_PAIRED};
-    ts_placer *placer = ts_placer_new(arena, test_machine(), phase);
+    ts_form form = ts_form_as_given(phase);
+    ts_placer *placer = ts_placer_new(arena, test_machine(), &form, false);
     ts_job *job = ts_job_open(placer, &policy, true);
     ts_random random = {1};
     for (uint32_t next = 0; next < job->ready_count; next++) {

@@ -1,38 +1,46 @@
-// The bound is the longest of several stretches that a schedule cannot shorten. Each is the work
-// of one lane, mux or element, with the cycles that must pass before it begins and after it ends.
-// Pieces may go to any of their receivers in any order, so only the easiest receiver counts,
-// unless a comment says why not.
+// The bound is the longest of several stretches that no rows can shorten. Each is the work of one
+// lane, mux or element, with the cycles that must pass before it begins and after it ends. Only the
+// phase's needs count as work, so rows may merge, relay, short-cut or drop what they like.
+//
+// A relay never brings a word sooner than the direct route would: a test holds the routes to that.
+// It may change the word's direction, though, so turning a pair round is not counted.
 #include "sched/fabric/ipu21/scheduler.h"
 
-#include "sched/overlaps.h"
+#include "sched/meaning/needs.h"
+#include "sim/base/vector.h"
 
 enum {
-    NEVER = INT32_MAX,
-    CELL_VISITS_PER_ACCESS = 256,
+    NEVER = INT32_MAX / 2,
+    WIDTH_CHANGE = 2,
+    PLACES_IN_A_ROW = 64, // tiles that differ in more than their distance from the spine
 };
 
-// What one transfer needs at least.
+// Time on a lane, mux or element is counted in half cycles: a paired word takes one, and an
+// ordinary word two.
 typedef struct {
-    uint32_t items;                      // from its sender's memory
-    bool lends;                          // it must borrow the partner's lane
-    int32_t easiest_lead, hardest_lead;  // the first cycle in which an item can leave
-    int32_t shortest_tail, longest_tail; // from the end of a send to the end of a receiver's row
-} needs;
+    uint64_t sent_words, lane_halves;
+    int32_t lead; // the first cycle in which any tile could take an item from it
+    int32_t tail; // from the end of its last send to the end of a row, at least
 
-typedef struct {
-    uint64_t sent_words, lane_items, received_items;
-    int32_t easiest_lead, hardest_lead, shortest_tail, longest_tail; // the least of any send
+    uint64_t received_words, mux_halves;
+    uint64_t common_words; // on the even tile: at most so many are needed by its partner too
+    uint64_t words_in_bundle;
     int32_t first_write;
-    uint64_t read[TS_MAX_ELEMENTS], written[TS_MAX_ELEMENTS]; // words; an ordinary one counts twice
+    bool may_be_written; // the phase has a destination here, even if it is overwritten
+    bool gets_paired, gets_ordinary;
+
+    uint64_t read_halves[TS_MAX_ELEMENTS], written_halves[TS_MAX_ELEMENTS];
 } tile_work;
 
 typedef struct {
     const ts_machine *machine;
     const ts_phase *phase;
-    ts_widths widths;
+    int32_t guard;
+    bool any_width;       // --widths auto
+    bool anything_paired; // may be
+    bool forwards;        // so a word may leave its origin at another width than it arrives
+    const bool *paired;   // by transfer, at fixed widths
     tile_work *tiles;
-    uint32_t *named; // by tile: one more than the last transfer that it was seen to receive
-    needs *transfers;
     ts_bound bound;
 } finder;
 
@@ -44,13 +52,8 @@ static void raise_bound(finder *f, uint64_t cycles, uint32_t tile, const char *r
     }
 }
 
-// No control can fall before cycle 1.
-static int32_t lead_of(ts_route route) {
-    return TS_MAX(0, 1 - route.mux_delay);
-}
-
-static int32_t tail_of(ts_route route) {
-    return route.mux_delay + route.write_delay + TS_WRITE_GUARD;
+static uint64_t whole_cycles(uint64_t halves) {
+    return (halves + 1) / 2;
 }
 
 static void add_by_element(const ts_machine *machine, uint64_t *halves, uint32_t address,
@@ -58,183 +61,218 @@ static void add_by_element(const ts_machine *machine, uint64_t *halves, uint32_t
     for (uint32_t end = address + words * TS_WORD_BYTES; address < end;) {
         uint32_t element = ts_element(machine, address);
         uint32_t stop = TS_MIN(end, ts_element_start(machine, element + 1));
-        halves[element] += (stop - address) / TS_WORD_BYTES * (paired ? 1 : 2);
+        halves[element] += (uint64_t)(stop - address) / TS_WORD_BYTES * (paired ? 1 : 2);
         address = stop;
     }
 }
 
-// Under `auto` any pair among the receivers may take any part paired.
-static bool may_receive_paired(const finder *f, uint32_t t, uint32_t tile) {
-    return f->widths == TS_WIDTHS_AUTO && f->named[ts_partner(tile)] == t + 1 &&
-           ts_partner(f->phase->transfers[t].source) < f->phase->tile_count;
+// A paired item is written on both tiles. One that has no use for it can overwrite it later.
+static bool can_receive_paired(const finder *f, uint32_t tile) {
+    return f->anything_paired && f->tiles[ts_partner(tile)].may_be_written;
 }
 
-static needs add_receives(finder *f, uint32_t t) {
-    const ts_transfer *transfer = &f->phase->transfers[t];
-    const ts_destination *to = ts_destinations(f->phase, transfer);
-    needs n = {.easiest_lead = NEVER, .shortest_tail = NEVER};
-    n.lends =
-        f->widths != TS_WIDTHS_AUTO && ts_width_under(f->phase, transfer, f->widths) == TS_PAIRED;
-    for (uint32_t i = 0; i < transfer->destination_count; i++) {
-        f->named[to[i].tile] = t + 1;
+// Returns the cycles from the end of the need's send to the end of its receiver's row.
+static int32_t add_need(finder *f, uint32_t origin, const ts_need *need) {
+    tile_work *receiver = &f->tiles[need->tile];
+    bool paired = f->any_width ? can_receive_paired(f, need->tile) : f->paired[need->transfer];
+    ts_route route = ts_route_between(f->machine, origin, need->tile);
+    int32_t first_write = TS_MAX(route.mux_delay, 1) + route.write_delay; // no control is earlier
+    uint64_t halves = (uint64_t)need->words * (paired ? 1 : 2);
+    receiver->received_words += need->words;
+    receiver->words_in_bundle += need->words;
+    receiver->mux_halves += halves;
+    receiver->first_write = TS_MIN(receiver->first_write, first_write);
+    receiver->gets_paired |= paired;
+    receiver->gets_ordinary |= !paired;
+    add_by_element(f->machine, receiver->written_halves, need->address, need->words, paired);
+    raise_bound(f, (uint64_t)first_write + whole_cycles(halves) + (uint64_t)f->guard, need->tile,
+                "waits for one long transfer");
+    return route.mux_delay + route.write_delay + f->guard;
+}
+
+static void count_common_words(finder *f, const ts_bundle *bundle) {
+    for (uint32_t i = 0; i < bundle->need_count; i++) {
+        tile_work *pair = &f->tiles[bundle->needs[i].tile & ~1U];
+        pair[0].common_words += TS_MIN(pair[0].words_in_bundle, pair[1].words_in_bundle);
+        pair[0].words_in_bundle = pair[1].words_in_bundle = 0;
     }
-    for (uint32_t i = 0; i < transfer->destination_count; i++) {
-        bool paired = n.lends || may_receive_paired(f, t, to[i].tile);
-        uint32_t items = paired ? (transfer->words + 1) / 2 : transfer->words;
-        ts_route route = ts_route_between(f->machine, transfer->source, to[i].tile);
-        tile_work *receiver = &f->tiles[to[i].tile];
-        int32_t first_write = lead_of(route) + route.mux_delay + route.write_delay;
-        receiver->received_items += items;
-        receiver->first_write = TS_MIN(receiver->first_write, first_write);
-        add_by_element(f->machine, receiver->written, to[i].address, transfer->words, paired);
-        raise_bound(f, (uint64_t)first_write + items + TS_WRITE_GUARD, to[i].tile,
-                    "waits for one long transfer");
-        n.items = TS_MAX(n.items, items);
-        n.easiest_lead = TS_MIN(n.easiest_lead, lead_of(route));
-        n.hardest_lead = TS_MAX(n.hardest_lead, lead_of(route));
-        n.shortest_tail = TS_MIN(n.shortest_tail, tail_of(route));
-        n.longest_tail = TS_MAX(n.longest_tail, tail_of(route));
+}
+
+static void use_lane(tile_work *tile, uint64_t halves, int32_t tail) {
+    tile->lane_halves += halves;
+    tile->tail = TS_MIN(tile->tail, tail);
+}
+
+static void add_bundle(finder *f, const ts_bundle *bundle) {
+    uint32_t origin = bundle->origin_tile;
+    uint32_t words = bundle->distinct_words;
+    uint32_t paired_needs = 0;
+    int32_t shortest_tail = NEVER;
+    int32_t tail_of_all_words = 0; // the longest to a tile that needs the whole bundle
+    uint32_t first_byte = UINT32_MAX;
+    uint32_t end_byte = 0;
+    for (const ts_need *need = bundle->needs; need < bundle->needs + bundle->need_count; need++) {
+        int32_t tail = add_need(f, origin, need);
+        shortest_tail = TS_MIN(shortest_tail, tail);
+        tail_of_all_words = TS_MAX(tail_of_all_words, need->words == words ? tail : 0);
+        paired_needs += f->paired[need->transfer];
+        first_byte = TS_MIN(first_byte, need->origin_address);
+        end_byte = TS_MAX(end_byte, need->origin_address + need->words * TS_WORD_BYTES);
     }
-    return n;
-}
+    count_common_words(f, bundle);
 
-static void use_lane(tile_work *tile, const needs *n) {
-    tile->lane_items += n->items;
-    tile->easiest_lead = TS_MIN(tile->easiest_lead, n->easiest_lead);
-    tile->hardest_lead = TS_MIN(tile->hardest_lead, n->hardest_lead);
-    tile->shortest_tail = TS_MIN(tile->shortest_tail, n->shortest_tail);
-    tile->longest_tail = TS_MIN(tile->longest_tail, n->longest_tail);
-}
-
-static void add_transfer(finder *f, uint32_t t) {
-    const ts_transfer *transfer = &f->phase->transfers[t];
-    needs n = f->transfers[t] = add_receives(f, t);
-    tile_work *sender = &f->tiles[transfer->source];
-    sender->sent_words += transfer->words;
-    use_lane(sender, &n);
-    if (n.lends) {
-        use_lane(&f->tiles[ts_partner(transfer->source)], &n);
+    bool may_pair = f->anything_paired && ts_partner(origin) < f->phase->tile_count &&
+                    (f->any_width || f->forwards || paired_needs > 0);
+    int32_t tail = TS_MAX(shortest_tail, tail_of_all_words);
+    tile_work *sender = &f->tiles[origin];
+    sender->sent_words += words;
+    use_lane(sender, (uint64_t)words * (may_pair ? 1 : 2), tail);
+    if (!f->forwards && paired_needs == bundle->need_count) {
+        use_lane(&f->tiles[ts_partner(origin)], words, tail);
     }
-    add_by_element(f->machine, sender->read, ts_source_address(f->phase, transfer, 0),
-                   transfer->words, n.items < transfer->words);
+    if (end_byte - first_byte == words * TS_WORD_BYTES) {
+        add_by_element(f->machine, sender->read_halves, first_byte, words, may_pair);
+    }
 }
 
-// Every item must leave once after its hardest receiver can select it, and once in time for its
-// farthest receiver. Those need not be the same send, so only one of the two ends counts in full.
-static uint64_t lane_stretch(const tile_work *tile) {
-    return tile->lane_items + (uint64_t)TS_MAX(tile->hardest_lead + tile->shortest_tail,
-                                               tile->easiest_lead + tile->longest_tail);
+// Any tile that may be written could take a sender's first items, and pass them on. Of those in
+// one place along the spine, the nearest to it can select the earliest.
+static void find_leads(finder *f) {
+    const ts_tile *places = f->machine->tiles;
+    uint32_t nearest[PLACES_IN_A_ROW];
+    for (uint32_t i = 0; i < PLACES_IN_A_ROW; i++) {
+        nearest[i] = TS_NONE;
+    }
+    for (uint32_t tile = 0; tile < f->phase->tile_count; tile++) {
+        uint32_t *best = &nearest[places[tile].physical % PLACES_IN_A_ROW];
+        if (f->tiles[tile].may_be_written &&
+            (*best == TS_NONE || places[tile].y < places[*best].y)) {
+            *best = tile;
+        }
+    }
+    for (uint32_t tile = 0; tile < f->phase->tile_count; tile++) {
+        tile_work *sender = &f->tiles[tile];
+        for (uint32_t i = 0; i < PLACES_IN_A_ROW && sender->sent_words && sender->lead > 0; i++) {
+            if (nearest[i] != TS_NONE) {
+                int32_t lead = 1 - ts_route_between(f->machine, tile, nearest[i]).mux_delay;
+                sender->lead = TS_MIN(sender->lead, TS_MAX(lead, 0));
+            }
+        }
+    }
 }
 
-static void bound_by_tile(finder *f, uint32_t number) {
+static void count_endpoint(finder *f, uint64_t items) {
+    f->bound.endpoint_items = (uint32_t)TS_MIN(TS_MAX(items, f->bound.endpoint_items), UINT32_MAX);
+}
+
+static void bound_by_mux(finder *f, uint32_t number) {
     const tile_work *tile = &f->tiles[number];
-    uint64_t busiest = TS_MAX(tile->lane_items, tile->received_items);
-    f->bound.endpoint_items =
-        (uint32_t)TS_MIN(TS_MAX(busiest, f->bound.endpoint_items), UINT32_MAX);
-    if (tile->received_items) {
-        raise_bound(f, tile->first_write + tile->received_items + TS_WRITE_GUARD, number,
-                    "has the most to receive");
-    }
-    if (!tile->lane_items) {
-        return;
-    }
-    raise_bound(f, lane_stretch(tile), number, "has the most to send");
     const tile_work *partner = &f->tiles[ts_partner(number)];
-    if (partner->lane_items) { // however they share their lanes, a pair sends two words a cycle
-        int32_t ends = TS_MIN(tile->easiest_lead, partner->easiest_lead) +
-                       TS_MIN(tile->shortest_tail, partner->shortest_tail);
-        raise_bound(f, (tile->sent_words + partner->sent_words + 1) / 2 + ends, number,
-                    "has, with its partner, the most to send");
+    uint64_t items = whole_cycles(tile->mux_halves);
+    count_endpoint(f, items);
+    // From ordinary to paired items a tile loses two cycles. The other way round, one tile of the
+    // pair loses far more.
+    bool changes_width = tile->gets_paired && tile->gets_ordinary && partner->gets_ordinary;
+    raise_bound(f, (uint64_t)tile->first_write + items + (uint64_t)f->guard, number,
+                "has the most to receive");
+    if (changes_width) {
+        uint64_t ends =
+            (uint64_t)TS_MIN(tile->first_write, partner->first_write) + (uint64_t)f->guard;
+        raise_bound(f, ends + TS_MIN(items, whole_cycles(partner->mux_halves)) + WIDTH_CHANGE,
+                    number, "has the most to receive, at both widths");
     }
+    // In a cycle a pair gets a word each, or the same two words.
+    if (partner->received_words) {
+        items = whole_cycles(tile->received_words + partner->received_words -
+                             f->tiles[number & ~1U].common_words);
+        count_endpoint(f, items);
+        raise_bound(f,
+                    (uint64_t)TS_MIN(tile->first_write, partner->first_write) + items +
+                        (uint64_t)f->guard,
+                    number, "has, with its partner, the most to receive");
+    }
+}
+
+static void bound_by_lane(finder *f, uint32_t number) {
+    const tile_work *tile = &f->tiles[number];
+    const tile_work *partner = &f->tiles[ts_partner(number)];
+    int32_t pair_lead = TS_MIN(tile->lead, partner->lead);
+    bool may_lend = f->anything_paired && !f->any_width && partner->sent_words;
+    uint64_t items = whole_cycles(tile->lane_halves);
+    count_endpoint(f, items);
+    raise_bound(f, (uint64_t)(may_lend ? pair_lead : tile->lead) + items + (uint64_t)tile->tail,
+                number, "has the most to send");
+    // However they share their lanes, a pair sends two words a cycle.
+    if (partner->sent_words) {
+        items = whole_cycles(tile->sent_words + partner->sent_words);
+        count_endpoint(f, items);
+        raise_bound(f, (uint64_t)pair_lead + items + (uint64_t)TS_MIN(tile->tail, partner->tail),
+                    number, "has, with its partner, the most to send");
+    }
+}
+
+// Either a write comes last, and its guard ends the row, or a read does, after a write's guard.
+static void bound_by_elements(finder *f, uint32_t number) {
+    const tile_work *tile = &f->tiles[number];
     for (uint32_t element = 0; element < f->machine->element_count; element++) {
-        if (tile->read[element] && tile->written[element]) {
-            uint64_t items = (tile->read[element] + 1) / 2 + (tile->written[element] + 1) / 2;
-            uint64_t lead = (uint64_t)TS_MIN(tile->easiest_lead, tile->first_write);
-            raise_bound(f, lead + items + TS_WRITE_GUARD, number,
-                        "sends from and receives into one element");
+        if (tile->read_halves[element] && tile->written_halves[element]) {
+            uint64_t items = whole_cycles(tile->read_halves[element]) +
+                             whole_cycles(tile->written_halves[element]);
+            raise_bound(
+                f, (uint64_t)TS_MIN(tile->lead, tile->first_write) + items + (uint64_t)f->guard,
+                number, "sends from and receives into one element");
         }
     }
 }
 
-// When the words that a transfer reads can be there. A cell that nothing has written yet holds its
-// own words from the start.
-typedef struct {
-    int64_t first, last;
-} readiness;
-
-static readiness read_cells(int64_t *ready, const ts_access *access) {
-    readiness source = {INT64_MAX, 0};
-    for (uint32_t cell = access->first_cell; cell < access->end_cell; cell++) {
-        ready[cell] = ready[cell] == INT64_MAX ? 0 : ready[cell];
-        source = (readiness){TS_MIN(source.first, ready[cell]), TS_MAX(source.last, ready[cell])};
+static void survey(finder *f, ts_arena *arena, const ts_meaning *meaning, ts_widths widths) {
+    const ts_phase *phase = f->phase;
+    uint32_t whole_pairs = phase->tile_count + phase->tile_count % 2;
+    f->tiles = TS_NEW(arena, tile_work, whole_pairs);
+    for (tile_work *tile = f->tiles; tile < f->tiles + whole_pairs; tile++) {
+        tile->lead = tile->tail = tile->first_write = NEVER;
     }
-    return source;
-}
-
-// Follows forwarded words through iteration 0. A cell keeps the earliest time that it ever had,
-// because a later write may bring the same word again. Stopping early only weakens the bound.
-static void bound_by_forwarding(finder *f, ts_arena *arena) {
-    ts_overlaps overlaps = ts_overlaps_find(arena, f->machine, f->phase);
-    if (!overlaps.accesses.count) {
-        return;
+    for (uint32_t i = 0; i < phase->destination_count; i++) {
+        f->tiles[phase->destinations[i].tile].may_be_written = true;
     }
-    uint32_t cell_count = overlaps.first_cell[f->phase->tile_count];
-    int64_t *ready = TS_NEW_RAW(arena, int64_t, cell_count);
-    for (uint32_t cell = 0; cell < cell_count; cell++) {
-        ready[cell] = INT64_MAX;
+    for (uint32_t tile = 0; tile < whole_pairs && f->any_width && !phase->unpairable; tile += 2) {
+        f->anything_paired |= f->tiles[tile].may_be_written && f->tiles[tile + 1].may_be_written;
     }
-    int64_t visits = (int64_t)overlaps.accesses.count * CELL_VISITS_PER_ACCESS;
-    uint32_t reader = TS_NONE;
-    readiness source = {0};
-    for (uint32_t i = 0; i < overlaps.accesses.count && visits > 0; i++) {
-        const ts_access *access = &overlaps.accesses.items[i];
-        visits -= access->end_cell - access->first_cell;
-        if (access->writes) {
-            uint32_t sender = f->phase->transfers[access->transfer].source;
-            ts_route route = ts_route_between(f->machine, sender, access->tile);
-            int64_t leaves = TS_MAX(reader == access->transfer ? source.first : 0, lead_of(route));
-            for (uint32_t cell = access->first_cell; cell < access->end_cell; cell++) {
-                ready[cell] = TS_MIN(ready[cell], leaves + tail_of(route) + 1);
-            }
-        } else if (access->in_first_iteration) {
-            reader = access->transfer;
-            source = read_cells(ready, access);
-            const needs *n = &f->transfers[reader];
-            int64_t sent = TS_MAX(source.first + n->items + n->shortest_tail,
-                                  source.last + 1 + n->longest_tail);
-            if (source.last > 0) {
-                raise_bound(f, (uint64_t)sent, access->tile,
-                            "ends the longest chain of forwarding");
-            }
-        }
+    bool *paired = TS_NEW(arena, bool, phase->transfer_count);
+    for (uint32_t t = 0; t < phase->transfer_count && !f->any_width; t++) {
+        paired[t] = ts_width_under(phase, &phase->transfers[t], widths) == TS_PAIRED;
+        f->anything_paired |= paired[t];
     }
+    f->paired = paired;
+    f->forwards = !meaning->independent;
 }
 
 ts_bound ts_ipu21_bound(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                         ts_widths widths) {
     ts_arena *scratch = ts_arena_child(arena);
-    uint32_t whole_pairs = phase->tile_count + phase->tile_count % 2;
     finder f = {
         .machine = machine,
         .phase = phase,
-        .widths = widths,
-        .tiles = TS_NEW(scratch, tile_work, whole_pairs),
-        .named = TS_NEW(scratch, uint32_t, whole_pairs),
-        .transfers = TS_NEW_RAW(scratch, needs, phase->transfer_count),
+        .guard = (int32_t)machine->ipu21.write_guard,
+        .any_width = widths == TS_WIDTHS_AUTO,
         .bound = {.tile = TS_NONE, .reason = "has nothing to do"},
     };
-    for (uint32_t tile = 0; tile < whole_pairs; tile++) {
-        tile_work *work = &f.tiles[tile];
-        work->easiest_lead = work->hardest_lead = work->shortest_tail = work->longest_tail = NEVER;
-        work->first_write = NEVER;
+    ts_meaning meaning = ts_meaning_find(scratch, machine, phase);
+    survey(&f, scratch, &meaning, widths);
+    ts_bundles *bundles = ts_bundles_open(scratch, &meaning);
+    for (ts_bundle bundle; ts_bundles_next(bundles, &bundle);) {
+        add_bundle(&f, &bundle);
     }
-    for (uint32_t t = 0; t < phase->transfer_count; t++) {
-        add_transfer(&f, t);
-    }
+    find_leads(&f);
     for (uint32_t tile = 0; tile < phase->tile_count; tile++) {
-        bound_by_tile(&f, tile);
+        if (f.tiles[tile].received_words) {
+            bound_by_mux(&f, tile);
+        }
+        if (f.tiles[tile].sent_words) {
+            bound_by_lane(&f, tile);
+            bound_by_elements(&f, tile);
+        }
     }
-    bound_by_forwarding(&f, scratch);
     ts_arena_free(scratch);
     return f.bound;
 }

@@ -1,42 +1,14 @@
 #include "sched/fabric/ipu21/scheduler.h"
 
-#include "sched/fabric/ipu21/encode/encoder.h"
 #include "sched/fabric/ipu21/job.h"
 #include "sched/fabric/ipu21/policies/policies.h"
 #include "sched/fabric/ipu21/search/search.h"
 
-#include <assert.h>
-
-// Encodes what is placed, and copies it out of the placer's memory.
-static void take_schedule(ts_arena *arena, ts_placer *placer, ts_schedule *schedule) {
-    const ts_phase *phase = placer->job.phase;
-    *schedule = (ts_schedule){
-        .piece_count = placer->pieces.count,
-        .pieces = ts_pieces_copy(arena, placer->pieces.items, placer->pieces.count),
-        .cycles = (uint32_t)ts_agendas_cycles(placer->agendas, phase->tile_count),
-    };
-    ts_encoder encoder = {.scratch = placer->arena, .phase = phase, .motions = &placer->motions};
-    uint32_t stuck = ts_encoder_rows(&encoder, arena, placer->agendas, &schedule->rows);
-    assert(stuck == TS_NONE); // the placer leaves room for an encoding
-    (void)stuck;
-}
-
-static bool conclude(ts_placer *placer, bool checked, ts_error *error) {
-    if (placer->failed) {
-        *error = placer->error;
-        return false;
-    }
-    return !checked || ts_progress_complete(placer->arena, &placer->progress, placer->pieces.items,
-                                            placer->pieces.count, error);
-}
-
 static bool run_policy(ts_placer *placer, const ts_policy *policy, ts_error *error) {
     const char *path = policy->plugin->path;
-    ts_job *job = ts_job_open(placer, policy, path != NULL);
-    if (!policy->plugin->schedule(job)) {
-        job->fail(job, "it failed, and did not say why");
-    }
-    return conclude(placer, path != NULL, error) || (path && TS_FAIL_AT(error, "plugin %s", path));
+    ts_job_open(placer, policy, path != NULL);
+    return (ts_job_run(&placer->base, error) && ts_job_conclude(placer, path != NULL, error)) ||
+           (path && TS_FAIL_AT(error, "plugin %s", path));
 }
 
 // A policy that only orders transfers chooses its widths by trying both.
@@ -48,25 +20,26 @@ static bool run_at_better_widths(ts_placer *placer, const ts_policy *policy, ts_
     if (!run_policy(placer, &ordinary, error)) {
         return false;
     }
-    int32_t ordinary_cycles = placer->job.cycles(&placer->job);
+    int32_t ordinary_cycles = placer->base.job.cycles(&placer->base.job);
     return run_policy(placer, &paired, error) &&
-           (placer->job.cycles(&placer->job) < ordinary_cycles ||
+           (placer->base.job.cycles(&placer->base.job) < ordinary_cycles ||
             run_policy(placer, &ordinary, error));
 }
 
 // The search moves parts of a phase past each other, so only their times still tell its result.
 static bool take_kept(ts_arena *arena, const ts_placer *placer, const ts_kept *kept,
                       ts_schedule *schedule, ts_error *error) {
-    return ts_ipu21_timed(arena, placer->job.machine, placer->job.phase,
-                          ts_pieces_copy(arena, kept->pieces, kept->piece_count), kept->piece_count,
-                          schedule, error);
+    ts_given_pieces given = {ts_pieces_copy(arena, kept->pieces, kept->piece_count),
+                             kept->piece_count, true, placer->proven};
+    return ts_ipu21_given(arena, placer->base.job.machine, placer->form->original, &given, schedule,
+                          error);
 }
 
 static bool schedule_by_search(ts_arena *arena, ts_placer *placer, const ts_policy *policy,
                                ts_schedule *schedule, ts_error *error) {
     ts_findings found = ts_search(placer, policy, false);
     if (found.front.kept.count == 0) {
-        return conclude(placer, false, error);
+        return ts_job_conclude(placer, false, error);
     }
     const ts_kept *kept = ts_front_pick(&found.front, policy->max_row_bytes);
     bool taken = take_kept(arena, placer, kept, schedule, error);
@@ -77,18 +50,19 @@ static bool schedule_by_search(ts_arena *arena, ts_placer *placer, const ts_poli
 static bool schedule_by_plugin(ts_arena *arena, ts_placer *placer, const ts_policy *policy,
                                ts_schedule *schedule, ts_error *error) {
     bool tries_both = policy->widths == TS_WIDTHS_AUTO && !policy->plugin->path &&
-                      ts_anything_pairs(placer->job.phase);
+                      ts_anything_pairs(placer->base.job.phase);
     if (!(tries_both ? run_at_better_widths : run_policy)(placer, policy, error)) {
         return false;
     }
-    take_schedule(arena, placer, schedule);
+    ts_job_take(arena, placer, schedule);
     return true;
 }
 
 static bool by_policy(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                       const ts_policy *policy, ts_schedule *schedule, ts_error *error) {
     ts_arena *scratch = ts_arena_child(arena);
-    ts_placer *placer = ts_placer_new(scratch, machine, phase);
+    ts_form form = ts_form_as_given(phase);
+    ts_placer *placer = ts_placer_new(scratch, machine, &form, policy->proven);
     bool scheduled = policy->plugin->schedule
                          ? schedule_by_plugin(arena, placer, policy, schedule, error)
                          : schedule_by_search(arena, placer, policy, schedule, error);
@@ -99,10 +73,11 @@ static bool by_policy(ts_arena *arena, const ts_machine *machine, const ts_phase
 static bool find_trades(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                         const ts_policy *policy, ts_schedules *trades, ts_error *error) {
     ts_arena *scratch = ts_arena_child(arena);
-    ts_placer *placer = ts_placer_new(scratch, machine, phase);
+    ts_form form = ts_form_as_given(phase);
+    ts_placer *placer = ts_placer_new(scratch, machine, &form, policy->proven);
     ts_front front = ts_search(placer, policy, true).front;
     ts_schedule *schedules = TS_NEW(arena, ts_schedule, front.kept.count);
-    bool found = front.kept.count > 0 || conclude(placer, false, error);
+    bool found = front.kept.count > 0 || ts_job_conclude(placer, false, error);
     for (uint32_t i = 0; i < front.kept.count && found; i++) {
         found = take_kept(arena, placer, &front.kept.items[i], &schedules[i], error);
     }
@@ -114,25 +89,21 @@ static bool find_trades(ts_arena *arena, const ts_machine *machine, const ts_pha
 static bool in_order(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                      const ts_piece *pieces, uint32_t count, ts_schedule *schedule,
                      ts_error *error) {
-    ts_arena *scratch = ts_arena_child(arena);
-    ts_placer *placer = ts_placer_new(scratch, machine, phase);
-    const ts_policy any_width = {.widths = TS_WIDTHS_AUTO};
-    ts_job *job = ts_job_open(placer, &any_width, true);
-    for (uint32_t p = 0; p < count; p++) {
-        job->place(job, &pieces[p]);
-    }
-    bool placed = conclude(placer, true, error);
-    if (placed) {
-        take_schedule(arena, placer, schedule);
-    }
-    ts_arena_free(scratch);
-    return placed;
+    ts_given_pieces given = {.pieces = pieces, .count = count};
+    return ts_ipu21_given(arena, machine, phase, &given, schedule, error);
+}
+
+static bool at_times(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                     const ts_piece *pieces, uint32_t count, ts_schedule *schedule,
+                     ts_error *error) {
+    ts_given_pieces given = {.pieces = pieces, .count = count, .timed = true};
+    return ts_ipu21_given(arena, machine, phase, &given, schedule, error);
 }
 
 const ts_scheduler ts_scheduler_ipu21 = {
     .by_policy = by_policy,
     .trades = find_trades,
     .ordered = in_order,
-    .timed = ts_ipu21_timed,
+    .timed = at_times,
     .bound = ts_ipu21_bound,
 };

@@ -4,8 +4,8 @@
 
 #include "sched/fabric/scheduler.h"
 
-bool ts_ipu21_timed(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
-                    const ts_piece *pieces, uint32_t count, ts_schedule *schedule, ts_error *error);
+bool ts_ipu21_given(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                    const ts_given_pieces *given, ts_schedule *schedule, ts_error *error);
 ts_bound ts_ipu21_bound(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                         ts_widths widths);
 

@@ -37,7 +37,7 @@ static ts_cost section_cost(const ts_anchors *anchors, int64_t first, uint32_t *
 
 uint32_t ts_encoder_measure(ts_encoder *encoder, const ts_agenda *agendas, uint32_t tile) {
     ts_anchors *anchors = &encoder->anchors;
-    bool has_base = encoder->motions->bases[tile].transfer != TS_NONE;
+    bool has_base = encoder->motions->bases[tile].addresses != NULL;
     if (!ts_anchors_find(encoder->scratch, &agendas[tile], has_base, anchors, &encoder->snag) ||
         (has_base && !ts_anchors_switch(encoder->scratch, anchors, &encoder->snag))) {
         return 0;
@@ -172,11 +172,9 @@ static void put_anchors(writer *w, const ts_anchors *anchors) {
 }
 
 static void set_outgoing_base(ts_arena *arena, const ts_phase *phase, ts_base base, ts_row *row) {
-    const ts_transfer *transfer = &phase->transfers[base.transfer];
     uint32_t *bases = TS_NEW_RAW(arena, uint32_t, phase->iterations);
     for (uint32_t i = 0; i < phase->iterations; i++) {
-        bases[i] = ts_source_address(phase, transfer, i) -
-                   ts_source_address(phase, transfer, base.iteration);
+        bases[i] = base.addresses[i] - base.addresses[base.iteration];
     }
     row->outgoing_base_count = phase->iterations;
     row->outgoing_bases = bases;
@@ -202,7 +200,7 @@ uint32_t ts_encoder_rows(ts_encoder *encoder, ts_arena *arena, const ts_agenda *
             .arena = arena,
             .agenda = &agendas[tile],
             .words = TS_NEW_RAW(arena, uint32_t, words),
-            .riding = base.transfer != TS_NONE,
+            .riding = base.addresses != NULL,
             .must_split = encoder->first_section_odd,
         };
         put_anchors(&w, &encoder->anchors);
@@ -212,7 +210,7 @@ uint32_t ts_encoder_rows(ts_encoder *encoder, ts_arena *arena, const ts_agenda *
                                      .words = w.words,
                                      .patch_count = w.patches.count,
                                      .patches = w.patches.items};
-        if (base.transfer != TS_NONE) {
+        if (base.addresses) {
             set_outgoing_base(arena, phase, base, &rows->tiles[tile]);
         }
     }

@@ -32,7 +32,8 @@ ts_send ts_send_of(const ts_machine *machine, const ts_phase *phase, const ts_mo
     };
 }
 
-ts_agenda *ts_agendas_new(ts_arena *arena, const ts_phase *phase) {
+ts_agenda *ts_agendas_new(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                          bool proven) {
     uint32_t sends[TS_MAX_TILES] = {0};
     uint32_t arrivals[TS_MAX_TILES] = {0};
     for (uint32_t t = 0; t < phase->transfer_count; t++) {
@@ -43,6 +44,8 @@ ts_agenda *ts_agendas_new(ts_arena *arena, const ts_phase *phase) {
     }
     ts_agenda *agendas = TS_NEW(arena, ts_agenda, phase->tile_count);
     for (uint32_t tile = 0; tile < phase->tile_count; tile++) {
+        agendas[tile].write_guard = (uint16_t)machine->ipu21.write_guard;
+        agendas[tile].proven = proven;
         size_t cues = (size_t)arrivals[tile] * CUES_PER_ARRIVAL;
         TS_RESERVE(arena, &agendas[tile].sends, sends[tile]);
         TS_RESERVE(arena, &agendas[tile].cues, cues ? cues + MOST_CUES_PER_ARRIVAL : 0);
@@ -91,7 +94,7 @@ static void remove_cue(ts_agenda *agenda, ts_cue cue) {
 
 void ts_agenda_receive(ts_arena *arena, ts_agenda *agenda, const ts_reception *arrival) {
     ts_change change;
-    ts_change_for(&agenda->last, arrival, &change);
+    ts_change_for(&agenda->last, arrival, agenda->proven, &change);
     TS_RESERVE(arena, &agenda->cues, (size_t)agenda->cues.count + MOST_CUES_PER_ARRIVAL);
     for (uint32_t i = 0; i < change.dropped_count; i++) {
         remove_cue(agenda, change.dropped[i]);
@@ -104,7 +107,7 @@ void ts_agenda_receive(ts_arena *arena, ts_agenda *agenda, const ts_reception *a
 
 void ts_agenda_unreceive(ts_agenda *agenda, const ts_reception *earlier) {
     ts_change change;
-    ts_change_for(earlier, &agenda->last, &change);
+    ts_change_for(earlier, &agenda->last, agenda->proven, &change);
     for (uint32_t i = 0; i < change.added_count; i++) {
         remove_cue(agenda, change.added[i]);
     }

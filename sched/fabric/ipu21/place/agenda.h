@@ -6,10 +6,13 @@
 #include "isa/ipu21/instruction.h"
 #include "sched/fabric/ipu21/place/motion.h"
 #include "sched/piece.h"
+#include "sim/base/search.h"
 #include "sim/base/vector.h"
 
 enum {
-    TS_LONGEST_TAIL = 256 // no row lasts longer than this after the last send
+    // No row lasts longer than this after the last send.
+    TS_LONGEST_TAIL = 256 + TS_MAX_EXTRA_LATENCY + TS_MAX_WRITE_GUARD,
+    TS_LONGEST_PROVEN_SEND = 4148, // words
 };
 
 // A tile has two sides, which work at once: its lane and its mux.
@@ -56,8 +59,8 @@ typedef struct {
     uint32_t address;
     uint16_t tile;
     uint16_t selector; // the value for the mux, or TS_NO_SOURCE on the later tile of a pair
+    uint16_t write_delay;
     uint8_t format;
-    uint8_t write_delay;
 } ts_reception;
 
 typedef struct {
@@ -65,6 +68,8 @@ typedef struct {
     TS_VECTOR(ts_send) sends;
     ts_reception last; // no items if there is none
     int32_t lane_end;  // until when its lane keeps the row going
+    uint16_t write_guard;
+    bool proven; // no sends join, and each arrival has a selection and, if paired, a pointer
 } ts_agenda;
 
 // What an arrival does to the cues. It drops those that closed the last one, if it follows at once.
@@ -86,7 +91,7 @@ static inline ts_reception ts_reception_of(const ts_machine *machine, uint32_t s
         .address = to.address,
         .tile = (uint16_t)to.tile,
         .selector = machine->tiles[sender].physical,
-        .write_delay = (uint8_t)route.write_delay,
+        .write_delay = (uint16_t)route.write_delay,
     };
     if (piece->width == TS_PAIRED) {
         bool early = ts_early_tile(machine, sender, to.tile) == to.tile;
@@ -116,7 +121,7 @@ static inline uint32_t ts_arrival_item_bytes(const ts_reception *arrival) {
 
 // Whether a send goes on from the tile's last one, so that they are one stream.
 static inline bool ts_send_joins(const ts_agenda *agenda, const ts_send *send) {
-    if (agenda->sends.count == 0) {
+    if (agenda->sends.count == 0 || agenda->proven) {
         return false;
     }
     const ts_send *last = &agenda->sends.items[agenda->sends.count - 1];
@@ -140,7 +145,7 @@ static inline void ts_change_bracket(ts_change *change, ts_cue open, ts_cue clos
     change->added[change->added_count++] = close;
 }
 
-static inline void ts_change_for(const ts_reception *last, const ts_reception *next,
+static inline void ts_change_for(const ts_reception *last, const ts_reception *next, bool proven,
                                  ts_change *change) {
     bool paired = next->format != 0;
     bool follows =
@@ -153,13 +158,14 @@ static inline void ts_change_for(const ts_reception *last, const ts_reception *n
         int32_t select = next->mux - paired;
         ts_change_bracket(change, (ts_cue){select, next->selector, mux, paired},
                           (ts_cue){select + items, TS_NO_SOURCE, mux, paired}, follows,
-                          last->selector == next->selector);
+                          last->selector == next->selector && !proven);
     }
     if (paired) {
         ts_change_bracket(change, (ts_cue){write - 2, next->format, TS_CONTROL_FORMAT, true},
                           (ts_cue){write - 2 + items, 0, TS_CONTROL_FORMAT, true}, follows, true);
     }
-    if (last->address + last->items * ts_arrival_item_bytes(last) != next->address) {
+    if (last->address + last->items * ts_arrival_item_bytes(last) != next->address ||
+        (paired && proven)) {
         change->added[change->added_count++] =
             (ts_cue){write, next->address / TS_WORD_BYTES, TS_CONTROL_POINTER, paired};
     }
@@ -176,21 +182,17 @@ static inline uint32_t ts_first_from(const void *records, size_t size, uint32_t 
             return high;
         }
     }
-    uint32_t low = 0;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        bool before = *(const int32_t *)(bytes + middle * size) < cycle;
-        low = before ? middle + 1 : low;
-        high = before ? high : middle;
-    }
-    return low;
+    uint32_t at = 0;
+    TS_FIRST_WHERE(at, 0, high, *(const int32_t *)(bytes + at * size) >= cycle);
+    return at;
 }
 
 #define TS_FIRST_FROM(vector, cycle) \
     ts_first_from((vector)->items, sizeof *(vector)->items, (vector)->count, cycle)
 
 // Empty agendas for all tiles, with room for the phase's transfers.
-ts_agenda *ts_agendas_new(ts_arena *arena, const ts_phase *phase);
+ts_agenda *ts_agendas_new(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                          bool proven);
 
 // Each tile takes its sends in order of time, and its arrivals too. Nothing is checked here.
 void ts_agendas_send(ts_arena *arena, ts_agenda *agendas, uint32_t tile, const ts_send *send);
@@ -199,7 +201,7 @@ void ts_agenda_receive(ts_arena *arena, ts_agenda *agenda, const ts_reception *a
 // Until when the tile's arrivals keep its row going.
 static inline int32_t ts_agenda_mux_end(const ts_agenda *agenda) {
     const ts_reception *last = &agenda->last;
-    return last->items ? ts_reception_end(last) + last->write_delay + TS_WRITE_GUARD : 0;
+    return last->items ? ts_reception_end(last) + last->write_delay + agenda->write_guard : 0;
 }
 
 static inline int32_t ts_agenda_cycles(const ts_agenda *agenda) {

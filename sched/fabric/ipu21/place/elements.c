@@ -1,8 +1,8 @@
 #include "sched/fabric/ipu21/place/elements.h"
 
-uint32_t ts_source_elements(const ts_machine *machine, const ts_phase *phase,
-                            const ts_transfer *transfer) {
-    uint32_t elements = 0;
+ts_elements ts_source_elements(const ts_machine *machine, const ts_phase *phase,
+                               const ts_transfer *transfer) {
+    ts_elements elements = 0;
     for (uint32_t i = 0; i < transfer->address_count; i++) {
         elements |= ts_element_set(machine, ts_source_address(phase, transfer, i),
                                    transfer->words * TS_WORD_BYTES);
@@ -10,9 +10,9 @@ uint32_t ts_source_elements(const ts_machine *machine, const ts_phase *phase,
     return elements;
 }
 
-// Takes the part that lies in one element off the front of a sweep.
+// Takes the part that lies in one element off the front of a pass.
 static inline ts_use next_use(const ts_machine *machine, ts_element_pass *rest) {
-    ts_use use = {.start = rest->start, .elements = rest->moving_elements};
+    ts_use use = {.start = rest->start, .elements = rest->held};
     uint32_t items = rest->items;
     if (!use.elements) {
         uint32_t element = ts_element(machine, rest->address);
@@ -20,7 +20,7 @@ static inline ts_use next_use(const ts_machine *machine, ts_element_pass *rest) 
         if (bytes < items * rest->item_bytes) {
             items = bytes / rest->item_bytes;
         }
-        use.elements = 1U << element;
+        use.elements = (ts_elements)1 << element;
     }
     rest->start += (int32_t)items;
     rest->items -= items;
@@ -29,10 +29,10 @@ static inline ts_use next_use(const ts_machine *machine, ts_element_pass *rest) 
     return use;
 }
 
-int32_t ts_element_pass_delay(const ts_machine *machine, uint32_t shared, const ts_uses *others,
-                              const ts_element_pass *sweep, bool after_all) {
+int32_t ts_element_pass_delay(const ts_machine *machine, ts_elements shared, const ts_uses *others,
+                              const ts_element_pass *pass, bool after_all) {
     int32_t delay = 0;
-    for (ts_element_pass rest = *sweep; rest.items > 0;) {
+    for (ts_element_pass rest = *pass; rest.items > 0;) {
         ts_use use = next_use(machine, &rest);
         if (!(use.elements & shared)) {
             continue;
@@ -50,9 +50,9 @@ int32_t ts_element_pass_delay(const ts_machine *machine, uint32_t shared, const 
     return delay;
 }
 
-void ts_element_pass_record(ts_arena *arena, const ts_machine *machine, uint32_t shared,
-                            ts_uses *own, const ts_element_pass *sweep) {
-    for (ts_element_pass rest = *sweep; rest.items > 0;) {
+void ts_element_pass_record(ts_arena *arena, const ts_machine *machine, ts_elements shared,
+                            ts_uses *own, const ts_element_pass *pass) {
+    for (ts_element_pass rest = *pass; rest.items > 0;) {
         ts_use use = next_use(machine, &rest);
         if (use.elements & shared) {
             *TS_PUSH(arena, own) = use;

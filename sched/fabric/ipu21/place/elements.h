@@ -7,7 +7,7 @@
 // Cycles in which the other side must keep out of some elements.
 typedef struct {
     int32_t end, start;
-    uint32_t elements;
+    ts_elements elements;
 } ts_use;
 
 typedef TS_VECTOR(ts_use) ts_uses; // in order of time
@@ -17,21 +17,22 @@ typedef struct {
     int32_t start;
     uint32_t items, item_bytes;
     uint32_t address;
-    uint32_t moving_elements; // all that a moving source touches in any iteration, or else 0
-    int32_t guard;            // cycles that it keeps an element after its last item
+    // Elements that it counts as using from its first item to its last; if 0, it goes item by item.
+    ts_elements held;
+    int32_t guard; // cycles that it keeps an element after its last item
 } ts_element_pass;
 
 // The elements that a transfer reads in any iteration.
-uint32_t ts_source_elements(const ts_machine *machine, const ts_phase *phase,
-                            const ts_transfer *transfer);
+ts_elements ts_source_elements(const ts_machine *machine, const ts_phase *phase,
+                               const ts_transfer *transfer);
 
-// By how many cycles the sweep must at least be put off to keep clear of `others`. With
+// By how many cycles the pass must at least be put off to keep clear of `others`. With
 // `after_all`, it may not go before or between their uses of its elements either. That is what
 // keeps a transfer behind those that it depends on.
-int32_t ts_element_pass_delay(const ts_machine *machine, uint32_t shared, const ts_uses *others,
-                              const ts_element_pass *sweep, bool after_all);
+int32_t ts_element_pass_delay(const ts_machine *machine, ts_elements shared, const ts_uses *others,
+                              const ts_element_pass *pass, bool after_all);
 
-void ts_element_pass_record(ts_arena *arena, const ts_machine *machine, uint32_t shared,
-                            ts_uses *own, const ts_element_pass *sweep);
+void ts_element_pass_record(ts_arena *arena, const ts_machine *machine, ts_elements shared,
+                            ts_uses *own, const ts_element_pass *pass);
 
 #endif

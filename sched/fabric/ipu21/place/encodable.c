@@ -108,7 +108,7 @@ static inline bool stands_apart(const ts_agenda *agenda, const ts_change *change
 bool ts_room_to_receive(const ts_agenda *agenda, const ts_cycles *switches,
                         const ts_reception *arrival) {
     ts_change change;
-    ts_change_for(&agenda->last, arrival, &change);
+    ts_change_for(&agenda->last, arrival, agenda->proven, &change);
     // A selection that replaces a release takes over its room.
     bool replaces = change.dropped_count && change.dropped[0].cycle == change.added[0].cycle &&
                     change.dropped[0].kind == change.added[0].kind;

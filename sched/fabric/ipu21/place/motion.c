@@ -11,13 +11,13 @@ static uint32_t shift_in(const ts_phase *phase, const ts_transfer *transfer, uin
     return ts_source_address(phase, transfer, iteration) - ts_source_address(phase, transfer, 0);
 }
 
-static bool move_together(const ts_phase *phase, uint32_t a, uint32_t b) {
-    for (uint32_t i = 1; i < phase->iterations; i++) {
-        if (shift_in(phase, &phase->transfers[a], i) != shift_in(phase, &phase->transfers[b], i)) {
+static bool rides_on(ts_base base, const ts_phase *phase, const ts_transfer *transfer) {
+    for (uint32_t i = 1; i < phase->iterations && base.addresses; i++) {
+        if (shift_in(phase, transfer, i) != base.addresses[i] - base.addresses[0]) {
             return false;
         }
     }
-    return true;
+    return base.addresses != NULL;
 }
 
 // Equal for sources of one tile that move together.
@@ -32,7 +32,7 @@ static uint64_t motion_key(const ts_phase *phase, const ts_transfer *transfer) {
 // A base cannot be negative, so it is zero where the source is lowest.
 static ts_base base_under(const ts_phase *phase, uint32_t t) {
     const ts_transfer *transfer = &phase->transfers[t];
-    ts_base base = {t, 0};
+    ts_base base = {&phase->source_addresses[transfer->first_address], 0};
     for (uint32_t i = 1; i < phase->iterations; i++) {
         if (ts_source_address(phase, transfer, i) <
             ts_source_address(phase, transfer, base.iteration)) {
@@ -42,12 +42,9 @@ static ts_base base_under(const ts_phase *phase, uint32_t t) {
     return base;
 }
 
-ts_motions ts_motions_find(ts_arena *arena, const ts_phase *phase) {
-    uint8_t *motions = TS_NEW(arena, uint8_t, phase->transfer_count);
-    ts_base *bases = TS_NEW_RAW(arena, ts_base, phase->tile_count);
-    for (uint32_t tile = 0; tile < phase->tile_count; tile++) {
-        bases[tile] = (ts_base){TS_NONE, 0};
-    }
+// Each tile's base follows the largest group of its sources that move together.
+static const ts_base *choose_bases(ts_arena *arena, const ts_phase *phase) {
+    ts_base *bases = TS_NEW(arena, ts_base, phase->tile_count);
     ts_arena *scratch = ts_arena_child(arena);
     TS_VECTOR(ts_keyed) moving = {0};
     for (uint32_t t = 0; t < phase->transfer_count && phase->iterations > 1; t++) {
@@ -68,11 +65,21 @@ ts_motions ts_motions_find(ts_arena *arena, const ts_phase *phase) {
             bases[tile] = base_under(phase, moving.items[first].index);
         }
     }
-    for (uint32_t i = 0; i < moving.count; i++) {
-        uint32_t t = moving.items[i].index;
-        bool rides = move_together(phase, t, bases[phase->transfers[t].source].transfer);
-        motions[t] = rides ? TS_RIDING : TS_PATCHED;
-    }
     ts_arena_free(scratch);
-    return (ts_motions){motions, bases};
+    return bases;
+}
+
+ts_motions ts_motions_find(ts_arena *arena, const ts_form *form) {
+    const ts_phase *phase = &form->phase;
+    uint8_t *of_transfer = TS_NEW(arena, uint8_t, phase->transfer_count);
+    ts_motions motions = {of_transfer, choose_bases(arena, form->original), false};
+    for (uint32_t t = 0; t < phase->transfer_count && phase->iterations > 1; t++) {
+        const ts_transfer *transfer = &phase->transfers[t];
+        if (ts_transfer_moves(phase, transfer)) {
+            bool rides = rides_on(motions.bases[transfer->source], phase, transfer);
+            of_transfer[t] = rides ? TS_RIDING : TS_PATCHED;
+            motions.any_patched |= !rides;
+        }
+    }
+    return motions;
 }

@@ -2,8 +2,7 @@
 #ifndef TS_SCHED_FABRIC_IPU21_PLACE_MOTION_H
 #define TS_SCHED_FABRIC_IPU21_PLACE_MOTION_H
 
-#include "sim/base/arena.h"
-#include "sim/capture/phase.h"
+#include "sched/meaning/form.h"
 
 typedef enum {
     TS_FIXED,   // sent under a base of zero
@@ -12,16 +11,19 @@ typedef enum {
 } ts_source_motion;
 
 typedef struct {
-    uint32_t transfer;  // one that rides on the tile's base, or TS_NONE if none moves
-    uint32_t iteration; // where the base is zero
+    const uint32_t *addresses; // of a source that rides on it, by iteration; NULL if none moves
+    uint32_t iteration;        // where the base is zero
 } ts_base;
 
 typedef struct {
     const uint8_t *of_transfer; // a ts_source_motion each
     const ts_base *bases;       // by tile
+    bool any_patched;
 } ts_motions;
 
-ts_motions ts_motions_find(ts_arena *arena, const ts_phase *phase);
+// The bases are those of the original phase, so that a form's pieces, read back from a timing file,
+// need the same base switches.
+ts_motions ts_motions_find(ts_arena *arena, const ts_form *form);
 
 // What a send's address field must name, in bytes. For a patched source that is iteration 0's.
 static inline uint32_t ts_address_from_base(const ts_motions *motions, const ts_phase *phase,

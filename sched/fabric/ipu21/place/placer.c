@@ -12,50 +12,62 @@ typedef struct {
     int32_t switch_start; // of the base switch that it needs, or -1
 } candidate;
 
-static void find_shared_elements(ts_placer *placer) {
-    const ts_machine *machine = placer->job.machine;
-    const ts_phase *phase = placer->job.phase;
-    uint32_t read[TS_MAX_TILES] = {0};
-    uint32_t written[TS_MAX_TILES] = {0};
+const ts_elements *ts_shared_elements(ts_arena *arena, const ts_machine *machine,
+                                      const ts_phase *phase) {
+    ts_elements *read = TS_NEW(arena, ts_elements, phase->tile_count);
+    ts_elements *shared = TS_NEW(arena, ts_elements, phase->tile_count);
     for (uint32_t t = 0; t < phase->transfer_count; t++) {
         const ts_transfer *transfer = &phase->transfers[t];
-        uint32_t elements = ts_source_elements(machine, phase, transfer);
-        read[transfer->source] |= elements;
-        if (placer->motions.of_transfer[t] != TS_FIXED) {
-            placer->moving_elements[t] = elements;
-        }
+        read[transfer->source] |= ts_source_elements(machine, phase, transfer);
         const ts_destination *to = ts_destinations(phase, transfer);
         for (uint32_t i = 0; i < transfer->destination_count; i++) {
-            written[to[i].tile] |=
+            shared[to[i].tile] |=
                 ts_element_set(machine, to[i].address, transfer->words * TS_WORD_BYTES);
         }
     }
     for (uint32_t tile = 0; tile < phase->tile_count; tile++) {
-        placer->guards[tile].shared_elements = read[tile] & written[tile];
+        shared[tile] &= read[tile];
+    }
+    return shared;
+}
+
+static void find_elements(ts_placer *placer) {
+    const ts_machine *machine = placer->base.job.machine;
+    const ts_phase *phase = placer->base.job.phase;
+    const ts_elements *shared = ts_shared_elements(placer->arena, machine, phase);
+    for (uint32_t tile = 0; tile < phase->tile_count; tile++) {
+        placer->guards[tile].shared_elements = shared[tile];
+    }
+    for (uint32_t t = 0; t < phase->transfer_count && phase->iterations > 1; t++) {
+        placer->moving_elements[t] = ts_source_elements(machine, phase, &phase->transfers[t]);
     }
 }
 
-ts_placer *ts_placer_new(ts_arena *arena, const ts_machine *machine, const ts_phase *phase) {
+ts_placer *ts_placer_new(ts_arena *arena, const ts_machine *machine, const ts_form *form,
+                         bool proven) {
+    const ts_phase *phase = &form->phase;
     ts_placer *placer = TS_NEW(arena, ts_placer, 1);
+    placer->form = form;
+    placer->proven = proven;
     placer->arena = arena;
     placer->dependencies = ts_dependencies_find(arena, machine, phase);
-    placer->motions = ts_motions_find(arena, phase);
+    placer->motions = ts_motions_find(arena, form);
     placer->progress = ts_progress_new(arena, phase, &placer->dependencies);
     placer->moving_elements =
-        TS_NEW_RAW(arena, uint32_t, phase->iterations > 1 ? phase->transfer_count : 0);
-    placer->agendas = ts_agendas_new(arena, phase);
+        TS_NEW_RAW(arena, ts_elements, phase->iterations > 1 ? phase->transfer_count : 0);
+    placer->agendas = ts_agendas_new(arena, machine, phase, proven);
     placer->guards = TS_NEW(arena, ts_guards, phase->tile_count);
     placer->free_from = TS_NEW_RAW(arena, int32_t, phase->tile_count * TS_PORTS);
     placer->arrivals = TS_NEW_RAW(arena, ts_reception, phase->tile_count);
     TS_RESERVE(arena, &placer->pieces, phase->transfer_count);
-    placer->job = (ts_job){
+    placer->base.job = (ts_job){
         .machine = machine,
         .phase = phase,
         .dependencies = &placer->dependencies,
         .ready = placer->progress.ready,
         .free_from = placer->free_from,
     };
-    find_shared_elements(placer);
+    find_elements(placer);
     return placer;
 }
 
@@ -77,14 +89,14 @@ void ts_placer_clear_side(ts_placer *placer, uint32_t side) {
 }
 
 void ts_placer_clear(ts_placer *placer) {
-    for (uint32_t side = 0; side < placer->job.phase->tile_count * TS_SIDES; side++) {
+    for (uint32_t side = 0; side < placer->base.job.phase->tile_count * TS_SIDES; side++) {
         ts_placer_clear_side(placer, side);
     }
     ts_progress_clear(&placer->progress);
-    placer->job.ready_count = placer->progress.ready_count;
+    placer->base.job.ready_count = placer->progress.ready_count;
     placer->pieces.count = placer->undo.count = 0;
     placer->first_mark = TS_NONE;
-    placer->failed = false;
+    placer->base.failed = false;
 }
 
 // Whether so many items would bring two of a piece's own controls into one cycle, or its release
@@ -107,7 +119,8 @@ static bool clashes_with_itself(const ts_placer *placer, const candidate *c, uin
 }
 
 static void shorten_to_encode(ts_placer *placer, candidate *c) {
-    uint32_t items = c->send.items;
+    uint32_t most = TS_LONGEST_PROVEN_SEND / ts_item_words(c->piece.width);
+    uint32_t items = placer->proven ? TS_MIN(c->send.items, most) : c->send.items;
     while (clashes_with_itself(placer, c, items)) {
         items--;
     }
@@ -122,7 +135,7 @@ static void shorten_to_encode(ts_placer *placer, candidate *c) {
 
 // At the barrier, the base is the moving one.
 static bool needs_switch(const ts_placer *placer, uint32_t tile, const ts_send *send) {
-    if (placer->motions.bases[tile].transfer == TS_NONE) {
+    if (!placer->motions.bases[tile].addresses) {
         return false;
     }
     const ts_agenda *agenda = &placer->agendas[tile];
@@ -133,8 +146,8 @@ static bool needs_switch(const ts_placer *placer, uint32_t tile, const ts_send *
 
 // Returns the first start that the ports and the base allow.
 static int32_t take_in_hand(ts_placer *placer, const ts_piece *piece, candidate *c) {
-    const ts_machine *machine = placer->job.machine;
-    const ts_phase *phase = placer->job.phase;
+    const ts_machine *machine = placer->base.job.machine;
+    const ts_phase *phase = placer->base.job.phase;
     uint32_t sender = phase->transfers[piece->transfer].source;
     *c = (candidate){
         .piece = *piece,
@@ -156,7 +169,7 @@ static int32_t take_in_hand(ts_placer *placer, const ts_piece *piece, candidate 
         start = TS_MAX(start, free_from[arrival->tile * TS_PORTS + arrival->format] - arrival->mux);
         c->loopback = arrival->tile == sender ? arrival : c->loopback;
     }
-    if (c->loopback || piece->width == TS_PAIRED) {
+    if (c->loopback || piece->width == TS_PAIRED || placer->proven) {
         shorten_to_encode(placer, c);
     }
     if (needs_switch(placer, sender, &c->send)) {
@@ -169,24 +182,35 @@ static int32_t take_in_hand(ts_placer *placer, const ts_piece *piece, candidate 
     return start;
 }
 
+// Sharing an element item by item is not proven to work.
+static ts_element_pass held_if_proven(const ts_placer *placer, ts_element_pass pass) {
+    if (placer->proven && !pass.held) {
+        pass.held =
+            ts_element_set(placer->base.job.machine, pass.address, pass.items * pass.item_bytes);
+    }
+    return pass;
+}
+
 static ts_element_pass read_of(const ts_placer *placer, const ts_send *send) {
-    return (ts_element_pass){
+    ts_element_pass read = {
         .start = send->start,
         .items = send->items,
         .item_bytes = ts_item_bytes(ts_send_width(send)),
         .address = send->address,
-        .moving_elements = send->motion == TS_FIXED ? 0 : placer->moving_elements[send->transfer],
+        .held = send->motion == TS_FIXED ? 0 : placer->moving_elements[send->transfer],
     };
+    return held_if_proven(placer, read);
 }
 
-static ts_element_pass write_of(const ts_reception *arrival) {
-    return (ts_element_pass){
+static ts_element_pass write_of(const ts_placer *placer, const ts_reception *arrival) {
+    ts_element_pass write = {
         .start = arrival->mux + arrival->write_delay,
         .items = arrival->items,
         .item_bytes = ts_arrival_item_bytes(arrival),
         .address = arrival->address,
-        .guard = TS_WRITE_GUARD,
+        .guard = (int32_t)placer->base.job.machine->ipu21.write_guard,
     };
+    return held_if_proven(placer, write);
 }
 
 // These two say by how much a start must at least be put off.
@@ -196,7 +220,7 @@ static int32_t sender_delay(const ts_placer *placer, const candidate *c, int32_t
     send.start = start;
     if (guards->writes.count) {
         ts_element_pass read = read_of(placer, &send);
-        int32_t delay = ts_element_pass_delay(placer->job.machine, guards->shared_elements,
+        int32_t delay = ts_element_pass_delay(placer->base.job.machine, guards->shared_elements,
                                               &guards->writes, &read, c->depends);
         if (delay) {
             return delay;
@@ -210,8 +234,8 @@ static int32_t receiver_delay(const ts_placer *placer, const candidate *c, ts_re
     const ts_guards *guards = &placer->guards[arrival.tile];
     arrival.mux += start;
     if (guards->reads.count) {
-        ts_element_pass write = write_of(&arrival);
-        int32_t delay = ts_element_pass_delay(placer->job.machine, guards->shared_elements,
+        ts_element_pass write = write_of(placer, &arrival);
+        int32_t delay = ts_element_pass_delay(placer->base.job.machine, guards->shared_elements,
                                               &guards->reads, &write, c->depends);
         if (delay) {
             return delay;
@@ -257,7 +281,7 @@ static void add_send(ts_placer *placer, const candidate *c, int32_t start) {
     }
     if (guards->shared_elements) {
         ts_element_pass read = read_of(placer, &send);
-        ts_element_pass_record(placer->arena, placer->job.machine, guards->shared_elements,
+        ts_element_pass_record(placer->arena, placer->base.job.machine, guards->shared_elements,
                                &guards->reads, &read);
     }
     placer->free_from[c->sender * TS_PORTS + TS_PORT_LANE] = ts_send_end(&send);
@@ -286,8 +310,8 @@ static void add_arrival(ts_placer *placer, ts_reception arrival, int32_t start) 
     arrival.mux += start;
     ts_agenda_receive(placer->arena, &placer->agendas[arrival.tile], &arrival);
     if (guards->shared_elements) {
-        ts_element_pass write = write_of(&arrival);
-        ts_element_pass_record(placer->arena, placer->job.machine, guards->shared_elements,
+        ts_element_pass write = write_of(placer, &arrival);
+        ts_element_pass_record(placer->arena, placer->base.job.machine, guards->shared_elements,
                                &guards->writes, &write);
     }
     occupy_mux(&placer->free_from[arrival.tile * TS_PORTS], &arrival);
@@ -305,21 +329,21 @@ static void commit(ts_placer *placer, candidate *c, int32_t start) {
     *TS_PUSH(placer->arena, &placer->pieces) = c->piece;
     if (placer->tracks_progress) {
         ts_progress_add(&placer->progress, &c->piece);
-        placer->job.ready_count = placer->progress.ready_count;
+        placer->base.job.ready_count = placer->progress.ready_count;
     }
 }
 
 int32_t ts_placer_place(ts_placer *placer, const ts_piece *piece, int32_t latest) {
     int32_t first_start = -1;
-    for (ts_piece rest = *piece; rest.words > 0 && !placer->failed;) {
+    for (ts_piece rest = *piece; rest.words > 0 && !placer->base.failed;) {
         candidate c;
         int32_t start = first_legal_start(placer, &c, take_in_hand(placer, &rest, &c));
         if (first_start < 0 && start > latest) {
             return start;
         }
         if (start > TS_MAX_CYCLES - (int32_t)c.send.items - TS_LONGEST_TAIL) {
-            placer->failed = true;
-            ts_error_set(&placer->error, "the schedule would pass the limit of %d cycles",
+            placer->base.failed = true;
+            ts_error_set(&placer->base.error, "the schedule would pass the limit of %d cycles",
                          TS_MAX_CYCLES);
             break;
         }
@@ -328,5 +352,5 @@ int32_t ts_placer_place(ts_placer *placer, const ts_piece *piece, int32_t latest
         rest.offset += c.piece.words;
         rest.words -= c.piece.words;
     }
-    return placer->failed ? -1 : first_start;
+    return placer->base.failed ? -1 : first_start;
 }

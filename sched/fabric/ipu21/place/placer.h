@@ -4,12 +4,12 @@
 
 #include "sched/fabric/ipu21/place/elements.h"
 #include "sched/fabric/ipu21/place/encodable.h"
-#include "sched/fabric/ipu21/place/progress.h"
-#include "sched/plugin/plugin.h"
+#include "sched/plugin/job.h"
+#include "sched/progress.h"
 
 // What a tile's agenda does not show, but placing must respect.
 typedef struct {
-    uint32_t shared_elements; // that the phase both reads and writes here
+    ts_elements shared_elements; // that the phase both reads and writes here
     ts_cycles switches;
     ts_uses reads, writes;
 } ts_guards;
@@ -26,14 +26,15 @@ typedef struct {
 } ts_undo;
 
 typedef struct {
-    ts_job job; // first, so that a job leads back to its placer
+    ts_job_base base; // first, so that a job leads back to its placer
+    const ts_form *form;
+    bool proven;
     ts_arena *arena;
-    ts_arena *policy_arena; // starts afresh with each ts_job_open
     ts_dependencies dependencies;
     ts_motions motions;
     ts_progress progress;
-    bool tracks_progress;      // only dependencies and checks need it
-    uint32_t *moving_elements; // by transfer, in a phase with Repeat
+    bool tracks_progress;         // only dependencies and checks need it
+    ts_elements *moving_elements; // by transfer, in a phase with Repeat
 
     ts_agenda *agendas;
     ts_guards *guards;
@@ -43,13 +44,15 @@ typedef struct {
 
     uint32_t first_mark; // undo is kept only from there on; TS_NONE before it
     TS_VECTOR(ts_undo) undo;
-
-    bool failed;
-    ts_error error;
 } ts_placer;
 
-// It is ready once ts_job_open has cleared it.
-ts_placer *ts_placer_new(ts_arena *arena, const ts_machine *machine, const ts_phase *phase);
+// It is ready once ts_job_open has cleared it. The form must last.
+ts_placer *ts_placer_new(ts_arena *arena, const ts_machine *machine, const ts_form *form,
+                         bool proven);
+
+// By tile, the elements that the phase both reads and writes.
+const ts_elements *ts_shared_elements(ts_arena *arena, const ts_machine *machine,
+                                      const ts_phase *phase);
 
 // Takes everything out.
 void ts_placer_clear(ts_placer *placer);

@@ -1,7 +1,7 @@
 #include "sched/fabric/ipu21/place/set_aside.h"
 
 ts_set_aside ts_set_aside_new(ts_placer *placer) {
-    uint32_t tiles = placer->job.phase->tile_count;
+    uint32_t tiles = placer->base.job.phase->tile_count;
     placer->tracks_progress = false;
     return (ts_set_aside){TS_NEW(placer->arena, ts_agenda, tiles),
                           TS_NEW(placer->arena, ts_guards, tiles)};

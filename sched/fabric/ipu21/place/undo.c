@@ -56,5 +56,5 @@ void ts_placer_rollback(ts_placer *placer, uint32_t mark) {
             ts_progress_remove(&placer->progress, piece);
         }
     }
-    placer->job.ready_count = placer->progress.ready_count;
+    placer->base.job.ready_count = placer->progress.ready_count;
 }

@@ -13,8 +13,7 @@
 enum {
     WINDOW = 48, // an endpoint looks at no more batches than this, which keeps the cost linear
     BACKLOG = 16384,
-    OWNER_BITS = 12,
-    MOST_PRIORITY = (1 << (32 - OWNER_BITS)) - 1,
+    MOST_PRIORITY = (1 << 20) - 1, // greater loads tie
 };
 
 typedef struct {
@@ -114,9 +113,11 @@ typedef struct {
     uint64_t load;
 } choice;
 
-static uint64_t turn_of(uint32_t side, int32_t start, uint64_t load) {
-    uint64_t rank = MOST_PRIORITY - TS_MIN(load, MOST_PRIORITY);
-    return (uint64_t)((int64_t)start - INT32_MIN) << 32 | rank << OWNER_BITS | side;
+// A side's key in the tournament.
+static uint64_t turn_of(const ts_dispatcher *d, uint32_t side, int32_t start, uint64_t load) {
+    uint64_t most = TS_MIN(MOST_PRIORITY, UINT32_MAX >> d->due.player_bits);
+    uint64_t rank = most - TS_MIN(load, most);
+    return (uint64_t)((int64_t)start - INT32_MIN) << 32 | rank << d->due.player_bits | side;
 }
 
 void ts_dispatcher_add(ts_dispatcher *d, const ts_piece *pieces, uint32_t count) {
@@ -144,13 +145,13 @@ void ts_dispatcher_add(ts_dispatcher *d, const ts_piece *pieces, uint32_t count)
     }
     waiters *list = &d->waiting[owner];
     *TS_PUSH(d->arena, &list->all) = w;
-    if (list->all.count >
-        WINDOW) { // shuffled, or all senders' windows might hold the same receivers
+    // Shuffle a long list, or all senders' windows might hold the same receivers.
+    if (list->all.count > WINDOW) {
         waiter *other = &list->all.items[ts_random_below(&d->random, list->all.count)];
         list->all.items[list->all.count - 1] = *other;
         *other = w;
     }
-    ts_tournament_lower(&d->due, owner, turn_of(owner, INT32_MIN, 0));
+    ts_tournament_lower(&d->due, owner, turn_of(d, owner, INT32_MIN, 0));
 }
 
 static inline uint64_t combine(const ts_dispatcher *d, uint64_t load, uint32_t side) {
@@ -194,7 +195,7 @@ static choice choose(ts_dispatcher *d, uint32_t owner, uint64_t turn) {
     waiter *first = list->all.items;
     waiter *favourite = &first[list->favourite];
     choice best = weigh(d, favourite, start_of(d, favourite));
-    if (turn_of(owner, best.counts_as, best.load) == turn) {
+    if (turn_of(d, owner, best.counts_as, best.load) == turn) {
         return best;
     }
     uint32_t count = TS_MIN(list->all.count, WINDOW);
@@ -257,10 +258,10 @@ static void occupy_ends(ts_dispatcher *d, const waiter *w, int32_t start) {
 
 bool ts_dispatcher_step(ts_dispatcher *d) {
     for (uint64_t turn = 0; (turn = ts_tournament_least(&d->due)) != TS_OUT_OF_TOURNAMENT;) {
-        uint32_t owner = turn & ((1U << OWNER_BITS) - 1);
+        uint32_t owner = ts_tournament_winner(&d->due);
         choice best = choose(d, owner, turn);
-        if (turn_of(owner, best.counts_as, best.load) > turn) {
-            turn = turn_of(owner, best.counts_as, best.load);
+        if (turn_of(d, owner, best.counts_as, best.load) > turn) {
+            turn = turn_of(d, owner, best.counts_as, best.load);
             ts_tournament_set(&d->due, owner, turn);
             if (ts_tournament_least(&d->due) != turn) {
                 continue;
@@ -271,7 +272,7 @@ bool ts_dispatcher_step(ts_dispatcher *d) {
             continue;
         }
         occupy_ends(d, w, best.start);
-        turn = turn_of(owner, after(best.counts_as, w->items), best.load);
+        turn = turn_of(d, owner, after(best.counts_as, w->items), best.load);
         waiters *list = &d->waiting[owner];
         if (w->count) {
             w->items = ts_piece_items(w->pieces);

@@ -11,16 +11,17 @@ typedef struct {
     bool shrinking;     // loads shrink as pieces are placed
     bool busiest_end;   // only the endpoint with the greatest load counts
     bool whole_batches; // a batch goes back to back, once its first piece has won
-    // Starts are compared as if routes took no time and nothing else got in the way. Endpoints that
-    // come free at about the same time then tie, and the load decides between them, where the exact
-    // times would let a few cycles decide.
+    // The order is chosen on a simplified clock, which counts only the items of each lane and mux
+    // and leaves out route delays. Endpoints with equal work behind them then tie, and the load
+    // decides between them, where on the exact clock a few cycles of route would.
     bool in_step;
     // For a search. A piece counts as starting earlier by this many 256ths of a cycle for each item
     // of load, and by a random number of cycles below `jitter`.
     uint32_t urgency, jitter;
 } ts_dispatch_rules;
 
-// It does where the endpoints are all that holds a transfer up.
+// True if only busy lanes and muxes can delay a transfer, so that route delays can be ignored when
+// ordering: the phase has only independent unicasts, and no tile reads and writes one element.
 bool ts_suits_in_step(const ts_job *job);
 
 typedef struct ts_dispatcher ts_dispatcher;

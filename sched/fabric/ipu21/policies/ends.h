@@ -5,6 +5,8 @@
 #include "sched/fabric/ipu21/place/agenda.h"
 #include "sched/plugin/plugin.h"
 
+_Static_assert(TS_MAX_TILES *TS_PORTS <= UINT16_MAX, "a port of one chip fits a ts_end");
+
 typedef struct {
     uint16_t port; // in the job's free_from
     uint16_t side;

@@ -156,7 +156,8 @@ static uint32_t number_nodes(ts_rounds *r, const ts_job *job) {
             uint32_t tile = end ? receiver : sender;
             ts_route route = ts_route_between(job->machine, sender, receiver);
             if (degrees[tile]++ == 0) {
-                r->tails[r->node_count] = route.write_delay + TS_WRITE_GUARD;
+                r->tails[r->node_count] =
+                    route.write_delay + (int32_t)job->machine->ipu21.write_guard;
                 nodes[tile] = (uint16_t)r->node_count++;
             }
             most = TS_MAX(most, degrees[tile]);

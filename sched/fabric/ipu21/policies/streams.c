@@ -11,16 +11,16 @@ static bool moves(const ts_phase *phase, uint32_t t) {
     return phase->iterations > 1 && ts_transfer_moves(phase, &phase->transfers[t]);
 }
 
-// Two streams that share a hash by chance become one, which can only cost cycles. The depth goes
-// in unscrambled and is compared, since the order of placing rests on it.
+// Two streams that share a hash by chance become one, which can only cost cycles. The depth is
+// also compared exactly, since the order of placing rests on it.
 static uint64_t stream_hash(const ts_job *job, uint32_t t) {
     const ts_transfer *transfer = &job->phase->transfers[t];
     const ts_destination *to = ts_destinations(job->phase, transfer);
-    uint64_t sender = (uint64_t)job->dependencies->depth[t] << 32 | transfer->source << 16 |
-                      job->widths[t] << 15 | moves(job->phase, t) << 14;
+    uint64_t sender = scramble((uint64_t)job->dependencies->depth[t] << 32 | transfer->source << 2 |
+                               job->widths[t] << 1 | moves(job->phase, t));
     uint64_t hash = 0;
     for (uint32_t i = 0; i < transfer->destination_count; i++) {
-        hash += scramble(sender | to[i].tile);
+        hash += scramble(sender + to[i].tile);
     }
     return hash;
 }

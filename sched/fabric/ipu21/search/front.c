@@ -6,7 +6,7 @@
 
 // The largest row, or some size of at least `enough` as soon as a row reaches that.
 static uint32_t largest_row(ts_placer *placer, uint32_t enough) {
-    const ts_phase *phase = placer->job.phase;
+    const ts_phase *phase = placer->base.job.phase;
     ts_encoder encoder = {
         .scratch = ts_arena_child(placer->arena), .phase = phase, .motions = &placer->motions};
     uint32_t largest = 0;
@@ -24,10 +24,10 @@ ts_front ts_front_new(ts_arena *arena, const ts_machine *machine) {
 }
 
 bool ts_front_offer(ts_front *front, ts_placer *placer) {
-    if (placer->failed) {
+    if (placer->base.failed) {
         return false;
     }
-    int32_t cycles = ts_agendas_cycles(placer->agendas, placer->job.phase->tile_count);
+    int32_t cycles = ts_agendas_cycles(placer->agendas, placer->base.job.phase->tile_count);
     uint32_t to_beat = UINT32_MAX;
     uint32_t at = 0;
     for (uint32_t i = 0; i < front->kept.count && front->kept.items[i].cycles <= cycles; i++) {

@@ -29,20 +29,19 @@ static void unite_ends(ts_arena *arena, const ts_job *job, const ts_stream_batch
 
 static uint32_t *link_sides(ts_arena *arena, const ts_placer *placer,
                             const ts_stream_forms *streams, uint32_t count) {
-    uint32_t tiles = placer->job.phase->tile_count;
+    uint32_t tiles = placer->base.job.phase->tile_count;
     uint32_t *parents = TS_NEW_RAW(arena, uint32_t, tiles * TS_SIDES);
     for (uint32_t side = 0; side < tiles * TS_SIDES; side++) {
         parents[side] = TS_NONE;
     }
     ts_ends ends = {0};
     for (uint32_t s = 0; s < count; s++) {
-        unite_ends(arena, &placer->job, &streams[s].whole, &ends, parents);
-        unite_ends(arena, &placer->job, &streams[s].paired, &ends, parents);
+        unite_ends(arena, &placer->base.job, &streams[s].whole, &ends, parents);
+        unite_ends(arena, &placer->base.job, &streams[s].paired, &ends, parents);
     }
     // A shared element ties a tile's sends to its arrivals, and so does a base switch.
     for (uint32_t tile = 0; tile < tiles; tile++) {
-        if (placer->guards[tile].shared_elements ||
-            placer->motions.bases[tile].transfer != TS_NONE) {
+        if (placer->guards[tile].shared_elements || placer->motions.bases[tile].addresses) {
             unite(parents, ts_lane_side(tile), ts_mux_side(tile));
         }
     }
@@ -64,13 +63,13 @@ static void add_stream(ts_arena *arena, const ts_phase *phase, ts_phase_part *pa
 }
 
 ts_parts ts_parts_find(ts_arena *arena, ts_placer *placer, ts_widths widths) {
-    const ts_phase *phase = placer->job.phase;
-    ts_batches whole = ts_streams_find(arena, &placer->job);
+    const ts_phase *phase = placer->base.job.phase;
+    ts_batches whole = ts_streams_find(arena, &placer->base.job);
     ts_stream_forms *streams = TS_NEW(arena, ts_stream_forms, whole.count);
     for (uint32_t s = 0; s < whole.count; s++) {
         streams[s].whole = whole.items[s];
         if (widths == TS_WIDTHS_AUTO) {
-            ts_pairing_split(arena, &placer->job, &streams[s]);
+            ts_pairing_split(arena, &placer->base.job, &streams[s]);
         }
     }
     uint32_t sides = phase->tile_count * TS_SIDES;

@@ -14,7 +14,6 @@
 enum {
     LEAST_STEP = 8192, // a step is the work of placing the whole phase, but at least this many ends
     SHRINKING_SHARE = 12, // each round of shrinking rows takes this fraction of the steps again
-    INDEX_BITS = 12,
     CUT_DOUBLINGS = 5,
 };
 
@@ -43,22 +42,18 @@ typedef struct {
     uint64_t step_work;
 } search;
 
-static uint64_t greatest_first(uint32_t value, uint32_t index) {
-    return (uint64_t)~value << INDEX_BITS | index;
-}
-
-static uint32_t winner(const ts_tournament *tournament) {
-    return ts_tournament_least(tournament) & ((1U << INDEX_BITS) - 1);
+static void enter(ts_tournament *tournament, uint32_t player, uint32_t value) {
+    ts_tournament_set(tournament, player, (uint64_t)~value << 32 | player);
 }
 
 static uint32_t winning_value(const ts_tournament *tournament) {
-    return ~(uint32_t)(ts_tournament_least(tournament) >> INDEX_BITS);
+    return ~(uint32_t)(ts_tournament_least(tournament) >> 32);
 }
 
 static void try_standard_policies(search *s, ts_widths widths) {
     for (uint32_t i = 0; i < TS_STANDARD_POLICIES; i++) {
         ts_policy policy;
-        ts_policy_find(s->placer->arena, ts_standard_policy(i), &policy, &s->placer->error);
+        ts_policy_find(s->placer->arena, ts_standard_policy(i), &policy, &s->placer->base.error);
         policy.widths = widths;
         policy.plugin->schedule(ts_job_open(s->placer, &policy, false));
         ts_front_offer(&s->front, s->placer);
@@ -71,7 +66,7 @@ static void try_standard_policies(search *s, ts_widths widths) {
 }
 
 static void try_distinct_widths(search *s) {
-    const ts_phase *phase = s->placer->job.phase;
+    const ts_phase *phase = s->placer->base.job.phase;
     uint32_t pairable = 0;
     uint32_t captured = 0;
     for (uint32_t t = 0; t < phase->transfer_count; t++) {
@@ -110,7 +105,7 @@ static bulkiness bulkiness_of(search *s, const ts_phase_part *part, bool note) {
         result = (bulkiness){TS_MAX(result.largest, (uint32_t)words),
                              result.bulk + words * words * words};
         if (note) {
-            ts_tournament_set(&s->largest, tile, greatest_first((uint32_t)words, tile));
+            enter(&s->largest, tile, (uint32_t)words);
         }
     }
     s->trials.work += part->size / 4;
@@ -128,7 +123,7 @@ static ts_method begin_trial(search *s, ts_phase_part *part, int32_t goal) {
 static void end_trial(search *s, ts_phase_part *part, const ts_method *method, bool keep,
                       bool better) {
     ts_placer *placer = s->placer;
-    if (!keep || placer->failed) {
+    if (!keep || placer->base.failed) {
         for (uint32_t i = 0; i < part->sides.count; i++) {
             ts_set_aside_put_back(&s->stash, placer, part->sides.items[i]);
         }
@@ -143,8 +138,7 @@ static void end_trial(search *s, ts_phase_part *part, const ts_method *method, b
         part->successes_seen = ++s->trials.successes;
     }
     uint32_t index = (uint32_t)(part - s->parts.items);
-    ts_tournament_set(&s->longest, index,
-                      greatest_first((uint32_t)length_of(s, part).cycles, index));
+    enter(&s->longest, index, (uint32_t)length_of(s, part).cycles);
 }
 
 static void offer(search *s) {
@@ -166,7 +160,7 @@ static int32_t cycles_now(const search *s) {
 }
 
 static bool has_work_left(const search *s, uint64_t until) {
-    return s->trials.work < until && !s->placer->failed;
+    return s->trials.work < until && !s->placer->base.failed;
 }
 
 // Returns the steps taken.
@@ -177,7 +171,7 @@ static uint32_t shorten(search *s, uint32_t steps) {
         s->trials.most_cuts = 1U << (uint64_t)step * CUT_DOUBLINGS / steps;
         int32_t before_step = cycles_now(s);
         while (has_work_left(s, (step + 1) * s->step_work) && cycles_now(s) > s->bound) {
-            ts_phase_part *part = &s->parts.items[winner(&s->longest)];
+            ts_phase_part *part = &s->parts.items[ts_tournament_winner(&s->longest)];
             length had = length_of(s, part);
             ts_method method = begin_trial(s, part, s->bound);
             length tried = length_of(s, part);
@@ -192,7 +186,7 @@ static uint32_t shorten(search *s, uint32_t steps) {
     return step;
 }
 
-// That of the tile's lane or that of its mux, by chance.
+// Picks at random between the part that holds this tile's lane and the part that holds its mux.
 static ts_phase_part *a_part_of(search *s, uint32_t tile) {
     uint32_t side = tile * TS_SIDES + ts_random_below(&s->trials.random, TS_SIDES);
     const uint32_t *of_side = s->parts.of_side;
@@ -202,10 +196,10 @@ static ts_phase_part *a_part_of(search *s, uint32_t tile) {
 static void shrink_rows(search *s, uint32_t steps, int32_t most_cycles) {
     uint64_t until = s->trials.work + steps * s->step_work / SHRINKING_SHARE;
     while (has_work_left(s, until)) {
-        ts_phase_part *part = a_part_of(s, winner(&s->largest));
+        ts_phase_part *part = a_part_of(s, ts_tournament_winner(&s->largest));
         bulkiness had = bulkiness_of(s, part, false);
         ts_method method = begin_trial(s, part, most_cycles);
-        bool keep = !s->placer->failed && length_of(s, part).cycles <= most_cycles;
+        bool keep = !s->placer->base.failed && length_of(s, part).cycles <= most_cycles;
         bulkiness tried = keep ? bulkiness_of(s, part, false) : had;
         keep &=
             tried.largest < had.largest || (tried.largest == had.largest && tried.bulk <= had.bulk);
@@ -219,7 +213,7 @@ static void shrink_rows(search *s, uint32_t steps, int32_t most_cycles) {
 
 static void start_from_fastest(search *s, const ts_policy *policy) {
     ts_placer *placer = s->placer;
-    const ts_phase *phase = placer->job.phase;
+    const ts_phase *phase = placer->base.job.phase;
     ts_policy *whole = TS_COPY(placer->arena, ts_policy, policy, 1);
     whole->widths = policy->widths == TS_WIDTHS_AUTO ? TS_WIDTHS_ORDINARY : policy->widths;
     ts_job *job = ts_job_open(placer, whole, false);
@@ -238,7 +232,7 @@ static void start_from_fastest(search *s, const ts_policy *policy) {
     s->longest = ts_tournament_new(placer->arena, s->parts.count);
     for (uint32_t i = 0; i < s->parts.count; i++) {
         int32_t cycles = length_of(s, &s->parts.items[i]).cycles;
-        ts_tournament_set(&s->longest, i, greatest_first((uint32_t)cycles, i));
+        enter(&s->longest, i, (uint32_t)cycles);
     }
 }
 
@@ -249,8 +243,8 @@ static bool meets_bound(const search *s, const ts_policy *policy) {
 }
 
 ts_findings ts_search(ts_placer *placer, const ts_policy *policy, bool all_trades) {
-    const ts_phase *phase = placer->job.phase;
-    search s = {.placer = placer, .front = ts_front_new(placer->arena, placer->job.machine)};
+    const ts_phase *phase = placer->base.job.phase;
+    search s = {.placer = placer, .front = ts_front_new(placer->arena, placer->base.job.machine)};
     if (policy->widths != TS_WIDTHS_AUTO) {
         try_standard_policies(&s, policy->widths);
     } else {
@@ -260,7 +254,8 @@ ts_findings ts_search(ts_placer *placer, const ts_policy *policy, bool all_trade
         return (ts_findings){s.front, true};
     }
     s.bound =
-        (int32_t)ts_lower_bound(placer->arena, placer->job.machine, phase, policy->widths).cycles;
+        (int32_t)ts_lower_bound(placer->arena, placer->base.job.machine, phase, policy->widths)
+            .cycles;
     start_from_fastest(&s, policy);
     // A great effort that met the bound early need not all be spent on the rows.
     uint32_t steps = TS_MAX(shorten(&s, policy->effort), TS_MIN(policy->effort, TS_DEFAULT_EFFORT));
