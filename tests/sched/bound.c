@@ -22,7 +22,7 @@ Test(bound, names_the_busiest_tile, .timeout = 30) {
     ts_phase_builder scatter = ts_phase_begin(test_arena(), 0, 8);
     for (uint32_t tile = 0; tile < 4; tile++) {
         ts_phase_add_unicast(&gather, tile, HERE, 100, 5, THERE + 400 * tile);
-        ts_phase_add_unicast(&scatter, 6, HERE, 100, tile, THERE);
+        ts_phase_add_unicast(&scatter, 6, HERE + 400 * tile, 100, tile, THERE);
     }
     ts_phase phase = valid_phase(&gather);
     ts_bound bound = bound_of(&phase, TS_WIDTHS_CAPTURED);

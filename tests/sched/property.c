@@ -11,7 +11,7 @@ static void check(ts_arena *arena, const ts_phase *phase, const ts_policy *polic
     ts_schedule schedule = scheduled(arena, phase, policy);
     assert_passes(arena, phase, &schedule, label);
 
-    ts_bound bound = ts_lower_bound(arena, machine, phase, policy->widths);
+    ts_bound bound = ts_bound_for_policies(ts_lower_bound(arena, machine, phase, policy->widths));
     cr_assert(bound.endpoint_items <= bound.cycles && bound.cycles <= schedule.cycles,
               "%s: %u cycles beat the bound of %u, whose tile %s", label, schedule.cycles,
               bound.cycles, bound.reason);

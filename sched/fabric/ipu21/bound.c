@@ -37,7 +37,8 @@ typedef struct {
     const ts_phase *phase;
     int32_t guard;
     bool any_width;       // --widths auto
-    bool anything_paired; // may be
+    bool wastes_nothing;  // and paired items go only to pairs of which both tiles need them
+    bool anything_paired; // whether any word may travel paired
     bool forwards;        // so a word may leave its origin at another width than it arrives
     const bool *paired;   // by transfer, at fixed widths
     tile_work *tiles;
@@ -67,19 +68,23 @@ static void add_by_element(const ts_machine *machine, uint64_t *halves, uint32_t
 }
 
 // A paired item is written on both tiles. One that has no use for it can overwrite it later.
-static bool can_receive_paired(const finder *f, uint32_t tile) {
-    return f->anything_paired && f->tiles[ts_partner(tile)].may_be_written;
+static bool arrives_paired(const finder *f, const ts_need *need) {
+    const tile_work *partner = &f->tiles[ts_partner(need->tile)];
+    if (!f->any_width) {
+        return f->paired[need->transfer];
+    }
+    return f->anything_paired &&
+           (f->wastes_nothing ? partner->words_in_bundle > 0 : partner->may_be_written);
 }
 
 // Returns the cycles from the end of the need's send to the end of its receiver's row.
 static int32_t add_need(finder *f, uint32_t origin, const ts_need *need) {
     tile_work *receiver = &f->tiles[need->tile];
-    bool paired = f->any_width ? can_receive_paired(f, need->tile) : f->paired[need->transfer];
+    bool paired = arrives_paired(f, need);
     ts_route route = ts_route_between(f->machine, origin, need->tile);
     int32_t first_write = TS_MAX(route.mux_delay, 1) + route.write_delay; // no control is earlier
     uint64_t halves = (uint64_t)need->words * (paired ? 1 : 2);
     receiver->received_words += need->words;
-    receiver->words_in_bundle += need->words;
     receiver->mux_halves += halves;
     receiver->first_write = TS_MIN(receiver->first_write, first_write);
     receiver->gets_paired |= paired;
@@ -111,23 +116,26 @@ static void add_bundle(finder *f, const ts_bundle *bundle) {
     int32_t tail_of_all_words = 0; // the longest to a tile that needs the whole bundle
     uint32_t first_byte = UINT32_MAX;
     uint32_t end_byte = 0;
+    for (uint32_t i = 0; i < bundle->need_count; i++) {
+        f->tiles[bundle->needs[i].tile].words_in_bundle += bundle->needs[i].words;
+    }
     for (const ts_need *need = bundle->needs; need < bundle->needs + bundle->need_count; need++) {
         int32_t tail = add_need(f, origin, need);
         shortest_tail = TS_MIN(shortest_tail, tail);
         tail_of_all_words = TS_MAX(tail_of_all_words, need->words == words ? tail : 0);
-        paired_needs += f->paired[need->transfer];
+        paired_needs += arrives_paired(f, need);
         first_byte = TS_MIN(first_byte, need->origin_address);
         end_byte = TS_MAX(end_byte, need->origin_address + need->words * TS_WORD_BYTES);
     }
     count_common_words(f, bundle);
 
     bool may_pair = f->anything_paired && ts_partner(origin) < f->phase->tile_count &&
-                    (f->any_width || f->forwards || paired_needs > 0);
+                    ((f->any_width && !f->wastes_nothing) || f->forwards || paired_needs > 0);
     int32_t tail = TS_MAX(shortest_tail, tail_of_all_words);
     tile_work *sender = &f->tiles[origin];
     sender->sent_words += words;
     use_lane(sender, (uint64_t)words * (may_pair ? 1 : 2), tail);
-    if (!f->forwards && paired_needs == bundle->need_count) {
+    if (!f->any_width && !f->forwards && paired_needs == bundle->need_count) {
         use_lane(&f->tiles[ts_partner(origin)], words, tail);
     }
     if (end_byte - first_byte == words * TS_WORD_BYTES) {
@@ -172,7 +180,8 @@ static void bound_by_mux(finder *f, uint32_t number) {
     count_endpoint(f, items);
     // From ordinary to paired items a tile loses two cycles. The other way round, one tile of the
     // pair loses far more.
-    bool changes_width = tile->gets_paired && tile->gets_ordinary && partner->gets_ordinary;
+    bool changes_width =
+        !f->any_width && tile->gets_paired && tile->gets_ordinary && partner->gets_ordinary;
     raise_bound(f, (uint64_t)tile->first_write + items + (uint64_t)f->guard, number,
                 "has the most to receive");
     if (changes_width) {
@@ -247,19 +256,20 @@ static void survey(finder *f, ts_arena *arena, const ts_meaning *meaning, ts_wid
     f->forwards = !meaning->independent;
 }
 
-ts_bound ts_ipu21_bound(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
-                        ts_widths widths) {
+static ts_bound find_bound(ts_arena *arena, const ts_machine *machine, const ts_meaning *meaning,
+                           ts_widths widths, bool wastes_nothing) {
     ts_arena *scratch = ts_arena_child(arena);
+    const ts_phase *phase = meaning->phase;
     finder f = {
         .machine = machine,
         .phase = phase,
         .guard = (int32_t)machine->ipu21.write_guard,
         .any_width = widths == TS_WIDTHS_AUTO,
+        .wastes_nothing = wastes_nothing,
         .bound = {.tile = TS_NONE, .reason = "has nothing to do"},
     };
-    ts_meaning meaning = ts_meaning_find(scratch, machine, phase);
-    survey(&f, scratch, &meaning, widths);
-    ts_bundles *bundles = ts_bundles_open(scratch, &meaning);
+    survey(&f, scratch, meaning, widths);
+    ts_bundles *bundles = ts_bundles_open(scratch, meaning);
     for (ts_bundle bundle; ts_bundles_next(bundles, &bundle);) {
         add_bundle(&f, &bundle);
     }
@@ -275,4 +285,18 @@ ts_bound ts_ipu21_bound(ts_arena *arena, const ts_machine *machine, const ts_pha
     }
     ts_arena_free(scratch);
     return f.bound;
+}
+
+ts_bound ts_ipu21_bound(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                        ts_widths widths) {
+    ts_arena *scratch = ts_arena_child(arena);
+    ts_meaning meaning = ts_meaning_find(scratch, machine, phase);
+    ts_bound bound = find_bound(scratch, machine, &meaning, widths, false);
+    // Where a phase overwrites, its own paired transfers may bring words that one tile drops.
+    if (widths == TS_WIDTHS_AUTO && meaning.independent) {
+        ts_bound frugal = find_bound(scratch, machine, &meaning, widths, true);
+        bound.without_waste = (ts_bound_without_waste){frugal.cycles, frugal.tile, frugal.reason};
+    }
+    ts_arena_free(scratch);
+    return bound;
 }

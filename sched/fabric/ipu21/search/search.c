@@ -253,9 +253,9 @@ ts_findings ts_search(ts_placer *placer, const ts_policy *policy, bool all_trade
     if (s.front.kept.count == 0 || phase->transfer_count == 0) {
         return (ts_findings){s.front, true};
     }
-    s.bound =
-        (int32_t)ts_lower_bound(placer->arena, placer->base.job.machine, phase, policy->widths)
-            .cycles;
+    s.bound = (int32_t)ts_bound_for_policies(
+                  ts_lower_bound(placer->arena, placer->base.job.machine, phase, policy->widths))
+                  .cycles;
     start_from_fastest(&s, policy);
     // A great effort that met the bound early need not all be spent on the rows.
     uint32_t steps = TS_MAX(shorten(&s, policy->effort), TS_MIN(policy->effort, TS_DEFAULT_EFFORT));

@@ -1,4 +1,4 @@
-#include "sched/progress.h"
+#include "sched/fabric/ipu21/place/progress.h"
 
 #include "sim/base/sort.h"
 
