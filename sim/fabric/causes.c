@@ -21,6 +21,7 @@ typedef struct {
     ts_inquiry inquiry; // its rows have the mends so far
     const ts_fabric *fabric;
     ts_verdict verdict;
+    bool passes;
     bool *set_aside; // by tile: it has a cause with no mend, so its faults are passed over
     TS_VECTOR(ts_cause) causes;
 } search;
@@ -154,16 +155,19 @@ static ts_guesses make_guesses(const search *state, const suspect *suspects, uin
     return sorted;
 }
 
-// Finds the guess whose mend leaves the fewest faults. It holds if it removes most of those that
-// involve the chief suspect.
+// About how many of all faults involve the suspect.
+static uint64_t faults_of(const search *state, const suspect *one) {
+    return TS_MAX(state->verdict.total_faults * one->faults / state->verdict.fault_count, 1);
+}
+
+// Finds the guess whose mend removes the most faults, or NULL if none removes any.
 static const ts_guess *try_guesses(const search *state, const ts_guesses *guesses,
                                    const suspect *chief, uint64_t *removed) {
     uint64_t total = state->verdict.total_faults;
-    uint64_t expected = total * chief->faults / state->verdict.fault_count;
     const ts_guess *best = NULL;
     *removed = 0;
     for (uint32_t i = 0, trials = 0;
-         i < guesses->count && trials < MOST_TRIALS && *removed < TS_MAX(expected, 1); i++) {
+         i < guesses->count && trials < MOST_TRIALS && *removed < faults_of(state, chief); i++) {
         const ts_guess *guess = &guesses->items[i];
         if (!guess->mended) {
             continue;
@@ -178,12 +182,13 @@ static const ts_guess *try_guesses(const search *state, const ts_guesses *guesse
         }
         ts_arena_free(scratch);
     }
-    return 4 * *removed >= 3 * expected ? best : NULL;
+    return best;
 }
 
-// With no mend that holds, the cause is the proof, or the heaviest guess, or the tile alone.
+// With no mend that holds, the cause is the proof, or a guess that no replay has refuted, or the
+// tile alone.
 static ts_cause unconfirmed_cause(const search *state, const suspect *chief,
-                                  const ts_guesses *guesses) {
+                                  const ts_guesses *guesses, const ts_guess *helpful) {
     ts_arena *arena = state->inquiry.arena;
     const ts_fault *proof = chief->proof;
     if (proof) {
@@ -198,8 +203,9 @@ static ts_cause unconfirmed_cause(const search *state, const suspect *chief,
                           ts_fault_iteration(proof)};
     }
     for (uint32_t i = 0; i < guesses->count; i++) {
-        if (guesses->items[i].cause.tile != TS_NONE) {
-            return guesses->items[i].cause;
+        const ts_guess *guess = &guesses->items[i];
+        if (guess->cause.tile != TS_NONE && (guess == helpful || !guess->mended)) {
+            return guess->cause;
         }
     }
     return (ts_cause){
@@ -247,8 +253,10 @@ static bool find_next_cause(search *state) {
     }
     ts_guesses guesses = make_guesses(state, suspects, count);
     uint64_t removed = 0;
-    const ts_guess *held = try_guesses(state, &guesses, suspects, &removed);
-    ts_cause cause = held ? held->cause : unconfirmed_cause(state, suspects, &guesses);
+    const ts_guess *best = try_guesses(state, &guesses, suspects, &removed);
+    // A guess holds if its mend removes most of the faults that involve the chief suspect.
+    const ts_guess *held = 4 * removed >= 3 * faults_of(state, suspects) ? best : NULL;
+    ts_cause cause = held ? held->cause : unconfirmed_cause(state, suspects, &guesses, best);
     cause.confirmed = held != NULL;
     cause.faults = held ? removed : count_open_faults(state, cause.tile);
     *TS_PUSH(state->inquiry.arena, &state->causes) = cause;
@@ -257,7 +265,7 @@ static bool find_next_cause(search *state) {
         return true;
     }
     if (removed == state->verdict.total_faults) {
-        state->verdict.total_faults = 0;
+        state->passes = true;
         return false;
     }
     return examine(state, held->mended);
@@ -283,8 +291,7 @@ ts_causes ts_find_causes(ts_arena *arena, const ts_machine *machine, const ts_ph
         }
         found.count = state.causes.count;
         found.items = causes;
-        found.mended_passes = found.count > 0 && causes[found.count - 1].confirmed &&
-                              state.verdict.iterations > 0 && state.verdict.total_faults == 0;
+        found.mended_passes = state.passes;
     }
     ts_arena_free(scratch);
     return found;

@@ -9,10 +9,12 @@ test_suites += {
     'sources': files(
       'cases.c',
       'disasm.c',
+      'machines.c',
       'replay.c',
       'schedule.c',
       'suite.c',
       'timing.c',
+      'totals.c',
       'usage.c',
     ),
     'c_args': ['-DTEST_PLUGIN="@0@"'.format(cli_test_plugin.full_path())],

@@ -6,8 +6,10 @@ TestSuite(replay, .timeout = 60, .init = write_small_capture);
 
 Test(replay, csv_has_the_promised_columns) {
     test_run run = ASSERT_EXIT(0, TILESIM("replay", "small.csv", "--csv"));
-    const char *header = "phase,status,rules,cycles,lower_bound,max_row_bytes,total_row_bytes,"
-                         "iterations,words_checked,schedule_ms,replay_ms,max_patch_words\n2,pass,,";
+    const char *header =
+        "phase,status,rules,cycles,lower_bound,max_row_bytes,total_row_bytes,"
+        "iterations,words_checked,schedule_ms,replay_ms,max_patch_words,"
+        "total_cycles,period,link_words,host_words,measured_cycles,modelled\n2,pass,,";
     cr_assert_eq(strncmp(run.out, header, strlen(header)), 0, "%s", run.out);
     cr_assert_str_empty(run.err);
     cr_assert_eq(test_csv_lines(run.out), 2);

@@ -1,5 +1,6 @@
-// The engine against its twin, on random phases with right rows and with spoilt ones. They must
-// agree on the rules, on every write, and on where every word of memory came from.
+// The engine against its twin, on random phases with right rows and with spoilt ones. A third
+// of the machines have random settings. The two must agree on the rules, on every write, and on
+// where every word of memory came from.
 #include "sim/fabric/diagnosis.h"
 #include "sim/fabric/fabric.h"
 #include "tests/engine/mutate.h"
@@ -11,6 +12,7 @@ typedef struct {
     ts_arena *arena;
     uint64_t seed;
     ts_random random;
+    const ts_machine *machine;
     ts_phase phase;
     ts_schedule schedule;
     TS_VECTOR(twin_word) written;
@@ -74,7 +76,7 @@ static bool traces_agree(const trial *run, const ts_verdict *verdict) {
 }
 
 static ts_rule_set compare(trial *run, const ts_rows *rows) {
-    const ts_machine *machine = test_machine();
+    const ts_machine *machine = run->machine;
     run->written.count = 0;
     twin_verdict twin = twin_observe(run->arena, machine, &run->phase, rows,
                                      &(twin_observer){.write = note_write, .context = run});
@@ -100,14 +102,15 @@ static ts_rule_set compare(trial *run, const ts_rows *rows) {
 
 static trial start_trial(uint64_t seed) {
     trial run = {.arena = ts_arena_child(test_arena()), .seed = seed, .random = {~seed}};
-    run.phase = random_phase(run.arena, test_machine(), seed);
+    run.machine = seed % 3 ? test_machine() : random_ipu21(run.arena, seed);
+    run.phase = random_phase(run.arena, run.machine, seed);
     ts_policy policy;
     ts_error error;
     const char *name = ts_standard_policy(ts_random_below(&run.random, TS_STANDARD_POLICIES));
-    cr_assert(ts_policy_find(run.arena, name, &policy, &error) &&
-                  ts_schedule_policy(run.arena, test_machine(), &run.phase, &policy, &run.schedule,
-                                     &error),
-              "seed %llu: %s", (unsigned long long)seed, error.message);
+    cr_assert(
+        ts_policy_find(run.arena, name, &policy, &error) &&
+            ts_schedule_policy(run.arena, run.machine, &run.phase, &policy, &run.schedule, &error),
+        "seed %llu: %s", (unsigned long long)seed, error.message);
     return run;
 }
 
@@ -121,7 +124,7 @@ Test(property, scheduled_and_mutated_rows, .timeout = 240) {
         for (uint32_t round = 0; round < 7; round++) {
             rows = round < 4 ? run.schedule.rows : rows;
             for (uint32_t left = round < 4 ? 1 : 2U << (round - 4); left > 0; left--) {
-                rows = mutate_rows(run.arena, test_machine(), &run.phase, &rows, &run.random);
+                rows = mutate_rows(run.arena, run.machine, &run.phase, &rows, &run.random);
             }
             broken |= compare(&run, &rows);
         }
@@ -138,7 +141,7 @@ Test(property, transfers_at_the_wrong_times, .timeout = 240) {
         trial run = start_trial(seed + (1ULL << 32));
         for (uint32_t round = 0; round < 8; round++) {
             ts_rows rows = {0};
-            if (mutate_timing(run.arena, test_machine(), &run.phase, &run.schedule, &run.random,
+            if (mutate_timing(run.arena, run.machine, &run.phase, &run.schedule, &run.random,
                               &rows)) {
                 broken |= compare(&run, &rows);
             }

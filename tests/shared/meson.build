@@ -1,4 +1,4 @@
 test_suites += {'shared': {
-  'sources': files('conformance.c', 'samples.c') + twin_sources,
+  'sources': files('chip.c', 'conformance.c', 'samples.c') + twin_sources,
   'command': true,
 }}

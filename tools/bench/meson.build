@@ -1,6 +1,7 @@
-# In the order in which they run.
-bench_sources = files('baseline.c', 'files.c', 'main.c', 'measure.c', 'report.c')
+mistake_sources = files('mistakes.c')
+bench_sources = files('baseline.c', 'files.c', 'main.c', 'measure.c', 'report.c') + mistake_sources
 bench_list = ''
+# In the order in which they run.
 foreach name : [
   'engine',
   'whole',

@@ -121,9 +121,9 @@ static void print_counts(const replay_table *table, const totals *sum) {
     fputs(" checked.\n", table->file);
 }
 
-static void print_cycles(FILE *file, const totals *sum, uint32_t mhz) {
-    fprintf(file, "%s program cycles (%s%.2f us at %s MHz)", TS_THOUSANDS(sum->cycles),
-            sum->modelled ? "modelled; " : "", (double)sum->cycles / mhz, TS_THOUSANDS(mhz));
+static const char *time_text(const replay_table *table, const totals *sum, uint32_t mhz) {
+    return ts_format(table->cli->arena, "%.2f us at %s MHz%s", (double)sum->cycles / mhz,
+                     TS_THOUSANDS(mhz), sum->modelled ? ", modelled" : "");
 }
 
 static void print_second(const replay_table *table, const totals *first) {
@@ -136,13 +136,13 @@ static void print_second(const replay_table *table, const totals *first) {
                 failed, ts_plural(failed));
         return;
     }
-    fprintf(table->file, "%s takes ", name);
-    print_cycles(table->file, &second,
-                 machine ? machine->clock_mhz : table->cli->machine.clock_mhz);
+    fprintf(table->file, "%s takes %s program cycles", name, TS_THOUSANDS(second.cycles));
     if (first->by_status[TS_FAILED] == 0) {
-        fprintf(table->file, ": %+.1f%% cycles", percent_above(second.cycles, first->cycles));
+        fprintf(table->file, " (%+.1f%%)", percent_above(second.cycles, first->cycles));
     }
-    fputs(".\n", table->file);
+    fprintf(
+        table->file, ", %s.\n",
+        time_text(table, &second, machine ? machine->clock_mhz : table->cli->machine.clock_mhz));
 }
 
 void replay_print_totals(const replay_table *table) {
@@ -150,8 +150,8 @@ void replay_print_totals(const replay_table *table) {
     bool passes = sum.by_status[TS_FAILED] == 0;
     print_counts(table, &sum);
     if (passes) {
-        print_cycles(table->file, &sum, table->cli->machine.clock_mhz);
-        fprintf(table->file, ", %.1f%% above the lower bound.\n",
+        fprintf(table->file, "%s program cycles (%s), %.1f%% above the lower bound.\n",
+                TS_THOUSANDS(sum.cycles), time_text(table, &sum, table->cli->machine.clock_mhz),
                 percent_above(sum.cycles, sum.bound));
     }
     if (table->source_count > 1) {

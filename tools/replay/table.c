@@ -51,7 +51,6 @@ static void print_comparison(const replay_table *table, ts_arena *arena, const t
 static void print_diagnosis(const replay_table *table, ts_arena *arena, const ts_phase *phase,
                             const ts_result *result, uint32_t source) {
     FILE *file = table->cli->csv ? stderr : table->details;
-    cli_progress_clear();
     fputc('\n', file);
     if (table->source_count > 1) {
         fprintf(file, "With %s:\n", replay_source_name(table, source));
@@ -80,7 +79,7 @@ static void print_early_stop(const replay_table *table, const ts_phase *phase,
     if (table->cli->csv) {
         cli_note("phase %u: %s", phase->number, text);
     } else {
-        fprintf(table->details, "In phase %u %s.\n", phase->number, text);
+        fprintf(table->details, "\nIn phase %u %s.\n", phase->number, text);
     }
 }
 
@@ -103,6 +102,7 @@ static replay_line line_of(ts_arena *arena, const ts_phase *phase, const ts_resu
 void replay_table_add(replay_table *table, ts_arena *arena, const ts_phase *phase,
                       const ts_result *results) {
     cli_context *cli = table->cli;
+    cli_progress_clear();
     if (results->schedule.stopped_at_bound && results->verdict.cycles <= results->bound.cycles) {
         print_early_stop(table, phase, results);
     }
