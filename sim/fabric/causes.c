@@ -12,9 +12,10 @@
 enum {
     MOST_CAUSES = 8,
     MOST_SUSPECTS = 3,
-    MOST_TRIALS = 8,       // replays for one cause
-    FAULTS_WEIGHED = 1024, // the earliest so many pick the suspects
-    MOST_INVOLVED = 4,     // tiles in one fault
+    MOST_TRIALS = 8,          // replays for one cause
+    FAULTS_WEIGHED = 1024,    // the earliest so many pick the suspects
+    FAULTS_COUNTED = 1 << 18, // for a cause with no mend
+    MOST_INVOLVED = 4,        // tiles in one fault
 };
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     ts_verdict verdict;
     bool passes;
     bool *set_aside; // by tile: it has a cause with no mend, so its faults are passed over
+    bool *disturbed; // by tile: it has a fault that involves a tile which is set aside
     TS_VECTOR(ts_cause) causes;
 } search;
 
@@ -61,8 +63,9 @@ static uint32_t involved_tiles(const search *state, const ts_fault *fault,
         transfer ? transfer->source : TS_NONE,
         state->verdict.paired && fault->tile != TS_NONE ? ts_partner(fault->tile) : TS_NONE,
     };
+    bool alone = concerns_one_row(fault) || fault->rule == TS_RULE_EARLY_RETURN;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < (concerns_one_row(fault) ? 1 : MOST_INVOLVED); i++) {
+    for (uint32_t i = 0; i < (alone ? 1 : MOST_INVOLVED); i++) {
         bool known = candidates[i] >= state->verdict.trace->tile_count ||
                      ts_stream_tile_at(phase, candidates[i]);
         for (uint32_t k = 0; k < count; k++) {
@@ -75,10 +78,15 @@ static uint32_t involved_tiles(const search *state, const ts_fault *fault,
     return count;
 }
 
-// The same, but none if one of them is set aside.
+// The same, but none for a fault that a cause with no mend accounts for: one that involves its
+// tile, or an untested pattern that follows on a tile which it disturbs.
 static uint32_t open_tiles(const search *state, const ts_fault *fault,
                            uint32_t tiles[MOST_INVOLVED]) {
     uint32_t count = involved_tiles(state, fault, tiles);
+    if (count && state->disturbed[tiles[0]] && ts_rule_status(fault->rule) == TS_UNTESTED &&
+        !concerns_one_row(fault)) {
+        return 0;
+    }
     for (uint32_t i = 0; i < count; i++) {
         if (state->set_aside[tiles[i]]) {
             return 0;
@@ -218,21 +226,33 @@ static ts_cause unconfirmed_cause(const search *state, const suspect *chief,
         0};
 }
 
-static uint64_t count_open_faults(const search *state, uint32_t tile) {
+static uint64_t count_open(const search *state, const ts_verdict *verdict) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < verdict->fault_count; i++) {
+        uint32_t tiles[MOST_INVOLVED];
+        count += open_tiles(state, &verdict->faults[i], tiles) > 0;
+    }
+    return count;
+}
+
+// Returns how many more faults that accounts for.
+static uint64_t set_aside(search *state, uint32_t tile) {
     ts_arena *scratch = ts_arena_child(state->inquiry.arena);
     ts_verdict whole = state->verdict;
     if (whole.fault_count < whole.total_faults &&
-        !replay(state, scratch, state->inquiry.rows, (ts_replay_options){.kept_faults = 1 << 18},
-                &whole)) {
+        !replay(state, scratch, state->inquiry.rows,
+                (ts_replay_options){.kept_faults = FAULTS_COUNTED}, &whole)) {
         whole = state->verdict;
     }
-    uint64_t count = 0;
+    uint64_t count = count_open(state, &whole);
+    state->set_aside[tile] = true;
     for (uint32_t i = 0; i < whole.fault_count; i++) {
         uint32_t tiles[MOST_INVOLVED];
-        for (uint32_t k = open_tiles(state, &whole.faults[i], tiles); k-- > 0;) {
-            count += tiles[k] == tile;
+        for (uint32_t k = involved_tiles(state, &whole.faults[i], tiles); k-- > 0;) {
+            state->disturbed[tiles[0]] |= tiles[k] == tile;
         }
     }
+    count -= count_open(state, &whole);
     ts_arena_free(scratch);
     return count;
 }
@@ -258,10 +278,9 @@ static bool find_next_cause(search *state) {
     const ts_guess *held = 4 * removed >= 3 * faults_of(state, suspects) ? best : NULL;
     ts_cause cause = held ? held->cause : unconfirmed_cause(state, suspects, &guesses, best);
     cause.confirmed = held != NULL;
-    cause.faults = held ? removed : count_open_faults(state, cause.tile);
+    cause.faults = held ? removed : set_aside(state, cause.tile);
     *TS_PUSH(state->inquiry.arena, &state->causes) = cause;
     if (!held) {
-        state->set_aside[cause.tile] = true;
         return true;
     }
     if (removed == state->verdict.total_faults) {
@@ -278,6 +297,7 @@ ts_causes ts_find_causes(ts_arena *arena, const ts_machine *machine, const ts_ph
         .inquiry = {scratch, machine, phase, rows, &state.verdict},
         .fabric = ts_fabric_of(ts_phase_fabric(machine, phase)),
         .set_aside = TS_NEW(scratch, bool, TS_TILE_LIMIT),
+        .disturbed = TS_NEW(scratch, bool, TS_TILE_LIMIT),
     };
     ts_causes found = {0};
     if (examine(&state, rows)) {

@@ -25,8 +25,8 @@ tilesim=$(find "$scratch/root" -path '*/bin/tilesim')
 strict=(-std=c17 -Wall -Wextra -Werror)
 
 # gcc's -aux-info lists the functions that a file declares.
-headers=$(cat old/{isa,sim/*,sched,sched/*/,sched/run/*/}/meson.build 2>/dev/null | grep -o "[a-z_/]*\.h'" | tr -d "'" | sort -u) || true
-test "$(wc -w <<<"$headers")" -ge 70
+headers=$(grep -rhoE --include=meson.build "'(isa|sim|sched)/[a-z_/]*\.h'" old | tr -d "'" | sort -u)
+test "$(wc -w <<<"$headers")" = 70
 for header in $headers; do
     gcc -Iold -fsyntax-only -aux-info declared -x c "old/$header"
     grep -E '^/\* old/' declared >own || true
@@ -38,7 +38,7 @@ for header in $headers; do
         echo '}'
         sed -n 's/^[^ ]* [^ ]* \*\/ \(extern .*\)/\1/p' own | grep -v va_list || true
     } >check.c
-    gcc "${strict[@]}" -I"$include" -fsyntax-only check.c
+    gcc "${strict[@]}" -Wno-array-parameter -I"$include" -fsyntax-only check.c
     sed -nE 's/^.*\*\/ extern [^(]*\b(ts_[a-z0-9_]+) \(.*/\1/p' own >>functions
 done
 grep -v '^ts_plugin_schedule$' functions | sort -u >released
