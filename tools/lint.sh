@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# lint.sh [CHECK...]: format, scripts, layers, state, tidy. With no arguments it runs them all.
+# lint.sh [CHECK...]: format, scripts, layers, headers, state, tidy. With no arguments it runs them all.
 
 # shellcheck source=tools/setup/common.sh
 source "$(dirname "$0")/setup/common.sh"
@@ -59,6 +59,14 @@ check_layers() {
     return "$status"
 }
 
+# No name may mean two things, so all headers compile together.
+check_headers() {
+    local flags
+    read -ra flags <<<"$(pkg-config --cflags cairo sdl2 yajl)"
+    sources 'isa/*.h' 'sim/*.h' 'sched/*.h' 'viz/*.h' | xargs -0 printf '#include "%s"\n' |
+        "${CC:-cc}" -std=c17 -D_DEFAULT_SOURCE -I. "${flags[@]}" -fsyntax-only -x c -
+}
+
 check_state() {
     build build >/dev/null || return
     if objdump -t build/libtilesim.a | grep -E ' \.t?(data|bss)(\.rel(\.local)?)?\s+0*[1-9a-f]'; then
@@ -74,7 +82,7 @@ check_tidy() {
 }
 
 checks=("$@")
-((${#checks[@]} > 0)) || checks=(format scripts layers state tidy)
+((${#checks[@]} > 0)) || checks=(format scripts layers headers state tidy)
 need build test lint
 failed=()
 for check in "${checks[@]}"; do

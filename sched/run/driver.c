@@ -22,6 +22,12 @@ static bool fail_in_phase(const run *state, ts_error *error) {
     return TS_FAIL_AT(error, "phase %u", state->phase->number);
 }
 
+static bool is_proven(const run *state) {
+    const ts_recipe *recipe = state->recipe;
+    return state->options->replay.proven || recipe->proven ||
+           (recipe->policy && recipe->policy->proven);
+}
+
 static bool take_rows(const run *state, ts_rows *rows, ts_error *error) {
     *rows = *state->recipe->rows;
     if (!state->recipe->relocate) {
@@ -45,9 +51,10 @@ static bool make_schedule(const run *state, ts_schedule *schedule, ts_error *err
         *schedule = *recipe->schedule;
         return true;
     }
-    bool made = timing ? (timing->timed ? ts_schedule_timed : ts_schedule_ordered)(
-                             state->arena, state->machine, state->phase, timing->pieces,
-                             timing->piece_count, schedule, error)
+    bool made = timing ? ts_schedule_pieces(state->arena, state->machine, state->phase,
+                                            &(ts_given_pieces){timing->pieces, timing->piece_count,
+                                                               timing->timed, is_proven(state)},
+                                            schedule, error)
                        : ts_schedule_policy(state->arena, state->machine, state->phase,
                                             recipe->policy, schedule, error);
     return made || fail_in_phase(state, error);
@@ -128,8 +135,7 @@ static bool has_row_faults(const ts_verdict *verdict) {
 static bool judge_rows(const run *state, ts_error *error) {
     ts_result *result = state->result;
     ts_replay_options options = state->options->replay;
-    options.proven |=
-        state->recipe->proven || (state->recipe->policy && state->recipe->policy->proven);
+    options.proven = is_proven(state);
     double start = ts_clock_ms();
     if (!ts_payload_replay(state->arena, state->machine, state->phase, &result->schedule.rows,
                            &options, state->options->payload, &result->verdict, &result->payload,
@@ -147,6 +153,23 @@ static bool judge_rows(const run *state, ts_error *error) {
     return true;
 }
 
+// Whether the rows pair just the words that the widths would.
+static bool keeps_to(const run *state, ts_widths widths) {
+    ts_phase phase = *state->phase;
+    phase.unpairable = !state->machine->ipu21.pairing;
+    uint64_t paired = 0;
+    for (const ts_transfer *transfer = phase.transfers;
+         transfer < phase.transfers + phase.transfer_count; transfer++) {
+        uint32_t count =
+            ts_width_under(&phase, transfer, widths) == TS_PAIRED ? transfer->destination_count : 0;
+        for (uint32_t i = 0; i < count; i++) {
+            ts_destination to = ts_destinations(&phase, transfer)[i];
+            paired += ts_words_fingerprint(to.tile, to.address, transfer->words);
+        }
+    }
+    return paired == state->result->verdict.paired_words;
+}
+
 // A policy keeps to its widths. Given rows and times need not, so their bound must allow for the
 // widths that they turn out to use.
 static ts_widths widths_for_bound(const run *state) {
@@ -154,9 +177,14 @@ static ts_widths widths_for_bound(const run *state) {
     if (recipe->policy) {
         return recipe->policy->widths;
     }
-    bool may_pair = state->result->verdict.paired ||
-                    ts_phase_fabric(state->machine, state->phase) != TS_FABRIC_IPU21;
-    return may_pair || recipe->widths == TS_WIDTHS_AUTO ? TS_WIDTHS_AUTO : TS_WIDTHS_ORDINARY;
+    if (recipe->widths == TS_WIDTHS_AUTO ||
+        ts_phase_fabric(state->machine, state->phase) != TS_FABRIC_IPU21) {
+        return TS_WIDTHS_AUTO;
+    }
+    if (state->options->skip_bound || keeps_to(state, recipe->widths)) {
+        return recipe->widths;
+    }
+    return state->result->verdict.paired ? TS_WIDTHS_AUTO : TS_WIDTHS_ORDINARY;
 }
 
 static bool run_guarded(void *context, ts_error *error) {
@@ -175,6 +203,8 @@ static bool run_guarded(void *context, ts_error *error) {
     result->widths = widths_for_bound(state);
     if (!state->options->skip_bound) {
         result->bound = ts_lower_bound(state->arena, state->machine, state->phase, result->widths);
+        result->bound =
+            state->recipe->policy ? ts_bound_for_policies(result->bound) : result->bound;
     }
     return true;
 }

@@ -17,7 +17,7 @@ typedef struct {
     const ts_schedule *schedule; // one that is already made
 
     bool relocate;          // derive Repeat patches for `rows`
-    ts_widths widths;       // `auto` asks for the bound at any widths, whatever the rows use
+    ts_widths widths;       // for the lower bound, unless the rows use others; a policy has its own
     uint32_t max_row_bytes; // a larger row breaks row-budget; 0 for no limit, or the policy's own
     const char *file;       // that the rows or the timing came from, for errors; may be NULL
     bool proven;            // as in ts_replay_options

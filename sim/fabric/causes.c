@@ -51,6 +51,11 @@ static bool concerns_one_row(const ts_fault *fault) {
     return rules & ts_rule_bit(fault->rule);
 }
 
+// The other end of a transfer from a tile that takes part in it. Of several receivers, the first.
+static uint32_t far_end(const ts_phase *phase, const ts_transfer *transfer, uint32_t tile) {
+    return transfer->source == tile ? ts_destinations(phase, transfer)->tile : transfer->source;
+}
+
 // The tiles whose rows could have made the fault, each once.
 static uint32_t involved_tiles(const search *state, const ts_fault *fault,
                                uint32_t tiles[MOST_INVOLVED]) {
@@ -60,7 +65,7 @@ static uint32_t involved_tiles(const search *state, const ts_fault *fault,
     const uint32_t candidates[MOST_INVOLVED] = {
         fault->tile,
         fault->other_tile,
-        transfer ? transfer->source : TS_NONE,
+        transfer ? far_end(phase, transfer, fault->tile) : TS_NONE,
         state->verdict.paired && fault->tile != TS_NONE ? ts_partner(fault->tile) : TS_NONE,
     };
     bool alone = concerns_one_row(fault) || fault->rule == TS_RULE_EARLY_RETURN;

@@ -3,6 +3,7 @@
 #define TS_SIM_JUDGE_VERDICT_H
 
 #include "sim/base/arena.h"
+#include "sim/base/random.h"
 #include "sim/judge/rules.h"
 
 typedef struct ts_trace ts_trace; // sim/fabric/trace.h
@@ -50,18 +51,29 @@ typedef struct {
     const ts_trace *trace; // NULL unless it was asked for
 
     // What only some fabrics have. Like the cycles, these cover one iteration.
-    uint32_t period;                    // of the slot table, or 0
-    bool has_links;                     // whether the next two apply
-    uint64_t link_words, host_words;    // that cross between chips, and to or from the host
-    bool paired;                        // some items are wider than a word
-    bool modelled;                      // the cycles rest on settings, not on exact rules
-    const char *remarks;                // lines that say where the time went, or NULL
+    uint32_t period;                 // of the slot table, or 0
+    bool has_links;                  // whether the next two apply
+    uint64_t link_words, host_words; // that cross between chips, and to or from the host
+    bool paired;                     // some items are wider than a word
+    uint64_t paired_words; // the sum of ts_words_fingerprint over the writes of such items
+    bool modelled;         // the cycles rest on settings, not on exact rules
+    const char *remarks;   // lines that say where the time went, or NULL
     const struct ts_chips_usage *usage; // of the links and the host, or NULL
 } ts_verdict;
 
 // What the phase takes of a program: its cycles times its iterations.
 static inline uint64_t ts_program_cycles(const ts_verdict *verdict) {
     return (uint64_t)verdict->cycles * verdict->iterations;
+}
+
+static inline uint64_t ts_place_hash(uint32_t tile, uint32_t address) {
+    ts_random mixer = {(uint64_t)tile << 32 | address};
+    return ts_random_next(&mixer);
+}
+
+// A hash of some words of a tile. Added up over spans, it does not depend on how they are cut.
+static inline uint64_t ts_words_fingerprint(uint32_t tile, uint32_t address, uint32_t words) {
+    return ts_place_hash(tile, address + 4 * words) - ts_place_hash(tile, address);
 }
 
 // A mistake that explains some faults. What does not apply is TS_NONE.

@@ -189,7 +189,8 @@ Test(causes, a_missing_row) {
     schedule_phase(false);
     rows.tiles[SPOILT] = (ts_row){0};
     ts_causes found = causes();
-    cr_assert_eq(found.count, 1);
+    cr_assert_eq(found.count, 1, "%s",
+                 ts_causes_text(test_arena(), test_machine(), &phase, &rows, &found));
     cr_assert_str_eq(found.items->text,
                      "tile 9's row, which is missing though the tile takes part in 6 transfers");
     cr_assert_eq(found.items->faults, found.total_faults);

@@ -26,7 +26,7 @@ strict=(-std=c17 -Wall -Wextra -Werror)
 
 # gcc's -aux-info lists the functions that a file declares.
 headers=$(grep -rhoE --include=meson.build "'(isa|sim|sched)/[a-z_/]*\.h'" old | tr -d "'" | sort -u)
-test "$(wc -w <<<"$headers")" = 70
+test "$(wc -w <<<"$headers")" = 71
 for header in $headers; do
     gcc -Iold -fsyntax-only -aux-info declared -x c "old/$header"
     grep -E '^/\* old/' declared >own || true
@@ -36,7 +36,7 @@ for header in $headers; do
         echo 'void use(void) {'
         sed -E 's/^[^(]*\b(ts_[a-z0-9_]+) \(.*/(void)\1;/' own
         echo '}'
-        sed -n 's/^[^ ]* [^ ]* \*\/ \(extern .*\)/\1/p' own | grep -v va_list || true
+        sed -n 's/^[^ ]* [^ ]* \*\/ \(extern .*\)/\1/p' own | sed '/va_list/d; s/ volatile / /'
     } >check.c
     gcc "${strict[@]}" -Wno-array-parameter -I"$include" -fsyntax-only check.c
     sed -nE 's/^.*\*\/ extern [^(]*\b(ts_[a-z0-9_]+) \(.*/\1/p' own >>functions

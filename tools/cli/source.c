@@ -9,6 +9,7 @@ static void apply_options(const cli_context *cli, ts_source *source) {
     if (cli_given(cli, "effort")) {
         source->policy.effort = cli->source.effort;
     }
+    source->policy.threads = cli->threads;
     source->relocate = cli->source.relocate;
     source->policy.proven = cli->source.proven;
 }

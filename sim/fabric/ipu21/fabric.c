@@ -57,6 +57,19 @@ static uint32_t first_activity(const ts_engine *engine, uint32_t tile) {
     return first;
 }
 
+static uint64_t paired_fingerprint(const ts_copies *sent) {
+    uint64_t sum = 0;
+    for (uint32_t tile = 0; tile < sent->tile_count; tile++) {
+        for (uint32_t i = sent->first_write[tile]; i < sent->first_write[tile + 1]; i++) {
+            const ts_write *write = &sent->writes.items[i];
+            sum += write->pace == TS_PAIRED
+                       ? ts_words_fingerprint(tile, write->address, write->words)
+                       : 0;
+        }
+    }
+    return sum;
+}
+
 static void measure(const ts_simulation *simulation, ts_arena *arena, ts_verdict *verdict) {
     const ts_engine *engine = simulation->state;
     uint32_t earliest = TS_NONE;
@@ -71,6 +84,7 @@ static void measure(const ts_simulation *simulation, ts_arena *arena, ts_verdict
     for (uint32_t send = 0; send < engine->judge->sent.reads.count && !verdict->paired; send++) {
         verdict->paired = ts_send(engine, send)->pace == TS_PAIRED;
     }
+    verdict->paired_words = verdict->paired ? paired_fingerprint(&engine->judge->sent) : 0;
     verdict->remarks = engine->proven ? NULL : ts_patterns_text(engine, arena);
     verdict->first_activity_span = earliest == TS_NONE ? 0 : latest - earliest;
 }

@@ -25,6 +25,13 @@ static uint32_t now(const tile_state *state) {
     return (uint32_t)state->walk.cycle;
 }
 
+static void check_pairing_exists(tile_state *state) {
+    if (!state->engine->machine->ipu21.pairing) {
+        report(state, TS_RULE_BAD_INSTRUCTION, now(state),
+               "it pairs items, but this machine has pairing=off");
+    }
+}
+
 static bool varies(const uint32_t *values, uint32_t count, uint32_t mask) {
     uint32_t differences = 0;
     for (uint32_t i = 1; i < count; i++) {
@@ -68,6 +75,9 @@ static inline void send_items(tile_state *state, uint32_t sctl, bool continues) 
     }
     ts_width width = sctl & TS_SCTL_PAIRED ? TS_PAIRED : TS_ORDINARY;
     uint32_t words = state->walk.instruction.cycles * ts_item_words(width);
+    if (width == TS_PAIRED) {
+        check_pairing_exists(state);
+    }
     if (continues) {
         sent->reads.items[sent->reads.count - 1].words += words;
     } else {
@@ -261,6 +271,9 @@ static void apply_control(tile_state *state, ts_control control, uint32_t cycle)
     if (state->holds[kind]) {
         engine->settings[kind].items[engine->settings[kind].count - 1].end = cycle;
     }
+    if (holds && kind == TS_CONTROL_PAIR_MUX) {
+        check_pairing_exists(state);
+    }
     if (holds) {
         *TS_PUSH(engine->arena, &engine->settings[kind]) = (ts_setting){cycle, TS_FOREVER, value};
     }
@@ -277,18 +290,6 @@ static void check_bad_instruction(tile_state *state) {
         report(state, TS_RULE_BAD_INSTRUCTION, now(state), "a word is no instruction");
     } else if (word + 1 < count) {
         report(state, TS_RULE_BAD_INSTRUCTION, now(state), "return is not the row's last word");
-    }
-}
-
-static void check_nothing_pairs(tile_state *state, const ts_instruction *instruction) {
-    bool pairs = instruction->sctl & TS_SCTL_PAIRED && instruction->sctl & TS_SCTL_DIRECTIONS;
-    for (uint32_t i = 0; i < instruction->control_count; i++) {
-        ts_control control = instruction->controls[i];
-        pairs |= control.kind == TS_CONTROL_PAIR_MUX && control.value != TS_NO_SOURCE;
-    }
-    if (pairs) {
-        report(state, TS_RULE_BAD_INSTRUCTION, now(state),
-               "it pairs items, but this machine has pairing=off");
     }
 }
 
@@ -334,9 +335,6 @@ static bool run_row(ts_engine *engine, uint32_t tile, const ts_row *row, ts_erro
         if (state.walk.cycle + instruction->cycles > TS_MAX_CYCLES) {
             return TS_FAIL(error, "tile %u, word %u: the row lasts more than %d cycles", tile,
                            state.walk.word, TS_MAX_CYCLES);
-        }
-        if (!engine->machine->ipu21.pairing) {
-            check_nothing_pairs(&state, instruction);
         }
         run_sending(&state, instruction);
         for (uint32_t i = 0; i < instruction->control_count; i++) {
