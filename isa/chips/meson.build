@@ -1,2 +1,2 @@
-library_sources += files('machine.c')
+library_sources += files('machine.c', 'ring.c', 'row.c')
 public_headers += ['isa/chips/settings.h']
