@@ -19,6 +19,7 @@ enum {
 typedef struct {
     const char *output;
     bool csv;
+    uint32_t schema;
     gen_settings gen;
 } settings;
 
@@ -33,7 +34,7 @@ static bool parse_grid(ts_arena *arena, const cli_option *option, const char *te
         if (!part.size || (rest[part.size] == '\0') != (axis == 2)) {
             return TS_FAIL(error, "'%.64s' is not a grid such as 4x4x2", text);
         }
-        if (!ts_parse_whole(part, false, 1, TS_MAX_TILES, &blocks, error)) {
+        if (!ts_parse_whole(part, false, 1, TS_TILE_LIMIT, &blocks, error)) {
             return false;
         }
         grid[axis] = (uint32_t)blocks;
@@ -48,12 +49,27 @@ static bool parse_radius(ts_arena *arena, const cli_option *option, const char *
            (*(double *)field > 0 || TS_FAIL(error, "it must be more than 0"));
 }
 
+static const char *algorithm_name(uint32_t index) {
+    static const char *const names[] = {[GEN_DIRECT] = "direct", [GEN_RING] = "ring"};
+    return index < TS_COUNT(names) ? names[index] : NULL;
+}
+
+static const char *ownership_name(uint32_t index) {
+    static const char *const names[] = {[GEN_SLAB] = "slab",
+                                        [GEN_DEALT] = "ring",
+                                        [GEN_INTERLEAVED] = "interleaved",
+                                        [GEN_SHUFFLED] = "shuffled"};
+    return index < TS_COUNT(names) ? names[index] : NULL;
+}
+
 static const cli_option options[] = {
     {"output", 'o', "FILE", CLI_TEXT(settings, output), .required = true,
      .help = "the capture to write: .json or .csv, perhaps with .gz or .zst, or -"},
     {"csv", 0, NULL, CLI_FLAG(settings, csv), .help = "write CSV, whatever the file's name"},
-    {"tiles", 0, "N", CLI_U32(settings, gen.tiles, 1, TS_MAX_TILES),
-     .help = "the tile count (default 64, or the blocks of --grid)"},
+    {"schema", 0, "N", CLI_U32(settings, schema, 3, 4),
+     .help = "the schema of JSON: 4, or 3 for older versions of ipu-stack (default 4)"},
+    {"tiles", 0, "N", CLI_U32(settings, gen.tiles, 1, TS_TILE_LIMIT),
+     .help = "the tile count (by default all of --machine, or else the blocks of --grid, or 64)"},
     {"repeat", 0, "N", CLI_U32(settings, gen.repeat, 1, TS_MAX_ITERATIONS),
      .help = "iterations, with sources that move (default 1, and 27 for transformer)"},
     {"rounds", 0, "N", CLI_U32(settings, gen.rounds, 1, TS_MAX_PHASES),
@@ -72,10 +88,15 @@ static const cli_option pattern_options[] = {
      .help = "halo: cells along the cube's side (default 32)"},
     {"grid", 0, "AxBxC", CLI_FIELD(gen_settings, grid, parse_grid),
      .help = "halo: blocks along each axis (by default, as many as there are tiles)"},
+    {"ownership", 0, "NAME", CLI_CHOICE(gen_settings, ownership, ownership_name),
+     .help = "halo: each chip has a slab (the default), or blocks dealt round the ring, or "
+             "interleaved layers; shuffled gives each block a tile at random"},
+    {"algorithm", 0, "NAME", CLI_CHOICE(gen_settings, algorithm, algorithm_name),
+     .help = "all-gather, reduce-scatter, all-reduce: direct (the default) or ring"},
     {"features", 0, "N", CLI_U32(gen_settings, features, 1, MOST_FEATURES),
      .help = "halo, knn, radius: words in a cell or a point (default 16)"},
     {"points", 0, "N", CLI_U32(gen_settings, points, 1, GEN_MOST_POINTS),
-     .help = "knn, radius: points in the cloud (default 4096)"},
+     .help = "knn, radius: points in the cloud (default 4096, and at least 2 for each tile)"},
     {"neighbours", 'k', "N", CLI_U32(gen_settings, neighbours, 1, GEN_MOST_NEIGHBOURS),
      .help = "knn: neighbours of each point (default 16)"},
     {"radius", 0, "R", CLI_FIELD(gen_settings, radius, parse_radius),
@@ -123,10 +144,13 @@ static bool run(cli_context *cli, const void *given, ts_error *error) {
     }
     const gen_pattern *pattern = gen_pattern_at(index);
     totals made = {0};
+    gen_settings sized = chosen->gen;
+    sized.fills_machine = cli->machine_spec != NULL;
     if (!check_options(cli, pattern, error) ||
         !ts_capture_create(cli->arena, chosen->output, chosen->csv ? TS_FILE_CSV : TS_FILE_BY_NAME,
                            &made.writer, error) ||
-        !gen_run(cli->arena, &cli->machine, pattern, &chosen->gen, write_phase, &made, error) ||
+        (chosen->schema && !ts_capture_set_schema(made.writer, chosen->schema, error)) ||
+        !gen_run(cli->arena, &cli->machine, pattern, &sized, write_phase, &made, error) ||
         !ts_capture_commit(made.writer, error)) {
         return false;
     }
@@ -153,13 +177,16 @@ const cli_command cli_gen = {
                    "gemm: the three phases of a matrix product\n"
                    "transformer: ten phases of every kind, with moving weights\n"
                    "halo: the faces of a cube's blocks\n"
-                   "knn, radius: the neighbours' features in a point cloud",
+                   "knn, radius: the neighbours' features in a point cloud\n"
+                   "all-gather, reduce-scatter, all-reduce: the traffic of these collectives",
     .examples = "tilesim gen transformer --tiles 256 -o transformer.json\n"
                 "tilesim gen scatter --tiles 1472 --transfers 1200000 -o scatter.json.zst\n"
+                "tilesim gen all-reduce --machine packet-mesh:4x4 --algorithm ring -o ring.json\n"
                 "tilesim gen halo --side 32 --grid 4x4x4 --features 16 -o - | tilesim replay -",
     .least_operands = 1,
     .most_operands = 1,
     .operand_names = pattern_name,
+    .shared = CLI_MACHINE,
     .options = options,
     .groups = (const cli_group[]){{"Pattern", pattern_options, offsetof(settings, gen)}, {0}},
     .settings_size = sizeof(settings),

@@ -6,6 +6,19 @@
 #include "sim/base/random.h"
 #include "sim/capture/builder.h"
 
+typedef enum {
+    GEN_DIRECT, // in one phase, from each tile to each that needs its words
+    GEN_RING,   // in one phase for each other tile, each time to the next
+} gen_algorithm;
+
+// Which tile holds each block of a halo's cube.
+typedef enum {
+    GEN_SLAB,        // each chip has neighbouring layers of blocks
+    GEN_DEALT,       // the blocks go round the ring of chips one by one
+    GEN_INTERLEAVED, // the layers do
+    GEN_SHUFFLED,    // any tile, at random
+} gen_ownership;
+
 // Zero stands for the pattern's default, except in the seed.
 typedef struct {
     uint32_t tiles, repeat, rounds, words;
@@ -14,6 +27,9 @@ typedef struct {
     uint32_t side, grid[3], features;
     uint32_t points, neighbours;
     double radius;
+    uint32_t algorithm; // a gen_algorithm
+    uint32_t ownership; // a gen_ownership
+    bool fills_machine; // the tile count is by default the machine's
 } gen_settings;
 
 typedef bool gen_sink(void *context, const ts_phase *phase, ts_error *error);
@@ -29,6 +45,7 @@ typedef struct {
     ts_arena *arena; // lasts for one round of the pattern
     const ts_machine *machine;
     gen_settings settings; // with the defaults filled in
+    bool words_given;
     uint32_t round;
     ts_random random;
     gen_sink *sink;
@@ -59,6 +76,20 @@ typedef enum {
     GEN_BACKWARDS,
 } gen_motion;
 
+// The tiles of each chip, or all of them on a machine that is no ring of chips.
+static inline uint32_t gen_chip_tiles(const generator *gen) {
+    return gen->machine->chips.count > 1 ? TS_MIN(gen->machine->chips.tiles, gen->settings.tiles)
+                                         : gen->settings.tiles;
+}
+
+// The chips that the tiles reach into.
+static inline uint32_t gen_chip_count(const generator *gen) {
+    return (gen->settings.tiles - 1) / gen_chip_tiles(gen) + 1;
+}
+
+// The numbers up to count - 1 in a random order.
+void gen_shuffle(generator *gen, uint32_t *numbers, uint32_t count);
+
 // Whether areas of these sizes fit and still leave some elements for rows.
 bool gen_fits(const generator *gen, uint64_t source_words, uint64_t destination_words);
 
@@ -70,14 +101,19 @@ void gen_to(generator *gen, uint32_t tile, uint32_t offset);
 void gen_end_multicast(generator *gen);
 bool gen_end(generator *gen, ts_error *error);
 
-// Whole phases, which the patterns share.
+// Whole phases, which the patterns share. With a `group`, each run of so many tiles keeps to
+// itself.
 bool gen_all_to_all(generator *gen, uint32_t group, uint32_t words, ts_error *error);
 bool gen_broadcast(generator *gen, uint32_t words, ts_error *error);
-bool gen_gather(generator *gen, uint32_t words, ts_error *error);
+bool gen_gather(generator *gen, uint32_t group, uint32_t words, ts_error *error);
 bool gen_ring(generator *gen, uint32_t words, ts_error *error);
 bool gen_transpose(generator *gen, uint32_t words, ts_error *error);
-bool gen_relay(generator *gen, uint32_t words, ts_error *error);
+bool gen_relay(generator *gen, uint32_t group, uint32_t words, ts_error *error);
 bool gen_scatter(generator *gen, uint32_t transfers, uint32_t most_words, ts_error *error);
+
+// Only the traffic of these: nothing is added up. `words` is one tile's share of the vector.
+bool gen_all_gather(generator *gen, uint32_t words, ts_error *error);
+bool gen_reduce_scatter(generator *gen, uint32_t words, ts_error *error);
 
 bool gen_gemm(generator *gen, ts_error *error);
 bool gen_transformer(generator *gen, ts_error *error);

@@ -11,19 +11,21 @@ enum {
 typedef struct {
     uint32_t side, features, grid[AXES];
     uint32_t block_count;
+    const uint32_t *tiles; // by block
 } cube;
 
-// Of the grids with the most blocks, the one with the least surface.
-static void choose_grid(cube *whole, uint32_t tiles) {
+// Of the grids with the most blocks, the one with the least surface. Each chip has so many tiles,
+// and gets the same number of layers along the last axis.
+static void choose_grid(cube *whole, uint32_t chips, uint32_t tiles) {
     uint32_t best_cuts = 0;
-    whole->block_count = 0;
     for (uint32_t a = 1; a <= TS_MIN(tiles, whole->side); a++) {
         for (uint32_t b = 1; b <= TS_MIN(tiles / a, a); b++) {
-            uint32_t c = TS_MIN(tiles / a / b, b);
+            uint32_t most_layers = chips > 1 ? TS_MAX(whole->side / chips, 1) : b;
+            uint32_t c = chips * TS_MIN(tiles / a / b, most_layers);
             uint32_t blocks = a * b * c;
             if (blocks > whole->block_count ||
                 (blocks == whole->block_count && a + b + c < best_cuts)) {
-                *whole = (cube){whole->side, whole->features, {a, b, c}, blocks};
+                *whole = (cube){whole->side, whole->features, {a, b, c}, blocks, NULL};
                 best_cuts = a + b + c;
             }
         }
@@ -79,21 +81,66 @@ static void send_faces(generator *gen, const cube *whole, uint32_t block, uint32
         if (words) {
             uint32_t step = axis_step(whole, face / 2);
             uint32_t neighbour = face % 2 ? block + step : block - step;
-            gen_send(gen, block, (uint32_t)face_offset(whole, block, face, parts), words,
-                     GEN_FORWARDS);
-            gen_to(gen, neighbour, (uint32_t)face_offset(whole, neighbour, face ^ 1, parts));
+            gen_send(gen, whole->tiles[block], (uint32_t)face_offset(whole, block, face, parts),
+                     words, GEN_FORWARDS);
+            gen_to(gen, whole->tiles[neighbour],
+                   (uint32_t)face_offset(whole, neighbour, face ^ 1, parts));
         }
     }
 }
 
-static bool make_cube(const gen_settings *settings, cube *whole, ts_error *error) {
+static uint32_t owning_chip(const generator *gen, const cube *whole, uint32_t block) {
+    uint32_t chips = gen_chip_count(gen);
+    uint32_t layer = coordinate(whole, block, AXES - 1);
+    switch ((gen_ownership)gen->settings.ownership) {
+    case GEN_DEALT:
+        return block % chips;
+    case GEN_INTERLEAVED:
+        return layer % chips;
+    case GEN_SLAB:
+    case GEN_SHUFFLED:
+        break;
+    }
+    return layer * chips / whole->grid[AXES - 1];
+}
+
+static bool assign_tiles(generator *gen, cube *whole, ts_error *error) {
+    uint32_t *tiles = TS_NEW(gen->arena, uint32_t, gen->settings.tiles);
+    whole->tiles = tiles;
+    if (gen->settings.ownership == GEN_SHUFFLED) {
+        gen_shuffle(gen, tiles, gen->settings.tiles);
+        return true;
+    }
+    if (gen->settings.ownership != GEN_DEALT && whole->grid[AXES - 1] < gen_chip_count(gen)) {
+        return TS_FAIL(error,
+                       "%u chips need a layer of blocks each; raise the last number of --grid",
+                       gen_chip_count(gen));
+    }
+    uint32_t used[TS_MAX_CHIPS] = {0};
+    for (uint32_t block = 0; block < whole->block_count; block++) {
+        uint32_t chip = owning_chip(gen, whole, block);
+        tiles[block] = chip * gen_chip_tiles(gen) + used[chip]++;
+        if (used[chip] > gen_chip_tiles(gen) || tiles[block] >= gen->settings.tiles) {
+            return TS_FAIL(error,
+                           "chip %u would hold more blocks than its %u tiles; give a --grid "
+                           "whose last number is a multiple of the chips",
+                           chip, used[chip] - 1);
+        }
+    }
+    return true;
+}
+
+static bool make_cube(const generator *gen, cube *whole, ts_error *error) {
+    const gen_settings *settings = &gen->settings;
+    uint32_t chips = gen_chip_count(gen);
     const uint32_t *grid = settings->grid;
     *whole = (cube){settings->side,
                     settings->features,
                     {grid[0], grid[1], grid[2]},
-                    grid[0] * grid[1] * grid[2]};
+                    grid[0] * grid[1] * grid[2],
+                    NULL};
     if (!whole->block_count) {
-        choose_grid(whole, settings->tiles);
+        choose_grid(whole, chips, settings->tiles - (chips - 1) * gen_chip_tiles(gen));
     }
     for (uint32_t axis = 0; axis < AXES; axis++) {
         if (whole->grid[axis] > whole->side) {
@@ -106,7 +153,7 @@ static bool make_cube(const gen_settings *settings, cube *whole, ts_error *error
 
 bool gen_halo(generator *gen, ts_error *error) {
     cube whole;
-    if (!make_cube(&gen->settings, &whole, error)) {
+    if (!make_cube(gen, &whole, error) || !assign_tiles(gen, &whole, error)) {
         return false;
     }
     uint64_t total = largest_area(&whole, 1);

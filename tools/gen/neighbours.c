@@ -85,7 +85,7 @@ static bool gather_neighbours(generator *gen, uint32_t most, uint64_t reach, ts_
         if (!gen_begin(gen, edges.most_owned * slice, edges.most_needed * slice, error)) {
             return false;
         }
-        uint32_t received[TS_MAX_TILES] = {0};
+        uint32_t *received = TS_NEW(gen->builder.arena, uint32_t, settings->tiles);
         for (uint32_t tile = 0; tile < settings->tiles; tile++) {
             send_points(gen, &edges, tile, (uint32_t)TS_MIN(slice, settings->features - done),
                         received);

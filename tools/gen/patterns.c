@@ -7,11 +7,36 @@ enum {
     DEFAULT_SIDE = 32,
     DEFAULT_FEATURES = 16,
     DEFAULT_POINTS = 4096,
+    LEAST_POINTS_PER_TILE = 2,
     DEFAULT_NEIGHBOURS = 16,
 };
 
+// The size of a block where a tile holds one for every tile: among its destinations, and with
+// `both_sides` among its sources too. A default that does not fit is halved until it does.
+static uint32_t block_for_each_tile(const generator *gen, bool both_sides) {
+    uint64_t tiles = gen->settings.tiles;
+    uint32_t words = gen->settings.words;
+    while (!gen->words_given && words > 1 &&
+           !gen_fits(gen, both_sides ? tiles * words : words, tiles * words)) {
+        words /= 2;
+    }
+    return words;
+}
+
+static bool make_all_gather(generator *gen, ts_error *error) {
+    return gen_all_gather(gen, block_for_each_tile(gen, true), error);
+}
+
+static bool make_reduce_scatter(generator *gen, ts_error *error) {
+    return gen_reduce_scatter(gen, block_for_each_tile(gen, true), error);
+}
+
+static bool make_all_reduce(generator *gen, ts_error *error) {
+    return make_reduce_scatter(gen, error) && make_all_gather(gen, error);
+}
+
 static bool make_all_to_all(generator *gen, ts_error *error) {
-    return gen_all_to_all(gen, gen->settings.tiles, gen->settings.words, error);
+    return gen_all_to_all(gen, gen->settings.tiles, block_for_each_tile(gen, true), error);
 }
 
 static bool make_broadcast(generator *gen, ts_error *error) {
@@ -19,7 +44,7 @@ static bool make_broadcast(generator *gen, ts_error *error) {
 }
 
 static bool make_gather(generator *gen, ts_error *error) {
-    return gen_gather(gen, gen->settings.words, error);
+    return gen_gather(gen, gen->settings.tiles, block_for_each_tile(gen, false), error);
 }
 
 static bool make_ring(generator *gen, ts_error *error) {
@@ -31,7 +56,7 @@ static bool make_transpose(generator *gen, ts_error *error) {
 }
 
 static bool make_relay(generator *gen, ts_error *error) {
-    return gen_relay(gen, gen->settings.words, error);
+    return gen_relay(gen, gen->settings.tiles, block_for_each_tile(gen, false), error);
 }
 
 static bool make_scatter(generator *gen, ts_error *error) {
@@ -61,9 +86,12 @@ const gen_pattern *gen_pattern_at(uint32_t index) {
         {"scatter", " words transfers ", 0, 1, make_scatter},
         {"gemm", " words ", 256, 1, gen_gemm},
         {"transformer", " words ", 128, 27, gen_transformer},
-        {"halo", " side grid features ", 0, 1, gen_halo},
+        {"halo", " side grid features ownership ", 0, 1, gen_halo},
         {"knn", " points neighbours features ", 0, 1, gen_knn},
         {"radius", " points radius features ", 0, 1, gen_radius},
+        {"all-gather", " words algorithm ", 64, 1, make_all_gather},
+        {"reduce-scatter", " words algorithm ", 64, 1, make_reduce_scatter},
+        {"all-reduce", " words algorithm ", 64, 1, make_all_reduce},
     };
     return index < TS_COUNT(patterns) ? &patterns[index] : NULL;
 }
@@ -76,10 +104,19 @@ static bool fill_defaults(const ts_machine *machine, const gen_pattern *pattern,
                           gen_settings *settings, ts_error *error) {
     uint64_t blocks = (uint64_t)settings->grid[0] * settings->grid[1] * settings->grid[2];
     uint32_t available = settings->tiles ? settings->tiles : machine->tile_count;
-    if (blocks > available) {
-        return TS_FAIL(error, "the grid has %llu blocks, but there are only %u tiles",
-                       (unsigned long long)blocks, available);
+    if (available > machine->tile_count) {
+        ts_error_set(error, "--tiles %u is more than the machine's %u", available,
+                     machine->tile_count);
+        ts_suggest_machine(machine, available, error);
+        return false;
     }
+    if (blocks > available) {
+        ts_error_set(error, "the grid has %llu blocks, but there are only %u tiles",
+                     (unsigned long long)blocks, available);
+        ts_suggest_machine(machine, blocks, error);
+        return false;
+    }
+    default_to(&settings->tiles, settings->fills_machine ? machine->tile_count : 0);
     default_to(&settings->tiles, blocks ? (uint32_t)blocks : DEFAULT_TILES);
     default_to(&settings->repeat, pattern->repeat);
     default_to(&settings->rounds, 1);
@@ -87,7 +124,7 @@ static bool fill_defaults(const ts_machine *machine, const gen_pattern *pattern,
     default_to(&settings->transfers, SCATTER_PER_TILE * settings->tiles);
     default_to(&settings->side, DEFAULT_SIDE);
     default_to(&settings->features, DEFAULT_FEATURES);
-    default_to(&settings->points, DEFAULT_POINTS);
+    default_to(&settings->points, TS_MAX(DEFAULT_POINTS, LEAST_POINTS_PER_TILE * settings->tiles));
     default_to(&settings->neighbours, DEFAULT_NEIGHBOURS);
     return true;
 }
@@ -97,6 +134,7 @@ bool gen_run(ts_arena *arena, const ts_machine *machine, const gen_pattern *patt
     generator gen = {
         .machine = machine,
         .settings = *settings,
+        .words_given = settings->words > 0,
         .random = {settings->seed},
         .sink = sink,
         .context = context,

@@ -40,6 +40,14 @@ static bool lay_out(const generator *gen, uint32_t start, uint64_t source_words,
     return true;
 }
 
+void gen_shuffle(generator *gen, uint32_t *numbers, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t other = ts_random_below(&gen->random, i + 1);
+        numbers[i] = numbers[other];
+        numbers[other] = i;
+    }
+}
+
 bool gen_fits(const generator *gen, uint64_t source_words, uint64_t destination_words) {
     gen_layout layout;
     return lay_out(gen, roomy_start(gen->machine), source_words, destination_words, &layout);
@@ -85,6 +93,7 @@ void gen_end_multicast(generator *gen) {
     ts_transfer *last = &builder->transfers.items[builder->transfers.count - 1];
     ts_phase view = {
         .tile_count = builder->tile_count,
+        .unpairable = !gen->machine->ipu21.pairing,
         .destinations = builder->destinations.items,
         .source_addresses = builder->source_addresses.items,
     };
