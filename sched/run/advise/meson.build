@@ -1,1 +1,15 @@
-library_sources += files('differences.c', 'hint.c')
+library_sources += files(
+  'advise.c',
+  'differences.c',
+  'findings.c',
+  'hint.c',
+  'matching.c',
+  'measure.c',
+  'memory_map.c',
+  'moves.c',
+  'nearness.c',
+  'pair_loads.c',
+  'partners.c',
+  'placement.c',
+  'spares.c',
+)
