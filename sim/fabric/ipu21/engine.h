@@ -44,7 +44,7 @@ typedef enum {
     TS_UNPROVEN_PATTERNS(X)
 #undef X
     TS_PATTERN_COUNT,
-} ts_pattern;
+} ts_unproven_pattern;
 
 typedef struct {
     ts_arena *arena;
@@ -79,7 +79,7 @@ void ts_check_send_coverage(ts_engine *engine);       // send_coverage.c
 void ts_check_reads(ts_engine *engine);               // reads.c
 
 // Unproven patterns (unproven.c). A use is also a fault under the option `proven`.
-void ts_use_pattern(ts_engine *engine, ts_pattern pattern, uint32_t tile, uint32_t cycle);
+void ts_use_pattern(ts_engine *engine, ts_unproven_pattern pattern, uint32_t tile, uint32_t cycle);
 void ts_check_stream_patterns(ts_engine *engine);
 const char *ts_patterns_text(const ts_engine *engine, ts_arena *arena); // NULL if none is used
 
@@ -94,7 +94,7 @@ static inline const ts_row *ts_row_of(const ts_engine *engine, uint32_t tile) {
     return ts_row_at(engine->rows, tile);
 }
 
-static inline const ts_read *ts_send(const ts_engine *engine, uint32_t index) {
+static inline const ts_read *ts_send_at(const ts_engine *engine, uint32_t index) {
     return &engine->judge->sent.reads.items[index];
 }
 

@@ -44,15 +44,15 @@ static uint32_t first_activity(const ts_engine *engine, uint32_t tile) {
     const ts_copies *sent = &engine->judge->sent;
     uint32_t first = TS_NONE;
     if (engine->first_send[tile] < engine->first_send[tile + 1]) {
-        first = ts_send(engine, engine->first_send[tile])->cycle;
+        first = ts_send_at(engine, engine->first_send[tile])->cycle;
     }
     if (sent->first_write[tile] < sent->first_write[tile + 1]) {
         first = TS_MIN(first, sent->writes.items[sent->first_write[tile]].cycle);
     }
     uint32_t partner = ts_partner(tile);
     for (uint32_t i = engine->first_send[partner];
-         i < engine->first_send[partner + 1] && ts_send(engine, i)->cycle < first; i++) {
-        first = ts_send(engine, i)->pace == TS_PAIRED ? ts_send(engine, i)->cycle : first;
+         i < engine->first_send[partner + 1] && ts_send_at(engine, i)->cycle < first; i++) {
+        first = ts_send_at(engine, i)->pace == TS_PAIRED ? ts_send_at(engine, i)->cycle : first;
     }
     return first;
 }
@@ -82,7 +82,7 @@ static void measure(const ts_simulation *simulation, ts_arena *arena, ts_verdict
         }
     }
     for (uint32_t send = 0; send < engine->judge->sent.reads.count && !verdict->paired; send++) {
-        verdict->paired = ts_send(engine, send)->pace == TS_PAIRED;
+        verdict->paired = ts_send_at(engine, send)->pace == TS_PAIRED;
     }
     verdict->paired_words = verdict->paired ? paired_fingerprint(&engine->judge->sent) : 0;
     verdict->remarks = engine->proven ? NULL : ts_patterns_text(engine, arena);

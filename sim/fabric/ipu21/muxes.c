@@ -41,7 +41,7 @@ static void note_take(ts_engine *engine, const listener *mux, uint32_t send, uin
     bool paired = mux->width == TS_PAIRED;
     bool by_sender = mux->source == mux->tile || (paired && mux->source == ts_partner(mux->tile));
     bool by_other = paired || !by_sender;
-    if (by_other && end - first == ts_send_items(ts_send(engine, send))) {
+    if (by_other && end - first == ts_send_items(ts_send_at(engine, send))) {
         engine->taken_whole[send] = true;
     }
     if (by_sender || !engine->taken_whole[send]) {
@@ -55,7 +55,7 @@ static void note_patterns(ts_engine *engine, const listener *mux, uint32_t send,
     if (send != mux->first_send) {
         ts_use_pattern(engine, TS_PATTERN_KEPT_MUX, mux->tile, passes);
     }
-    if (count < ts_send_items(ts_send(engine, send))) {
+    if (count < ts_send_items(ts_send_at(engine, send))) {
         ts_use_pattern(engine, TS_PATTERN_PARTIAL_TAKE, mux->tile, passes);
     }
 }
@@ -63,7 +63,7 @@ static void note_patterns(ts_engine *engine, const listener *mux, uint32_t send,
 // The items that leave from `start` to `end` - 1 pass the mux. Those of the wrong width are lost.
 static void take_items(ts_engine *engine, const listener *mux, uint32_t send, int64_t start,
                        int64_t end, ts_arrivals *arrivals) {
-    const ts_read *read = ts_send(engine, send);
+    const ts_read *read = ts_send_at(engine, send);
     uint32_t item = (uint32_t)(start - read->cycle);
     uint32_t count = (uint32_t)(end - start);
     uint32_t passes = (uint32_t)(start + mux->route.mux_delay);
@@ -88,8 +88,8 @@ static void listen(ts_engine *engine, const listener *mux, ts_arrivals *arrivals
     int64_t cycle = mux->start;
     uint32_t last = engine->first_send[mux->source + 1];
     for (uint32_t send = mux->first_send;
-         cycle < mux->end && send < last && ts_send(engine, send)->cycle < mux->end; send++) {
-        const ts_read *read = ts_send(engine, send);
+         cycle < mux->end && send < last && ts_send_at(engine, send)->cycle < mux->end; send++) {
+        const ts_read *read = ts_send_at(engine, send);
         if (cycle < read->cycle) {
             report_idle_select(engine, mux, cycle, read->cycle, silent);
             cycle = read->cycle;
@@ -128,7 +128,7 @@ static void run_mux(ts_engine *engine, pair_lists *lists, uint32_t tile, ts_widt
             .end = (int64_t)selection.end - route.mux_delay,
             .first_send = ts_send_from(engine, selection.value, start < 0 ? 0 : (uint32_t)start),
         };
-        __builtin_prefetch(ts_send(engine, listeners[i].first_send));
+        __builtin_prefetch(ts_send_at(engine, listeners[i].first_send));
     }
     arrivals->count = 0;
     for (uint32_t i = 0; i < selections.count; i++) {

@@ -10,12 +10,12 @@ static uint32_t format_lag(const ts_engine *engine, uint32_t tile) {
 }
 
 static void check_lane_conflict(ts_engine *engine, uint32_t lender, uint32_t paired) {
-    uint32_t start = ts_send(engine, paired)->cycle;
+    uint32_t start = ts_send_at(engine, paired)->cycle;
     for (uint32_t own = ts_send_from(engine, lender, start);
          own < engine->first_send[lender + 1] &&
-         ts_send(engine, own)->cycle < engine->send_ends[paired];
+         ts_send_at(engine, own)->cycle < engine->send_ends[paired];
          own++) {
-        const ts_read *send = ts_send(engine, own);
+        const ts_read *send = ts_send_at(engine, own);
         uint32_t cycle = TS_MAX(start, send->cycle);
         ts_fault *fault =
             ts_report(&engine->judge->log, TS_RULE_LANE_CONFLICT, ts_always(lender, cycle),
@@ -28,7 +28,7 @@ static void check_lane_conflict(ts_engine *engine, uint32_t lender, uint32_t pai
 static void check_lender_early_return(ts_engine *engine, uint32_t lender, uint32_t paired) {
     uint32_t length = engine->row_cycles[lender];
     if (length < engine->send_ends[paired]) {
-        const ts_read *send = ts_send(engine, paired);
+        const ts_read *send = ts_send_at(engine, paired);
         uint32_t cycle = TS_MAX(length, send->cycle);
         ts_fault *fault =
             ts_report(&engine->judge->log, TS_RULE_EARLY_RETURN, ts_always(lender, cycle),
@@ -40,7 +40,7 @@ static void check_lender_early_return(ts_engine *engine, uint32_t lender, uint32
 
 static void check_borrowed_lane(ts_engine *engine, uint32_t tile) {
     for (uint32_t send = engine->first_send[tile]; send < engine->first_send[tile + 1]; send++) {
-        if (ts_send(engine, send)->pace == TS_PAIRED) {
+        if (ts_send_at(engine, send)->pace == TS_PAIRED) {
             check_lane_conflict(engine, ts_partner(tile), send);
             check_lender_early_return(engine, ts_partner(tile), send);
         }
@@ -53,8 +53,8 @@ static void blame_selection(ts_engine *engine, ts_fault *fault, uint32_t driver,
     uint32_t source = selection->value;
     int64_t left = (int64_t)cycle - ts_route_between(engine->machine, source, driver).mux_delay;
     uint32_t send = ts_send_from(engine, source, left < 0 ? 0 : (uint32_t)left);
-    if (fault && send < engine->first_send[source + 1] && ts_send(engine, send)->cycle <= left) {
-        const ts_read *read = ts_send(engine, send);
+    if (fault && send < engine->first_send[source + 1] && ts_send_at(engine, send)->cycle <= left) {
+        const ts_read *read = ts_send_at(engine, send);
         ts_blame_send(engine->judge, fault, send, ((uint32_t)left - read->cycle) << read->pace);
     }
     if (fault && fault->tile != driver) {

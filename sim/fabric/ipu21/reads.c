@@ -99,7 +99,7 @@ static void check_read(ts_engine *engine, window *near, uint32_t iteration, uint
 // Sends do not overlap, so the windows of all of a tile's sends take one pass over its writes.
 static void move_window(const ts_engine *engine, window *near, uint32_t send, const ts_write *end) {
     near->index = send;
-    near->send = ts_send(engine, send);
+    near->send = ts_send_at(engine, send);
     while (near->first_write < end &&
            ts_write_end(near->first_write) + engine->machine->ipu21.write_guard <=
                near->send->cycle) {

@@ -11,7 +11,7 @@ typedef struct {
 
 static void report(ts_engine *engine, ts_rule rule, uint32_t send, ts_part items,
                    const char *cause) {
-    const ts_read *read = ts_send(engine, send);
+    const ts_read *read = ts_send_at(engine, send);
     uint32_t count = items.end - items.first;
     ts_fault *fault =
         ts_report(&engine->judge->log, rule, ts_always(read->tile, read->cycle + items.first),
@@ -43,7 +43,7 @@ static void add_take(ts_engine *engine, coverage *covered, const ts_take *take) 
     if (take->by_sender) {
         covered->by_sender = TS_MAX(covered->by_sender, take->end);
     }
-    if (take->by_sender && ts_send(engine, take->send)->directions != TS_SCTL_DIRECTIONS) {
+    if (take->by_sender && ts_send_at(engine, take->send)->directions != TS_SCTL_DIRECTIONS) {
         report(engine, TS_RULE_LONE_LOOPBACK, take->send, (ts_part){take->first, take->end},
                "received by the sender, but not sent in both directions");
     }
@@ -65,7 +65,7 @@ void ts_check_send_coverage(ts_engine *engine) {
             add_take(engine, &covered, &takes[order[next].index]);
         }
         if (!whole) {
-            judge_until(engine, &covered, ts_send_items(ts_send(engine, send)));
+            judge_until(engine, &covered, ts_send_items(ts_send_at(engine, send)));
         }
     }
 }

@@ -374,7 +374,7 @@ bool ts_run_rows(ts_engine *engine, ts_error *error) {
     }
     engine->send_ends = TS_NEW_RAW(engine->arena, uint32_t, engine->judge->sent.reads.count);
     for (uint32_t i = 0; i < engine->judge->sent.reads.count; i++) {
-        engine->send_ends[i] = ts_send(engine, i)->cycle + ts_send_items(ts_send(engine, i));
+        engine->send_ends[i] = ts_send_at(engine, i)->cycle + ts_send_items(ts_send_at(engine, i));
     }
     return true;
 }

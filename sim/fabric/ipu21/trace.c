@@ -14,7 +14,7 @@ static void trace_row(tracer *trace, uint32_t tile) {
     const ts_engine *engine = trace->engine;
     uint32_t next = engine->first_send[tile];
     for (ts_walk walk = {.row = ts_row_of(engine, tile)}; ts_walk_next(&walk);) {
-        if (next < engine->first_send[tile + 1] && ts_send(engine, next)->cycle == walk.cycle) {
+        if (next < engine->first_send[tile + 1] && ts_send_at(engine, next)->cycle == walk.cycle) {
             trace->sends[next++].word = walk.word;
         }
         for (uint32_t i = 0; i < walk.instruction.control_count; i++) {
@@ -30,7 +30,7 @@ static void trace_lends(tracer *trace, uint32_t tile) {
     const ts_engine *engine = trace->engine;
     uint32_t partner = ts_partner(tile);
     for (uint32_t i = engine->first_send[partner]; i < engine->first_send[partner + 1]; i++) {
-        const ts_read *send = ts_send(engine, i);
+        const ts_read *send = ts_send_at(engine, i);
         if (send->pace == TS_PAIRED) {
             *TS_PUSH(trace->arena, &trace->lends) =
                 (ts_trace_lend){tile, send->cycle, ts_send_items(send), i};

@@ -13,7 +13,7 @@ static const char *const pattern_texts[] = {
 #undef X
 };
 
-void ts_use_pattern(ts_engine *engine, ts_pattern pattern, uint32_t tile, uint32_t cycle) {
+void ts_use_pattern(ts_engine *engine, ts_unproven_pattern pattern, uint32_t tile, uint32_t cycle) {
     engine->patterns[pattern]++;
     if (engine->proven) {
         ts_report(&engine->judge->log, TS_RULE_UNPROVEN_PATTERN, ts_always(tile, cycle), "%s",
@@ -23,7 +23,7 @@ void ts_use_pattern(ts_engine *engine, ts_pattern pattern, uint32_t tile, uint32
 
 void ts_check_stream_patterns(ts_engine *engine) {
     for (uint32_t index = 0; index < engine->judge->sent.reads.count; index++) {
-        const ts_read *send = ts_send(engine, index);
+        const ts_read *send = ts_send_at(engine, index);
         if (send->words > LONGEST_PROVEN_STREAM) {
             ts_use_pattern(engine, TS_PATTERN_LONG_STREAM, send->tile, send->cycle);
         }
