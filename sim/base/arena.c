@@ -1,11 +1,11 @@
 #include "sim/base/arena.h"
 
+#include "sim/base/format.h"
 #include "sim/base/listener.h"
 
 #include <assert.h>
 #include <setjmp.h>
 #include <stdalign.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -221,11 +221,11 @@ void *ts_grow(ts_arena *arena, void *items, size_t old_count, size_t new_count, 
 char *ts_vformat(ts_arena *arena, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, again);
+    int length = ts_vsnprintf(NULL, 0, format, again);
     va_end(again);
     size_t bytes = length < 0 ? 1 : (size_t)length + 1;
     char *text = ts_alloc(arena, bytes, 1);
-    vsnprintf(text, bytes, format, arguments);
+    ts_vsnprintf(text, bytes, format, arguments);
     return text;
 }
 

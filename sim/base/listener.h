@@ -21,6 +21,10 @@ const ts_listener *ts_arena_listener(const ts_arena *arena);
 
 void ts_note(ts_arena *arena, const char *format, ...) TS_PRINTF(2, 3);
 
+// For input that is probably a mistake. A strict listener makes the text an error, and the result
+// false. Otherwise the text is a note.
+bool ts_note_or_refuse(ts_arena *arena, ts_error *error, const char *format, ...) TS_PRINTF(3, 4);
+
 // Cheap enough to call every millisecond. `work` is a few words: "searching phase 3".
 void ts_report_progress(const ts_arena *arena, const char *work, double fraction);
 

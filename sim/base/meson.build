@@ -2,6 +2,7 @@ library_sources += files(
   'arena.c',
   'clock.c',
   'error.c',
+  'format.c',
   'listener.c',
   'path.c',
   'pipeline.c',

@@ -24,6 +24,11 @@ static const ts_csv_column columns[TS_CAPTURE_COLUMNS] = {
     [TS_CAPTURE_WIDTH] = {"width", false},
 };
 
+static const char *const if_absent[TS_CAPTURE_COLUMNS] = {
+    [TS_COLUMN_PHASE] = "all lines are of phase 0",
+    [TS_CAPTURE_TRANSFER] = "each line is a transfer of its own",
+};
+
 static const ts_phase_file_kind capture_kind = {
     .contents = TS_HOLDS_CAPTURE,
     .list_key = "transfers",
@@ -32,8 +37,9 @@ static const ts_phase_file_kind capture_kind = {
     .version_key = "schema_version",
     .latest_version = TS_CAPTURE_VERSION,
     .needs_header = true,
-    .columns = columns,
-    .column_count = TS_CAPTURE_COLUMNS,
+    .table = {.columns = columns, .column_count = TS_CAPTURE_COLUMNS, .if_absent = if_absent},
+    .group_column = TS_CAPTURE_TRANSFER,
+    .most_grouped_lines = TS_MAX_DESTINATIONS,
     .read_object = ts_capture_read_object,
     .read_line = ts_capture_read_line,
 };
@@ -56,16 +62,22 @@ static bool select_loaded(ts_arena *arena, ts_capture_reader *reader, const ts_i
                           const ts_read_options *options, ts_error *error) {
     ts_capture *loaded = &reader->loaded;
     ts_phase *selected = TS_NEW(arena, ts_phase, loaded->phase_count);
+    ts_keyed *numbers = TS_NEW(arena, ts_keyed, loaded->phase_count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < loaded->phase_count; i++) {
+        numbers[i].key = loaded->phases[i].number;
         if (ts_selection_has(&options->phases, loaded->phases[i].number)) {
             selected[count] = loaded->phases[i];
             selected[count++].unpairable = !reader->machine->ipu21.pairing;
         }
     }
+    if (!loaded->phase_count) {
+        return TS_FAIL(error, "%s: the file has no phases", ts_input_name(input));
+    }
+    ts_selection present = ts_selection_of(arena, numbers, loaded->phase_count);
     *loaded = (ts_capture){loaded->tile_count, count, selected};
-    return count > 0 ||
-           TS_FAIL(error, "%s: it has none of the selected phases", ts_input_name(input));
+    return ts_selection_check_phases(arena, &options->phases, &present, error) ||
+           TS_FAIL_AT(error, "%s", ts_input_name(input));
 }
 
 bool ts_capture_open_input(ts_arena *arena, const ts_machine *machine, ts_input *input,
@@ -75,12 +87,22 @@ bool ts_capture_open_input(ts_arena *arena, const ts_machine *machine, ts_input 
     (*reader)->machine = machine;
     ts_read_options chosen = options ? *options : (ts_read_options){0};
     const ts_foreign_format *format = foreign_format_of(arena, input);
+    if (chosen.scale_bytes != 0 && chosen.scale_bytes != 1 && format != &ts_format_traffic) {
+        return TS_FAIL(
+            error,
+            "%s: --scale-bytes applies only to a traffic list or matrix, and this is neither",
+            ts_input_name(input));
+    }
     if (format) {
         return format->load(arena, machine, input, &chosen, &(*reader)->loaded, error) &&
                select_loaded(arena, *reader, input, &chosen, error);
     }
-    return ts_phase_file_open(arena, &capture_kind, input, chosen.phases, chosen.tile_count,
-                              machine->tile_count, &(*reader)->file, error);
+    if (!ts_phase_file_open(arena, &capture_kind, input, chosen.phases, chosen.tile_count,
+                            machine->tile_count, &(*reader)->file, error)) {
+        ts_suggest_machine(machine, (*reader)->file.refused_tile_count, error);
+        return false;
+    }
+    return true;
 }
 
 bool ts_capture_open(ts_arena *arena, const ts_machine *machine, const char *path,
@@ -102,9 +124,8 @@ typedef struct {
 static bool build_phase(const ts_phase_file *file, ts_arena *arena, void *result, ts_error *error) {
     const phase_request *request = result;
     ts_phase_builder builder = ts_phase_begin(arena, file->draft.number, file->tile_count);
-    if (file->json) {
-        ts_capture_build_objects(&file->draft, &builder);
-    } else if (!ts_capture_build_lines(request->machine, &file->draft, &builder, error)) {
+    if (!(file->json ? ts_capture_build_json
+                     : ts_capture_build_lines)(request->machine, &file->draft, &builder, error)) {
         return false;
     }
     *request->phase = ts_phase_end(&builder);

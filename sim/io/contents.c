@@ -27,15 +27,19 @@ static ts_contents json_contents(ts_json_stream *json) {
     return TS_HOLDS_OTHER;
 }
 
+static bool has_header(ts_csv_record *record, ts_bytes text, const ts_csv_column *columns,
+                       size_t count) {
+    ts_csv_table table = {.columns = columns, .column_count = count};
+    return ts_csv_find_header(record, text, &table).matches == count;
+}
+
 static ts_contents csv_contents(ts_csv_record *record, ts_bytes text) {
-    static const ts_csv_column capture[] = {{"source", false}, {"source_address", false}};
-    static const ts_csv_column rows[] = {{"tile", false}, {"words", false}};
-    if (ts_csv_find_header(record, text, capture, TS_COUNT(capture)).matches == TS_COUNT(capture)) {
+    static const ts_csv_column capture[] = {{"source", true}, {"source_address", true}};
+    static const ts_csv_column rows[] = {{"tile", true}, {"words", true}};
+    if (has_header(record, text, capture, TS_COUNT(capture))) {
         return TS_HOLDS_CAPTURE;
     }
-    return ts_csv_find_header(record, text, rows, TS_COUNT(rows)).matches == TS_COUNT(rows)
-               ? TS_HOLDS_ROWS
-               : TS_HOLDS_OTHER;
+    return has_header(record, text, rows, TS_COUNT(rows)) ? TS_HOLDS_ROWS : TS_HOLDS_OTHER;
 }
 
 ts_contents ts_input_contents(ts_arena *arena, const ts_input *input) {

@@ -1,6 +1,6 @@
 // Tables in CSV. Every CSV file is read through this, so all of them may be untidy in the same
-// ways: any of the separators , ; | and tab, headers in any case or order, a title above the
-// header, spaces, extra columns, empty rows, and numbers as a spreadsheet writes them.
+// ways: any of the separators , ; | tab and spaces, headers in any case or order, a title above the
+// header, comments, extra columns, empty rows, and numbers as a spreadsheet writes them.
 //
 //     enum { TILE, CYCLES };
 //     static const ts_csv_column columns[] = {[TILE] = {"tile", true}, [CYCLES] = {"cycles"}};
@@ -29,11 +29,26 @@ TS_API bool ts_csv_open(ts_arena *arena, const char *path, const ts_csv_column *
 TS_API bool ts_csv_open_input(ts_arena *arena, ts_input *input, const ts_csv_column *columns,
                               size_t column_count, ts_csv **csv, ts_error *error);
 
+// The same, with more that is known of the columns. All three functions tell the arena's listener
+// which headings were ignored, and refuse a near miss if it is strict.
+typedef struct {
+    const ts_csv_column *columns;
+    size_t column_count;
+    // These two are NULL, or have an entry for each column, which may be NULL.
+    const char *const *if_absent;   // what follows, to stand after "so": "no ceiling is checked"
+    const char *const *other_names; // separated by spaces
+    bool selective; // the caller wants only some of a known file's columns, so no note is given
+} ts_csv_table;
+
+bool ts_csv_open_table(ts_arena *arena, ts_input *input, const ts_csv_table *table, ts_csv **csv,
+                       ts_error *error);
+
 // Goes to the next row that is not empty.
 TS_API ts_next ts_csv_next(ts_csv *csv, ts_error *error);
 
 TS_API const char *ts_csv_name(const ts_csv *csv);
 TS_API uint64_t ts_csv_line(const ts_csv *csv); // on which the row starts, from 1
+char ts_csv_separator(const ts_csv *csv);       // a space stands for any run of spaces and tabs
 TS_API bool ts_csv_has_column(const ts_csv *csv, uint32_t column);
 TS_API bool ts_csv_has(const ts_csv *csv, uint32_t column); // whether this row's cell is filled
 
@@ -50,6 +65,10 @@ TS_API bool ts_csv_real(const ts_csv *csv, uint32_t column, double *value, ts_er
 TS_API bool ts_csv_bool(const ts_csv *csv, uint32_t column, bool *value, ts_error *error);
 TS_API bool ts_csv_string(const ts_csv *csv, uint32_t column, ts_arena *arena, const char **value,
                           ts_error *error);
+
+// As ts_csv_u32 from 0, for the number of a tile, a phase or a transfer: see ts_parse_identifier.
+bool ts_csv_identifier(const ts_csv *csv, uint32_t column, uint32_t max, uint32_t *value,
+                       ts_error *error);
 
 // The index of the cell's text among the names, in any case.
 TS_API bool ts_csv_choice(const ts_csv *csv, uint32_t column, const char *const *names,

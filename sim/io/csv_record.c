@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    OPTIONS = CSV_REPALL_NL,
+    OPTIONS = CSV_REPALL_NL | CSV_EMPTY_IS_NULL,
     STRICT_OPTIONS = OPTIONS | CSV_STRICT | CSV_STRICT_FINI,
     GROWTH_BYTES = 1 << 16,
 };
@@ -41,6 +41,9 @@ bool ts_csv_is_formula(const char *text) {
 
 static void on_cell(void *bytes, size_t size, void *context) {
     ts_csv_record *record = context;
+    if (!bytes && record->separator == ' ') {
+        return; // between two spaces of a run
+    }
     ts_bytes cell = trim((ts_bytes){size ? bytes : "", size});
     uint32_t start = record->text.count;
     TS_RESERVE(record->arena, &record->text, start + cell.size + 1);
@@ -78,8 +81,40 @@ void ts_csv_record_start(ts_csv_record *record, char separator) {
     }
     csv_set_delim(&record->parser, (unsigned char)separator);
     record->text.count = record->cells.count = record->filled = 0;
+    csv_set_quote(&record->parser, CSV_QUOTE);
+    record->separator = separator;
+    record->indenting = true;
+    record->has_hash = false;
     record->fed = 0;
     record->complete = false;
+}
+
+static void look_for_hash(ts_csv_record *record, ts_bytes line) {
+    for (size_t i = 0; i < line.size && record->indenting; i++) {
+        char byte = line.bytes[i];
+        record->indenting = byte == ' ' || (byte == '\t' && record->separator != '\t');
+        record->has_hash = byte == '#';
+        if (record->has_hash) {
+            csv_set_quote(&record->parser, 0);
+        }
+    }
+}
+
+static bool parse(ts_csv_record *record, const char *bytes, size_t size) {
+    return csv_parse(&record->parser, bytes, size, on_cell, on_record, record) == size;
+}
+
+// libcsv has one separator, so where spaces separate, it is given a space for each tab.
+static bool parse_line(ts_csv_record *record, ts_bytes line) {
+    for (const char *tab;
+         record->separator == ' ' && (tab = memchr(line.bytes, '\t', line.size));) {
+        size_t before = (size_t)(tab - line.bytes);
+        if (!parse(record, line.bytes, before) || !parse(record, " ", 1)) {
+            return false;
+        }
+        line = ts_bytes_after(line, before + 1);
+    }
+    return parse(record, line.bytes, line.size);
 }
 
 bool ts_csv_record_feed(ts_csv_record *record, ts_bytes *text, ts_error *error) {
@@ -97,7 +132,9 @@ bool ts_csv_record_feed(ts_csv_record *record, ts_bytes *text, ts_error *error) 
         return TS_FAIL(error, "the row is longer than %d MiB; is a quote left open?",
                        TS_MAX_CSV_ROW_BYTES >> 20);
     }
-    if (csv_parse(&record->parser, text->bytes, size, on_cell, on_record, record) < size) {
+    ts_bytes line = {text->bytes, size};
+    look_for_hash(record, line);
+    if (!parse_line(record, line)) {
         return csv_error(&record->parser) == CSV_EPARSE
                    ? TS_FAIL(error, "a quote is opened here and not closed")
                    : TS_FAIL(error, "out of memory");
@@ -117,4 +154,36 @@ bool ts_csv_record_end(ts_csv_record *record, ts_error *error) {
     }
     record->complete = true;
     return true;
+}
+
+bool ts_csv_record_split(ts_csv_record *record, ts_bytes text, char separator) {
+    ts_error ignored;
+    ts_csv_record_start(record, separator);
+    while (!record->complete) {
+        if (!(text.size ? ts_csv_record_feed(record, &text, &ignored)
+                        : ts_csv_record_end(record, &ignored))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A number that is too wide for its column is shown as ####.
+static bool is_spreadsheet_error(const ts_csv_record *record) {
+    static const char *const errors[] = {"#N/A",   "#REF!", "#VALUE!", "#DIV/0!",
+                                         "#NAME?", "#NUM!", "#NULL!",  "#SPILL!"};
+    ts_bytes first = ts_csv_record_cell(record, 0);
+    for (size_t i = 0; i < TS_COUNT(errors); i++) {
+        if (strcmp(first.bytes, errors[i]) == 0) {
+            return true;
+        }
+    }
+    return record->separator != ' ' && first.size > 2 && strspn(first.bytes, "#") == first.size;
+}
+
+bool ts_csv_record_is_comment(const ts_csv_record *record) {
+    if (record->filled == 1) {
+        return ts_csv_record_cell(record, 0).bytes[0] == '#'; // a spreadsheet may have quoted it
+    }
+    return record->has_hash && !is_spreadsheet_error(record);
 }

@@ -19,6 +19,9 @@ typedef struct {
     size_t fed;      // bytes
     uint32_t filled; // cells that are not empty
     bool complete;
+    char separator; // ' ' stands for any run of spaces and tabs
+    bool indenting; // only blanks were fed so far
+    bool has_hash;  // it starts with an unquoted #, so quotes in it mean nothing
 } ts_csv_record;
 
 ts_csv_record *ts_csv_record_new(ts_arena *arena);
@@ -37,6 +40,12 @@ static inline ts_bytes ts_csv_record_cell(const ts_csv_record *record, uint32_t 
     ts_cell cell = record->cells.items[position];
     return (ts_bytes){record->text.items + cell.start, cell.size};
 }
+
+// Splits the first record of a text that is all in memory. Returns false if it is malformed.
+bool ts_csv_record_split(ts_csv_record *record, ts_bytes text, char separator);
+
+// Whether it starts with #, and that is not a spreadsheet's way to show an error, such as #N/A.
+bool ts_csv_record_is_comment(const ts_csv_record *record);
 
 // Whether a spreadsheet would run the text, once any apostrophes before it are gone.
 bool ts_csv_is_formula(const char *text);

@@ -39,8 +39,8 @@ static void put_escaped(ts_output *output, const char *text) {
 
 void ts_csv_put_text(ts_csv_writer *csv, const char *text) {
     ts_csv_put_empty(csv);
-    // A spreadsheet may split at other separators than ours.
-    const char *quote = strpbrk(text, ",;\t\"\r\n") ? "\"" : "";
+    // A spreadsheet may split at other separators than ours, and a bare # starts a comment.
+    const char *quote = text[0] == '#' || strpbrk(text, ",;\t\"\r\n") ? "\"" : "";
     ts_output_text(csv->output, quote);
     ts_output_text(csv->output, ts_csv_is_formula(text) ? "'" : "");
     put_escaped(csv->output, text);

@@ -1,5 +1,7 @@
 #include "sim/io/input.h"
 
+#include "sim/base/listener.h"
+#include "sim/base/path.h"
 #include "sim/base/vector.h"
 #include "sim/io/unpack.h"
 
@@ -9,20 +11,25 @@
 #include <iconv.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     CHUNK_BYTES = 1 << 17,
     TEXT_BYTES = 2 * CHUNK_BYTES, // UTF-8 takes at most 3 bytes where UTF-16 takes 2
+    LONG_GAP_BYTES = 4096,
+    QUIET_CHUNKS = 32, // a small file reports no progress
 };
 
 struct ts_input {
-    const char *name;
+    const ts_arena *arena;
+    const char *name, *work; // the second is what progress is reported as
     int owned_descriptor;
     ts_unpacker *unpacker;
     char *buffer;
     ts_bytes start;
-    bool started;
+    bool started, had_mark;
+    uint64_t skipped_lines, chunks;
 
     const char *encoding; // NULL for UTF-8
     iconv_t converter;
@@ -114,6 +121,36 @@ static bool check_is_text(ts_bytes start, ts_error *error) {
     return !zero || TS_FAIL(error, "this is not a text file: byte %td is zero", zero - start.bytes);
 }
 
+static ts_bytes skip_spaces(ts_bytes text) {
+    while (text.size && text.bytes[0] && strchr(" \t\r\n\v\f", text.bytes[0])) {
+        text = ts_bytes_after(text, 1);
+    }
+    return text;
+}
+
+// Formats are told by the start, so a long run of white space must make way for the text behind it.
+static bool drop_long_gap(ts_arena *arena, ts_input *input, ts_error *error) {
+    char *joined = NULL;
+    char previous = 0;
+    for (;;) {
+        ts_bytes rest = skip_spaces(input->start);
+        if (input->start.size - rest.size < LONG_GAP_BYTES) {
+            return true;
+        }
+        for (const char *at = input->start.bytes; at < rest.bytes; previous = *at++) {
+            input->skipped_lines += *at == '\r' || (*at == '\n' && previous != '\r');
+        }
+        joined = joined ? joined : TS_NEW_RAW(arena, char, (size_t)2 * TEXT_BYTES);
+        memmove(joined, rest.bytes, rest.size);
+        ts_bytes next;
+        if (!read_chunk(input, &next, error)) {
+            return false;
+        }
+        memcpy(joined + rest.size, next.bytes, next.size);
+        input->start = (ts_bytes){joined, rest.size + next.size};
+    }
+}
+
 static bool start_reading(ts_arena *arena, ts_input *input, int descriptor, ts_bytes memory,
                           ts_error *error) {
     input->buffer = TS_NEW_RAW(arena, char, CHUNK_BYTES);
@@ -127,13 +164,16 @@ static bool start_reading(ts_arena *arena, ts_input *input, int descriptor, ts_b
     }
     while (ts_starts_with(input->start, "\xef\xbb\xbf", 3)) {
         input->start = ts_bytes_after(input->start, 3);
+        input->had_mark = true;
     }
-    return check_is_text(input->start, error);
+    return drop_long_gap(arena, input, error) && check_is_text(input->start, error);
 }
 
 static ts_input *new_input(ts_arena *arena, const char *name) {
     ts_input *input = TS_NEW(arena, ts_input, 1);
     input->name = ts_format(arena, "%s", name);
+    input->arena = arena;
+    input->work = ts_format(arena, "reading %s", ts_short_name(name));
     input->owned_descriptor = -1;
     ts_arena_defer(arena, release, input);
     return input;
@@ -167,11 +207,23 @@ ts_bytes ts_input_start(const ts_input *input) {
     return input->start;
 }
 
-static ts_bytes skip_spaces(ts_bytes text) {
-    while (text.size && isspace((unsigned char)text.bytes[0])) {
-        text = ts_bytes_after(text, 1);
-    }
-    return text;
+const char *ts_input_encoding(const ts_input *input) {
+    return !input->encoding && input->had_mark ? "UTF-8" : input->encoding;
+}
+
+uint64_t ts_input_skipped_lines(const ts_input *input) {
+    return input->skipped_lines;
+}
+
+ts_input *ts_input_reopen(ts_arena *arena, const ts_input *input) {
+    struct stat file;
+    // On some systems, opening /dev/fd/N shares that descriptor's position.
+    bool regular = input->owned_descriptor >= 0 && stat(input->name, &file) == 0 &&
+                   S_ISREG(file.st_mode) &&
+                   strncmp(input->name, "/dev/fd/", strlen("/dev/fd/")) != 0;
+    ts_input *again = NULL;
+    ts_error ignored;
+    return regular && ts_input_open(arena, input->name, &again, &ignored) ? again : NULL;
 }
 
 static ts_bytes skip_past(ts_bytes text, const char *end) {
@@ -199,6 +251,12 @@ bool ts_input_is_json(const ts_input *input) {
     return ts_starts_with(text, "{", 1);
 }
 
+bool ts_input_is_xml(const ts_input *input) {
+    ts_bytes text = skip_spaces(input->start);
+    return text.size > 2 && text.bytes[0] == '<' && memchr(text.bytes, '>', text.size) &&
+           (text.bytes[1] == '?' || text.bytes[1] == '!' || isalpha((unsigned char)text.bytes[1]));
+}
+
 bool ts_input_read(ts_input *input, ts_bytes *chunk, ts_error *error) {
     if (!input->started) {
         input->started = true;
@@ -206,6 +264,9 @@ bool ts_input_read(ts_input *input, ts_bytes *chunk, ts_error *error) {
         if (chunk->size) {
             return true;
         }
+    }
+    if (++input->chunks > QUIET_CHUNKS) {
+        ts_report_progress(input->arena, input->work, ts_input_fraction(input));
     }
     return read_chunk(input, chunk, error) || TS_FAIL_AT(error, "%s", input->name);
 }

@@ -169,6 +169,7 @@ ts_json_stream *ts_json_stream_new(ts_arena *arena, ts_input *input) {
     parser->stream.parser = parser;
     parser->arena = arena;
     parser->input = input;
+    parser->at.line = ts_input_skipped_lines(input);
     yajl_alloc_funcs allocator = ts_yajl_allocator(arena);
     parser->yajl = yajl_alloc(&callbacks, &allocator, parser);
     ts_arena_defer(arena, release, parser->yajl);
@@ -176,6 +177,10 @@ ts_json_stream *ts_json_stream_new(ts_arena *arena, ts_input *input) {
     yajl_config(parser->yajl, yajl_dont_validate_strings, 1);
     yajl_config(parser->yajl, yajl_allow_comments, 1);
     TS_RESERVE(arena, &parser->stream.text, 1);
+    if (ts_input_is_xml(input)) {
+        parser->failed = true;
+        ts_error_set(&parser->failure, "this is XML, but JSON is needed");
+    }
     return &parser->stream;
 }
 
@@ -280,10 +285,15 @@ void ts_json_unexpected(ts_json_stream *json, const char *what, const char *expe
     ts_json_locate(json, error);
 }
 
+static bool is_number(const ts_json_stream *json, const ts_token *token) {
+    return token->kind == TS_TOKEN_WHOLE || token->kind == TS_TOKEN_NUMBER ||
+           (token->kind == TS_TOKEN_STRING && ts_is_hex_number(ts_token_text(json, token)));
+}
+
 bool ts_json_convert_whole(ts_json_stream *json, const char *what, uint32_t *value,
                            ts_error *error) {
     const ts_token *token = last_token(json);
-    if (token->kind != TS_TOKEN_NUMBER) {
+    if (!is_number(json, token)) {
         return TS_JSON_UNEXPECTED(json, what, "a number", error);
     }
     uint64_t whole = 0;
@@ -299,9 +309,8 @@ bool ts_json_convert_whole(ts_json_stream *json, const char *what, uint32_t *val
 bool ts_json_take_list(ts_json_stream *json, const char *what, uint32_t most, ts_arena *arena,
                        ts_indices *values, ts_error *error) {
     const ts_token *token = ts_json_take(json);
-    if (token->kind == TS_TOKEN_WHOLE) {
-        *TS_PUSH(arena, values) = token->value;
-        return true;
+    if (is_number(json, token)) {
+        return ts_json_whole(json, token, what, TS_PUSH(arena, values), error);
     }
     if (token->kind != TS_TOKEN_ARRAY) {
         return TS_JSON_UNEXPECTED(json, what, "a list of numbers", error);

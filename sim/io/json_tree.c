@@ -139,8 +139,9 @@ static bool fail_in_member(const ts_json *member, ts_error *error) {
 
 bool ts_json_get_whole(const ts_json *object, const char *key, uint64_t max, uint64_t *value,
                        ts_error *error) {
-    const ts_json *member = NULL;
-    return ts_json_get(object, key, TS_JSON_NUMBER, &member, error) &&
+    const ts_json *member = ts_json_find(object, key);
+    bool hex = member && ts_is_hex_number(ts_bytes_of(member->text));
+    return (hex || ts_json_get(object, key, TS_JSON_NUMBER, &member, error)) &&
            (ts_parse_json_whole(ts_bytes_of(member->text), max, value, error) ||
             fail_in_member(member, error));
 }

@@ -1,5 +1,6 @@
 #include "sim/io/json.h"
 
+#include "sim/base/format.h"
 #include "sim/base/text.h"
 #include "sim/io/json_stream.h"
 
@@ -102,7 +103,7 @@ void ts_json_put_real(ts_json_writer *json, const char *key, double number, int 
         return;
     }
     char digits[NUMBER_BYTES];
-    snprintf(digits, sizeof digits, "%.*f", decimals, number);
+    ts_snprintf(digits, sizeof digits, "%.*f", decimals, number);
     put_digits(json, key, digits);
 }
 

@@ -1,6 +1,9 @@
 library_sources += files(
   'contents.c',
+  'csv_cells.c',
   'csv_header.c',
+  'csv_ignored.c',
+  'csv_lines.c',
   'csv_reader.c',
   'csv_record.c',
   'csv_writer.c',

@@ -263,7 +263,29 @@ bool ts_parse_whole(ts_bytes text, bool decimal_comma, uint64_t min, uint64_t ma
     return accept_whole(text, result, number, min, max, value, error);
 }
 
+bool ts_parse_identifier(ts_bytes text, bool decimal_comma, uint64_t max, uint64_t *value,
+                         ts_error *error) {
+    uint64_t joined = 0;
+    bool spaced = memchr(text.bytes, ' ', text.size) || memchr(text.bytes, '\t', text.size) ||
+                  memchr(text.bytes, '\n', text.size);
+    if (spaced && ts_parse_whole(text, decimal_comma, 0, UINT64_MAX, &joined, error)) {
+        return TS_FAIL(error,
+                       "\"%s\" is ambiguous: it may be a list, and only one number can stand here; "
+                       "for %" PRIu64 ", leave out the space",
+                       ts_excerpt_of(text).text, joined);
+    }
+    return ts_parse_whole(text, decimal_comma, 0, max, value, error);
+}
+
+bool ts_is_hex_number(ts_bytes text) {
+    uint64_t value = 0;
+    return take_hex_prefix(&text) && read_digits(text, 16, &value) != NOT_A_NUMBER;
+}
+
 bool ts_parse_json_whole(ts_bytes text, uint64_t max, uint64_t *value, ts_error *error) {
+    if (ts_is_hex_number(text)) {
+        return ts_parse_whole(text, false, 0, max, value, error);
+    }
     ts_bytes digits = text;
     take_sign(&digits);
     uint64_t number = 0;

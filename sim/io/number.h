@@ -10,7 +10,15 @@
 TS_API bool ts_parse_whole(ts_bytes text, bool decimal_comma, uint64_t min, uint64_t max,
                            uint64_t *value, ts_error *error);
 
-// The same for a JSON number, in which a point is always decimal and nothing was rounded.
+// The same for the number of a tile, a phase or a transfer. "1 200" may be a list of two of those,
+// and is refused.
+bool ts_parse_identifier(ts_bytes text, bool decimal_comma, uint64_t max, uint64_t *value,
+                         ts_error *error);
+
+// Whether the text is 0x and hex digits. JSON has no hex, so such a string counts as a number.
+bool ts_is_hex_number(ts_bytes text);
+
+// A whole number in JSON, in which a point is always decimal and nothing was rounded.
 TS_API bool ts_parse_json_whole(ts_bytes text, uint64_t max, uint64_t *value, ts_error *error);
 
 // A finite number, which may have a fraction.

@@ -1,5 +1,6 @@
 #include "sim/io/output.h"
 
+#include "sim/base/format.h"
 #include "sim/base/vector.h"
 #include "sim/io/replacement.h"
 
@@ -31,6 +32,7 @@ struct ts_output {
     z_stream gzip;
     ZSTD_CCtx *zstd;
     ts_arena *memory; // where the buffer grows, for an output with no file
+    uint64_t flushed;
     size_t used, capacity;
     char *buffer, *packed;
 };
@@ -142,6 +144,7 @@ static void flush(ts_output *output, bool last) {
     if (!output->failure) {
         output->failure = flush_buffer(output, last);
     }
+    output->flushed += output->used;
     output->used = 0;
 }
 
@@ -186,7 +189,7 @@ void ts_output_printf(ts_output *output, const char *format, ...) {
     char small[512];
     va_list arguments;
     va_start(arguments, format);
-    int length = vsnprintf(small, sizeof small, format, arguments);
+    int length = ts_vsnprintf(small, sizeof small, format, arguments);
     va_end(arguments);
     if (length >= 0 && (size_t)length < sizeof small) {
         ts_output_write(output, small, (size_t)length);
@@ -198,10 +201,14 @@ void ts_output_printf(ts_output *output, const char *format, ...) {
         return;
     }
     va_start(arguments, format);
-    vsnprintf(large, (size_t)length + 1, format, arguments);
+    ts_vsnprintf(large, (size_t)length + 1, format, arguments);
     va_end(arguments);
     ts_output_write(output, large, (size_t)length);
     free(large);
+}
+
+uint64_t ts_output_size(const ts_output *output) {
+    return output->flushed + output->used;
 }
 
 bool ts_output_check(const ts_output *output, ts_error *error) {

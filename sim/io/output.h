@@ -32,6 +32,9 @@ TS_API void ts_output_text(ts_output *output, const char *text);
 TS_API void ts_output_number(ts_output *output, uint64_t number);
 TS_API void ts_output_printf(ts_output *output, const char *format, ...) TS_PRINTF(2, 3);
 
+// The bytes written so far, before any compression.
+uint64_t ts_output_size(const ts_output *output);
+
 // Whether all went well so far, for a long job that should stop early.
 TS_API bool ts_output_check(const ts_output *output, ts_error *error);
 

@@ -1,11 +1,9 @@
 #include "sim/io/phase_file.h"
 
 #include "sim/base/limits.h"
-#include "sim/io/number.h"
 
 enum {
     MOST_DRAFT_WORDS = 2000000000,
-    MOST_LISTED_PHASES = 10000,
 };
 
 void ts_draft_append(ts_draft *draft, const uint32_t *words, size_t count) {
@@ -34,10 +32,10 @@ void ts_phase_file_reset_draft(ts_phase_file *file) {
 }
 
 bool ts_phase_file_add_entry(ts_phase_file *file, uint32_t number, ts_error *error) {
-    if (file->shelf->entries.count == TS_MAX_PHASES) {
+    if (file->ahead->entries.count == TS_MAX_PHASES) {
         return TS_FAIL(error, "there are more phases than the limit of %d", TS_MAX_PHASES);
     }
-    ts_readahead_add(file->shelf, number);
+    ts_readahead_add(file->ahead, number);
     return true;
 }
 
@@ -46,9 +44,9 @@ bool ts_phase_file_check_size(uint64_t words, ts_error *error) {
            TS_FAIL(error, "the phase holds more numbers than the limit of %d", MOST_DRAFT_WORDS);
 }
 
-static bool shelve_draft(ts_phase_file *file, ts_error *error) {
-    ts_readahead_entry *entry = ts_readahead_find(file->shelf, file->draft.number);
-    return ts_readahead_put(file->shelf, entry, &file->draft.words, error);
+static bool keep_for_later(ts_phase_file *file, ts_error *error) {
+    ts_readahead_entry *entry = ts_readahead_find(file->ahead, file->draft.number);
+    return ts_readahead_put(file->ahead, entry, &file->draft.words, error);
 }
 
 // A phase cannot be handed over without the tile count, which may be the file's last word.
@@ -58,41 +56,37 @@ static bool read_json_to_tile_count(ts_phase_file *file, ts_error *error) {
     }
     while (!file->tile_count && !file->ended) {
         ts_next next = ts_phase_file_next_json(file, true, error);
-        if (next == TS_NEXT_ERROR || (next == TS_NEXT_ITEM && !shelve_draft(file, error))) {
+        if (next == TS_NEXT_ERROR || (next == TS_NEXT_ITEM && !keep_for_later(file, error))) {
             return false;
         }
     }
     return true;
 }
 
-static bool fail_for_phase(const ts_phase_file *file, uint32_t number, ts_error *error) {
-    const ts_readahead *shelf = file->shelf;
-    if (shelf->entries.count > MOST_LISTED_PHASES) {
-        return TS_FAIL(error, "there is no phase %u", number);
-    }
-    ts_selection present = {0};
-    for (uint32_t i = 0; i < shelf->entries.count; i++) {
-        uint32_t other = shelf->entries.items[i].number;
-        ts_selection_add(file->arena, &present, other, other);
-    }
-    return TS_FAIL(error, "there is no phase %u; the file has %s", number,
-                   ts_excerpt_of(ts_bytes_of(ts_selection_text(file->arena, &present))).text);
-}
-
 // Once the whole file is read.
-static bool check_phases(const ts_phase_file *file, ts_error *error) {
-    if (!file->shelf->entries.count) {
+static bool check_phases(const ts_phase_file *file, const ts_selection *wanted, ts_error *error) {
+    uint32_t count = file->ahead->entries.count;
+    if (!count) {
         return TS_FAIL(error, "the file has no phases");
     }
-    for (uint32_t i = 0; i < file->selection.ranges.count; i++) {
-        ts_range range = file->selection.ranges.items[i];
-        for (uint64_t number = range.first; number <= range.last; number++) {
-            if (!ts_readahead_find(file->shelf, (uint32_t)number)) {
-                return fail_for_phase(file, (uint32_t)number, error);
-            }
-        }
+    if (ts_selection_is_all(wanted)) {
+        return true;
     }
-    return true;
+    ts_arena *scratch = ts_arena_child(file->arena);
+    ts_keyed *numbers = TS_NEW(scratch, ts_keyed, count);
+    for (uint32_t i = 0; i < count; i++) {
+        numbers[i].key = file->ahead->entries.items[i].number;
+    }
+    ts_selection present = ts_selection_of(scratch, numbers, count);
+    bool found = ts_selection_check_phases(scratch, wanted, &present, error);
+    ts_arena_free(scratch);
+    return found;
+}
+
+static bool fail_for_phase(const ts_phase_file *file, uint32_t number, ts_error *error) {
+    ts_selection wanted = {{&(ts_range){number, number}, 1, 1}};
+    return check_phases(file, &wanted, error) &&
+           TS_FAIL(error, "phase %u was read before, or is not selected", number);
 }
 
 // Where the file is of the other kind, that says more than what went wrong in reading it.
@@ -119,7 +113,8 @@ static bool start_reading(ts_phase_file *file, ts_error *error) {
         file->tile_count = TS_MIN((file->highest_tile | 1) + (uint64_t)1, file->most_tiles);
         file->tile_count_inferred = true;
     }
-    return !file->ended || check_phases(file, error) || TS_FAIL_AT(error, "%s", file->name);
+    return !file->ended || check_phases(file, &file->selection, error) ||
+           TS_FAIL_AT(error, "%s", file->name);
 }
 
 bool ts_phase_file_open(ts_arena *arena, const ts_phase_file_kind *kind, ts_input *input,
@@ -135,7 +130,7 @@ bool ts_phase_file_open(ts_arena *arena, const ts_phase_file_kind *kind, ts_inpu
         .most_tiles = most_tiles,
         .tile_count_given = tile_count > 0,
     };
-    file->shelf = ts_readahead_new(file->arena);
+    file->ahead = ts_readahead_new(file->arena);
     ts_contents contents = ts_input_contents(arena, input);
     file->seems_other_kind = contents != TS_HOLDS_OTHER && contents != kind->contents;
     // A capture's table has the columns of rows too, and would be read as nonsense.
@@ -143,6 +138,7 @@ bool ts_phase_file_open(ts_arena *arena, const ts_phase_file_kind *kind, ts_inpu
         return explain_kind(file, error);
     }
     if (tile_count > most_tiles) {
+        file->refused_tile_count = tile_count;
         return TS_FAIL(error, "%s: %u tiles are more than the machine's %u", file->name, tile_count,
                        most_tiles);
     }
@@ -150,14 +146,14 @@ bool ts_phase_file_open(ts_arena *arena, const ts_phase_file_kind *kind, ts_inpu
 }
 
 static ts_readahead_entry *waiting_entry(ts_phase_file *file, uint32_t number) {
-    ts_readahead *shelf = file->shelf;
+    ts_readahead *ahead = file->ahead;
     if (number != TS_NONE) {
-        ts_readahead_entry *entry = ts_readahead_find(shelf, number);
+        ts_readahead_entry *entry = ts_readahead_find(ahead, number);
         return entry && entry->waiting ? entry : NULL;
     }
-    for (; file->next_entry < shelf->entries.count; file->next_entry++) {
-        if (shelf->entries.items[file->next_entry].waiting) {
-            return &shelf->entries.items[file->next_entry];
+    for (; file->next_entry < ahead->entries.count; file->next_entry++) {
+        if (ahead->entries.items[file->next_entry].waiting) {
+            return &ahead->entries.items[file->next_entry];
         }
     }
     return NULL;
@@ -168,22 +164,22 @@ static ts_next fetch_draft(ts_phase_file *file, uint32_t number, ts_error *error
     if (entry) {
         ts_phase_file_reset_draft(file);
         file->draft.number = entry->number;
-        return ts_readahead_take(file->shelf, entry, file->draft.arena, &file->draft.words, error)
+        return ts_readahead_take(file->ahead, entry, file->draft.arena, &file->draft.words, error)
                    ? TS_NEXT_ITEM
                    : TS_NEXT_ERROR;
     }
     while (!file->ended) {
         ts_next next = ts_phase_file_next_json(file, true, error);
         if (next == TS_NEXT_ITEM && number != TS_NONE && number != file->draft.number) {
-            if (!shelve_draft(file, error)) {
+            if (!keep_for_later(file, error)) {
                 return TS_NEXT_ERROR;
             }
         } else if (next != TS_NEXT_END) {
             return next;
         }
     }
-    bool whole =
-        check_phases(file, error) && (number == TS_NONE || fail_for_phase(file, number, error));
+    bool whole = check_phases(file, &file->selection, error) &&
+                 (number == TS_NONE || fail_for_phase(file, number, error));
     return whole ? TS_NEXT_END : TS_NEXT_ERROR;
 }
 
@@ -224,7 +220,7 @@ ts_next ts_phase_file_read(ts_phase_file *file, uint32_t number, ts_draft_builde
 }
 
 double ts_phase_file_fraction(const ts_phase_file *file) {
-    uint32_t count = file->shelf->entries.count;
+    uint32_t count = file->ahead->entries.count;
     return file->ended ? (double)TS_MIN(file->next_entry + 1, count) / TS_MAX(count, 1)
                        : ts_input_fraction(file->input);
 }
@@ -232,7 +228,7 @@ double ts_phase_file_fraction(const ts_phase_file *file) {
 static bool read_rest(void *context, ts_error *error) {
     ts_phase_file *file = context;
     return (file->ended || ts_phase_file_next_json(file, false, error) == TS_NEXT_END) &&
-           check_phases(file, error);
+           check_phases(file, &file->selection, error);
 }
 
 bool ts_phase_file_finish(ts_phase_file *file, ts_error *error) {

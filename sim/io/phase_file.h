@@ -1,6 +1,6 @@
 // What captures and rows share: a JSON or CSV file of numbered phases, of which some are selected.
 // A phase comes out as a draft, a flat list of words whose layout is up to the file's kind. A draft
-// can wait on the shelf, so keys, lines and phases may come in any order.
+// can wait in the readahead, so keys, lines and phases may come in any order.
 #ifndef TS_SIM_IO_PHASE_FILE_H
 #define TS_SIM_IO_PHASE_FILE_H
 
@@ -34,8 +34,10 @@ typedef struct {
     const char *version_key;
     uint32_t latest_version;
     bool needs_header; // a version and a tile count
-    const ts_csv_column *columns;
-    uint32_t column_count;
+    ts_csv_table table;
+    // The optional column by which several lines make one item, or 0; and how many lines a phase
+    // may then have.
+    uint32_t group_column, most_grouped_lines;
 
     // Each appends an item to the draft: a JSON object whose brace was taken, or a CSV row.
     bool (*read_object)(ts_json_stream *json, ts_draft *draft, ts_error *error);
@@ -50,9 +52,10 @@ typedef struct {
     bool seems_other_kind;
     ts_selection selection;
     uint32_t tile_count, most_tiles;
+    uint32_t refused_tile_count; // after an error: a count above most_tiles, if that was the cause
     bool tile_count_given, tile_count_inferred;
     uint32_t highest_tile;
-    ts_readahead *shelf;
+    ts_readahead *ahead;
     uint32_t next_entry; // no entry before it is waiting
     ts_draft draft;
 

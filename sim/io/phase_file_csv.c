@@ -1,6 +1,10 @@
 // Any line of a table may belong to any phase, so all of it is read before the first is handed on.
 #include "sim/io/phase_file.h"
 
+enum {
+    LINES_BEFORE_COUNTING = 1 << 18,
+};
+
 typedef struct {
     ts_phase_file *file;
     ts_csv *csv;
@@ -15,14 +19,19 @@ static bool read_number(table *read, uint32_t *number, ts_error *error) {
         return TS_CSV_FAIL(read->csv, TS_COLUMN_PHASE, error,
                            "some lines have a phase and some have none; fill in all of them");
     }
-    return ts_csv_u32(read->csv, TS_COLUMN_PHASE, 0, TS_NONE - 1, number, error);
+    return ts_csv_identifier(read->csv, TS_COLUMN_PHASE, TS_NONE - 1, number, error);
 }
 
 static bool read_tile_count(const table *read, ts_error *error) {
     ts_phase_file *file = read->file;
     uint32_t count = 0;
-    if (!ts_csv_u32(read->csv, TS_COLUMN_TILE_COUNT, 1, file->most_tiles, &count, error)) {
+    if (!ts_csv_u32(read->csv, TS_COLUMN_TILE_COUNT, 1, UINT32_MAX, &count, error)) {
         return false;
+    }
+    if (count > file->most_tiles) {
+        file->refused_tile_count = count;
+        return TS_CSV_FAIL(read->csv, TS_COLUMN_TILE_COUNT, error,
+                           "%u is too large: the most is %u", count, file->most_tiles);
     }
     if (!count || file->tile_count_given) {
         return true;
@@ -37,7 +46,7 @@ static bool read_tile_count(const table *read, ts_error *error) {
 
 // A line with nothing but a phase number stands for a phase that is empty.
 static bool has_item(const table *read) {
-    for (uint32_t i = TS_FIRST_OWN_COLUMN; i < read->file->kind->column_count; i++) {
+    for (uint32_t i = TS_FIRST_OWN_COLUMN; i < read->file->kind->table.column_count; i++) {
         if (ts_csv_has(read->csv, i)) {
             return true;
         }
@@ -45,15 +54,50 @@ static bool has_item(const table *read) {
     return !ts_csv_has(read->csv, TS_COLUMN_PHASE);
 }
 
-static bool keep_line(ts_phase_file *file, uint32_t number, ts_error *error) {
-    if (!ts_readahead_find(file->shelf, number) && !ts_phase_file_add_entry(file, number, error)) {
+// Whether the file has more than `most` lines that start with a digit. Finding line ends is ten
+// times as fast as parsing. Any quote ends the count, as a quoted cell may hold line ends.
+static bool surely_longer_than(const ts_phase_file *file, uint64_t most) {
+    ts_arena *scratch = ts_arena_child(file->arena);
+    ts_input *input = ts_input_reopen(scratch, file->input);
+    uint64_t lines = 0;
+    ts_error ignored;
+    for (ts_bytes chunk; input && lines <= most && ts_input_read(input, &chunk, &ignored) &&
+                         chunk.size && !memchr(chunk.bytes, '"', chunk.size);) {
+        const char *last = chunk.bytes + chunk.size - 1;
+        for (const char *at = chunk.bytes; (at = memchr(at, '\n', (size_t)(last - at)));) {
+            at++;
+            lines += *at >= '0' && *at <= '9';
+        }
+    }
+    ts_arena_free(scratch);
+    return lines > most;
+}
+
+static bool count_line(const table *read, ts_readahead_entry *entry, ts_error *error) {
+    const ts_phase_file_kind *kind = read->file->kind;
+    bool grouped = kind->group_column && ts_csv_has(read->csv, kind->group_column);
+    uint32_t most = grouped ? kind->most_grouped_lines : kind->most_items;
+    entry->line_count += read->file->draft.words.count > 0;
+    // With no phase numbers, all lines below the header belong to this phase.
+    bool too_many =
+        entry->line_count > most ||
+        (entry->line_count == LINES_BEFORE_COUNTING && read->unnumbered &&
+         surely_longer_than(read->file, most + ts_csv_line(read->csv) - entry->line_count));
+    return !too_many || TS_FAIL(error, "phase %u has more %s than the limit of %u", entry->number,
+                                grouped ? "lines" : kind->list_key, most);
+}
+
+static bool keep_line(const table *read, uint32_t number, ts_error *error) {
+    ts_phase_file *file = read->file;
+    if (!ts_readahead_find(file->ahead, number) && !ts_phase_file_add_entry(file, number, error)) {
         return false;
     }
-    ts_readahead_entry *entry = ts_readahead_find(file->shelf, number);
+    ts_readahead_entry *entry = ts_readahead_find(file->ahead, number);
     const ts_indices *words = &file->draft.words;
     return !ts_selection_has(&file->selection, number) ||
-           (ts_phase_file_check_size((uint64_t)entry->word_count + words->count, error) &&
-            ts_readahead_put(file->shelf, entry, words, error));
+           (count_line(read, entry, error) &&
+            ts_phase_file_check_size((uint64_t)entry->word_count + words->count, error) &&
+            ts_readahead_put(file->ahead, entry, words, error));
 }
 
 static bool read_line(table *read, ts_error *error) {
@@ -66,7 +110,7 @@ static bool read_line(table *read, ts_error *error) {
         return false;
     }
     file->highest_tile = TS_MAX(file->highest_tile, file->draft.highest_tile);
-    if (!keep_line(file, number, error)) {
+    if (!keep_line(read, number, error)) {
         ts_csv_locate(read->csv, TS_NONE, error);
         return false;
     }
@@ -75,8 +119,7 @@ static bool read_line(table *read, ts_error *error) {
 
 bool ts_phase_file_read_csv(ts_phase_file *file, ts_error *error) {
     table read = {.file = file};
-    if (!ts_csv_open_input(file->arena, file->input, file->kind->columns, file->kind->column_count,
-                           &read.csv, error)) {
+    if (!ts_csv_open_table(file->arena, file->input, &file->kind->table, &read.csv, error)) {
         return false;
     }
     ts_next next = TS_NEXT_ERROR;
@@ -86,7 +129,7 @@ bool ts_phase_file_read_csv(ts_phase_file *file, ts_error *error) {
         }
     }
     file->ended = true;
-    if (next == TS_NEXT_END && !file->shelf->entries.count) {
+    if (next == TS_NEXT_END && !file->ahead->entries.count) {
         return TS_FAIL(error, "%s: there are no lines below the header", file->name);
     }
     return next == TS_NEXT_END;

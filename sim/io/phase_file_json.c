@@ -23,6 +23,7 @@ static bool read_tile_count(ts_phase_file *file, ts_error *error) {
         return false;
     }
     if (count < 1 || count > file->most_tiles) {
+        file->refused_tile_count = count;
         return TS_JSON_FAIL(file->json, error, "\"tile_count\" is %u, but must be 1 to %u", count,
                             file->most_tiles);
     }
@@ -142,7 +143,7 @@ static bool read_number(ts_phase_file *file, ts_error *error) {
         return TS_JSON_FAIL(file->json, error, "\"phase\": %u is too large", number);
     }
     file->draft.number = number;
-    if (ts_readahead_find(file->shelf, number)) {
+    if (ts_readahead_find(file->ahead, number)) {
         return TS_JSON_FAIL(file->json, error, "an earlier phase has this number too");
     }
     return ts_phase_file_add_entry(file, number, error);
@@ -182,7 +183,7 @@ static bool read_phase(ts_phase_file *file, bool keep, ts_error *error) {
     }
     ts_error place;
     if (file->draft.number == TS_NONE) {
-        ts_error_set(&place, "entry %u of \"phases\"", file->shelf->entries.count);
+        ts_error_set(&place, "entry %u of \"phases\"", file->ahead->entries.count);
     } else {
         ts_error_set(&place, "phase %u", file->draft.number);
     }

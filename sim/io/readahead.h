@@ -8,8 +8,9 @@
 
 typedef struct {
     uint32_t number;
-    bool waiting; // its words are on the shelf
+    bool waiting; // its words are kept here
     uint32_t word_count;
+    uint32_t line_count; // of a table
     uint32_t first_run, last_run;
 } ts_readahead_entry;
 
@@ -32,13 +33,13 @@ typedef struct {
 ts_readahead *ts_readahead_new(ts_arena *arena);
 
 // An entry lasts until the next is added.
-ts_readahead_entry *ts_readahead_find(const ts_readahead *shelf, uint32_t number); // or NULL
-ts_readahead_entry *ts_readahead_add(ts_readahead *shelf, uint32_t number);
+ts_readahead_entry *ts_readahead_find(const ts_readahead *ahead, uint32_t number); // or NULL
+ts_readahead_entry *ts_readahead_add(ts_readahead *ahead, uint32_t number);
 
 // Appends to the entry's words.
-bool ts_readahead_put(ts_readahead *shelf, ts_readahead_entry *entry, const ts_indices *words,
+bool ts_readahead_put(ts_readahead *ahead, ts_readahead_entry *entry, const ts_indices *words,
                       ts_error *error);
-bool ts_readahead_take(ts_readahead *shelf, ts_readahead_entry *entry, ts_arena *arena,
+bool ts_readahead_take(ts_readahead *ahead, ts_readahead_entry *entry, ts_arena *arena,
                        ts_indices *words, ts_error *error);
 
 #endif

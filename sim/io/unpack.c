@@ -139,10 +139,23 @@ static bool step_zstd(ts_unpacker *unpacker, target *out, ts_error *error) {
     return true;
 }
 
+// Tapes and block devices fill up their last block with zeros. Returns whether there were any.
+static bool skip_padding(ts_unpacker *unpacker) {
+    size_t zeros = 0;
+    while (zeros < unpacker->pending.size && !unpacker->pending.bytes[zeros]) {
+        zeros++;
+    }
+    unpacker->pending = ts_bytes_after(unpacker->pending, zeros);
+    return zeros > 0;
+}
+
 static bool decompress(ts_unpacker *unpacker, target *out, ts_error *error) {
     while (out->size < out->capacity) {
         if (!refill(unpacker, error)) {
             return false;
+        }
+        if (unpacker->gzipped && !unpacker->in_frame && skip_padding(unpacker)) {
+            continue;
         }
         bool drained = unpacker->pending.size == 0;
         if (drained && !unpacker->in_frame) {

@@ -10,6 +10,8 @@ enum {
     PART_PATCHES,
 };
 
+#define TOO_MANY_PATCHES "the row has more patches than the limit of %d"
+
 static void append_row(ts_draft *draft, uint32_t *head) {
     head[TS_ROW_WORD_COUNT] = draft->parts[PART_WORDS].count;
     head[TS_ROW_BASE_COUNT] = draft->parts[PART_BASES].count;
@@ -55,6 +57,9 @@ static bool read_patches(ts_json_stream *json, ts_draft *draft, uint32_t *head, 
     }
     ts_token_kind kind = TS_TOKEN_FAILED;
     while ((kind = ts_json_take(json)->kind) == TS_TOKEN_OBJECT) {
+        if (head[TS_ROW_PATCH_COUNT] == TS_MAX_PATCHES) {
+            return TS_JSON_FAIL(json, error, TOO_MANY_PATCHES, TS_MAX_PATCHES);
+        }
         if (!read_patch(json, draft, begin_patch(draft, head), error)) {
             return false;
         }
@@ -138,6 +143,9 @@ static bool read_patch_list(ts_bytes list, ts_draft *draft, uint32_t *head, ts_e
             if (!ts_parse_whole(word, false, 0, UINT32_MAX, &index, error)) {
                 return false;
             }
+            if (head[TS_ROW_PATCH_COUNT] == TS_MAX_PATCHES) {
+                return TS_FAIL(error, TOO_MANY_PATCHES, TS_MAX_PATCHES);
+            }
             start = begin_patch(draft, head);
             patches->items[start] = (uint32_t)index;
         } else if (start == TS_NONE) {
@@ -157,7 +165,7 @@ bool ts_rows_read_line(const ts_csv *csv, ts_draft *draft, ts_error *error) {
         [TS_ROW_LINE] = ts_draft_line(csv),
         [TS_ROW_HAS_ADDRESS] = ts_csv_has(csv, TS_ROWS_ADDRESS),
     };
-    if (!ts_csv_u32(csv, TS_ROWS_TILE, 0, TS_TILE_LIMIT - 1, &head[TS_ROW_TILE], error) ||
+    if (!ts_csv_identifier(csv, TS_ROWS_TILE, TS_TILE_LIMIT - 1, &head[TS_ROW_TILE], error) ||
         !ts_csv_u32(csv, TS_ROWS_INCOMING_BASE, 0, UINT32_MAX, &head[TS_ROW_INCOMING_BASE],
                     error) ||
         !ts_csv_u32(csv, TS_ROWS_ADDRESS, 0, UINT32_MAX, &head[TS_ROW_ADDRESS], error) ||

@@ -2,6 +2,7 @@
 
 #include "isa/ipu21/instruction.h"
 #include "sim/base/limits.h"
+#include "sim/capture/builder.h"
 #include "sim/rows/formats.h"
 
 struct ts_rows_reader {
@@ -20,6 +21,11 @@ static const ts_csv_column columns[TS_ROWS_COLUMNS] = {
     [TS_ROWS_PATCHES] = {"patches", false},
 };
 
+static const char *const if_absent[TS_ROWS_COLUMNS] = {
+    [TS_COLUMN_PHASE] = "all rows are of phase 0",
+    [TS_ROWS_INCOMING_BASE] = "pointers count from address 0",
+};
+
 static const ts_phase_file_kind rows_kind = {
     .contents = TS_HOLDS_ROWS,
     .list_key = "rows",
@@ -28,8 +34,7 @@ static const ts_phase_file_kind rows_kind = {
     .format = TS_ROWS_FORMAT,
     .version_key = "version",
     .latest_version = TS_ROWS_VERSION,
-    .columns = columns,
-    .column_count = TS_ROWS_COLUMNS,
+    .table = {.columns = columns, .column_count = TS_ROWS_COLUMNS, .if_absent = if_absent},
     .read_object = ts_rows_read_object,
     .read_line = ts_rows_read_line,
 };
@@ -39,8 +44,12 @@ bool ts_rows_open_input(ts_arena *arena, const ts_machine *machine, ts_input *in
     *reader = TS_NEW(arena, ts_rows_reader, 1);
     (*reader)->machine = machine;
     ts_read_options chosen = options ? *options : (ts_read_options){0};
-    return ts_phase_file_open(arena, &rows_kind, input, chosen.phases, chosen.tile_count,
-                              machine->tile_count, &(*reader)->file, error);
+    if (!ts_phase_file_open(arena, &rows_kind, input, chosen.phases, chosen.tile_count,
+                            machine->tile_count, &(*reader)->file, error)) {
+        ts_suggest_machine(machine, (*reader)->file.refused_tile_count, error);
+        return false;
+    }
+    return true;
 }
 
 bool ts_rows_open(ts_arena *arena, const ts_machine *machine, const char *path,
@@ -148,10 +157,10 @@ static bool check_tile(const rows_request *request, uint32_t tile, ts_error *err
 }
 
 static bool check_tile_count(const ts_phase_file *file, const ts_phase *phase, ts_error *error) {
-    return !phase || phase->tile_count == file->tile_count || phase->tile_count_inferred ||
+    return !phase || ts_real_tile_count(phase) == file->tile_count || phase->tile_count_inferred ||
            file->tile_count_inferred ||
            TS_FAIL(error, "these rows are for a tile_count of %u, but the capture's is %u",
-                   file->tile_count, phase->tile_count);
+                   file->tile_count, ts_real_tile_count(phase));
 }
 
 static bool build_rows(const ts_phase_file *file, ts_arena *arena, void *result, ts_error *error) {
@@ -162,10 +171,11 @@ static bool build_rows(const ts_phase_file *file, ts_arena *arena, void *result,
     ts_rows *rows = request->rows;
     *rows = (ts_rows){
         .phase = file->draft.number,
-        .tile_count = request->phase ? request->phase->tile_count : file->tile_count,
+        .tile_count = request->phase ? ts_real_tile_count(request->phase) : file->tile_count,
         .tile_count_inferred = !request->phase && file->tile_count_inferred,
     };
-    rows->tiles = TS_NEW(arena, ts_row, rows->tile_count);
+    rows->tiles =
+        TS_NEW(arena, ts_row, request->phase ? request->phase->tile_count : rows->tile_count);
     const uint32_t *head =
         TS_COPY(arena, uint32_t, file->draft.words.items, file->draft.words.count);
     for (const uint32_t *end = head + file->draft.words.count; head < end;) {

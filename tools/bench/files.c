@@ -57,7 +57,11 @@ ts_csv *bench_table(bench_context *bench, const char *path, const ts_csv_column 
                     size_t column_count) {
     ts_csv *csv = NULL;
     ts_error error;
-    BENCH_TRY(ts_csv_open(bench->arena, path, columns, column_count, &csv, &error), error);
+    ts_input *input = NULL;
+    ts_csv_table table = {.columns = columns, .column_count = column_count, .selective = true};
+    BENCH_TRY(ts_input_open(bench->arena, path, &input, &error) &&
+                  ts_csv_open_table(bench->arena, input, &table, &csv, &error),
+              error);
     return csv;
 }
 

@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 bool cli_check_distinct(const char *output, const char *input, ts_error *error) {
-    return !ts_same_file(output, input) ||
+    return !ts_would_overwrite(output, input) ||
            TS_FAIL(error, "%s: this is also an input or another output; choose another name",
-                   output);
+                   ts_path_is_stdout(output) ? "standard output" : output);
 }
 
 static const char *folder_of(ts_arena *arena, const char *path) {

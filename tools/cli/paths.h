@@ -4,7 +4,8 @@
 
 #include "tools/cli/command.h"
 
-// Refuses an output that is the same file as an input. Either may be NULL.
+// Refuses an output that is the same file as an input, also by way of standard input or output.
+// Either may be NULL.
 bool cli_check_distinct(const char *output, const char *input, ts_error *error);
 
 // Refuses an output that the command line names a second time, or that would share standard output

@@ -1,6 +1,5 @@
 #include "tools/cli/run.h"
 
-#include "sim/base/listener.h"
 #include "sim/base/pipeline.h"
 #include "tools/cli/help.h"
 #include "tools/cli/machine.h"
@@ -8,8 +7,10 @@
 #include "tools/cli/progress.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -34,9 +35,17 @@ static void keep_freed_memory(void) {
 #endif
 }
 
-static void print_note(void *context, const char *text) {
-    (void)context;
-    cli_note("%s", text);
+// If a standard stream is closed, the next file to be opened gets its number, and with it all that
+// is printed. So its place is held by /dev/null. Standard input and output get it the wrong way
+// round, so that using them is still an error.
+static bool hold_standard_streams(void) {
+    static const int modes[] = {O_WRONLY, O_RDONLY, O_WRONLY};
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", modes[stream]) != stream) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool parse_and_run(void *context, ts_error *error) {
@@ -52,13 +61,20 @@ static bool parse_and_run(void *context, ts_error *error) {
         memcpy(settings, command->defaults, command->settings_size);
     }
     state->bad_usage = !cli_parse(cli, command, state->first, settings, error);
-    state->listener = (ts_listener){.note = print_note, .strict = cli->strict};
+    state->listener = cli_listener(cli->strict);
     ts_arena_listen(cli->arena, &state->listener);
+    if (!state->bad_usage && cli_given(cli, "scale-bytes") && cli->read.scale_bytes == 0) {
+        return TS_FAIL(error, "--scale-bytes: it must be more than 0");
+    }
     return !state->bad_usage && cli_choose_machine(cli, error) &&
            command->run(cli, settings, error);
 }
 
 int cli_run(const cli_command *command, const char *invocation, int argc, char **argv, int first) {
+    if (!hold_standard_streams()) {
+        cli_note("a standard stream is closed, and /dev/null cannot take its place");
+        return CLI_EXIT_BAD_INPUT;
+    }
     keep_freed_memory();
     // A file that outgrows its limit is then a write error like a full disk.
     signal(SIGXFSZ, SIG_IGN);

@@ -1,3 +1,59 @@
+// Traffic lists and matrices as a format that stands for a capture.
+#include "sim/base/listener.h"
+#include "sim/base/text.h"
 #include "sim/capture/foreign.h"
+#include "sim/capture/traffic/traffic.h"
+#include "sim/io/contents.h"
 
-const ts_foreign_format ts_format_traffic = {0};
+static bool detect(ts_arena *arena, const ts_input *input) {
+    if (ts_input_is_json(input) || ts_input_is_xml(input) ||
+        ts_input_contents(arena, input) == TS_HOLDS_CAPTURE) {
+        return false;
+    }
+    ts_arena *scratch = ts_arena_child(arena);
+    bool found = ts_traffic_is_list(scratch, input) || ts_traffic_is_matrix(scratch, input);
+    ts_arena_free(scratch);
+    return found;
+}
+
+// Only a packet network carries a tile's traffic to itself.
+static void drop_idle_flows(ts_arena *arena, const ts_machine *machine, ts_traffic *traffic) {
+    uint32_t kept = 0;
+    uint32_t empty = 0;
+    uint32_t local = 0;
+    for (uint32_t i = 0; i < traffic->flows.count; i++) {
+        ts_flow flow = traffic->flows.items[i];
+        if (!flow.words) {
+            empty++;
+        } else if (flow.source == flow.destination && machine->fabric != TS_FABRIC_PACKET) {
+            local++;
+        } else {
+            traffic->flows.items[kept++] = flow;
+        }
+    }
+    traffic->flows.count = kept;
+    if (local) {
+        ts_note(arena,
+                "%s: dropped %s transfer%s from a tile to itself, which this fabric does not carry",
+                traffic->name, TS_THOUSANDS(local), ts_plural(local));
+    }
+    if (empty) {
+        ts_note(arena, "%s: dropped %s transfer%s of size 0", traffic->name, TS_THOUSANDS(empty),
+                ts_plural(empty));
+    }
+}
+
+static bool load(ts_arena *arena, const ts_machine *machine, ts_input *input,
+                 const ts_read_options *options, ts_capture *capture, ts_error *error) {
+    ts_arena *scratch = ts_arena_child(arena);
+    ts_traffic traffic;
+    bool loaded = ts_traffic_read(scratch, machine, input, options, &traffic, error);
+    if (loaded) {
+        drop_idle_flows(scratch, machine, &traffic);
+        loaded = ts_traffic_to_capture(arena, machine, &traffic, capture, error);
+    }
+    ts_arena_free(scratch);
+    return loaded;
+}
+
+const ts_foreign_format ts_format_traffic = {detect, load};

@@ -1,1 +1,1 @@
-library_sources += files('format.c')
+library_sources += files('buffers.c', 'format.c', 'list.c', 'matrix.c', 'phases.c', 'traffic.c')
