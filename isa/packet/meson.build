@@ -1,2 +1,2 @@
-library_sources += files('machine.c', 'routing.c', 'wormhole.c')
+library_sources += files('instruction.c', 'machine.c', 'routing.c', 'wormhole.c')
 public_headers += ['isa/packet/settings.h']

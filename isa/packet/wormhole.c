@@ -21,6 +21,12 @@ uint32_t ts_dram_channel(uint32_t tile) {
     return letter_of(tile) >= 'a' ? (uint32_t)(letter_of(tile) - 'a') : TS_NONE;
 }
 
+uint32_t ts_dram_tile(uint32_t channel) {
+    static const uint8_t tiles[TS_DRAM_CHANNELS] = {10, 110, 50, 70, 15, 115,
+                                                    25, 95,  35, 85, 55, 75};
+    return tiles[channel];
+}
+
 bool ts_multicast_reaches(const ts_rectangle *area, uint32_t sender, uint32_t tile) {
     return tile != sender && letter_of(tile) == 'W' &&
            ts_rectangle_spans(area, 0, tile % TS_WORMHOLE_WIDTH) &&

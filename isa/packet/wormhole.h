@@ -20,6 +20,9 @@ const char *ts_wormhole_role(uint32_t tile);
 // The DRAM channel behind a tile, or TS_NONE.
 uint32_t ts_dram_channel(uint32_t tile);
 
+// The tile through which tt-metal reaches a channel.
+uint32_t ts_dram_tile(uint32_t channel);
+
 // The tiles from one corner to the other, going up on both axes and round the edges if need be.
 typedef struct {
     uint8_t first[2], last[2]; // by axis

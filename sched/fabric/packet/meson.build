@@ -1,1 +1,1 @@
-library_sources += files('scheduler.c')
+library_sources += files('bound.c', 'encoder.c', 'hazards.c', 'policies.c', 'scheduler.c')

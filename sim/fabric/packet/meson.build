@@ -1,1 +1,13 @@
-library_sources += files('fabric.c')
+library_sources += files(
+  'decode.c',
+  'fabric.c',
+  'interfaces.c',
+  'network/allocation.c',
+  'network/deadlock.c',
+  'network/feeds.c',
+  'network/monitor.c',
+  'network/network.c',
+  'network/switch.c',
+  'report.c',
+  'waits.c',
+)

@@ -1,0 +1,374 @@
+// The tiles' network interfaces. Each runs its row, cuts the messages into packets, and on the
+// Wormhole answers reads and acknowledges writes.
+#include "sim/base/listener.h"
+#include "sim/base/search.h"
+#include "sim/fabric/packet/exchange.h"
+#include <stdlib.h>
+static int X(const char *n, int d) {
+    return getenv(n) ? atoi(getenv(n)) : d;
+}
+enum {
+    COMMAND_FEED, // of a router
+    ANSWER_FEED,
+    WORMHOLE_FEEDS = 3,
+    REQUEST_VCS = 0x3f3f, // all but those of responses
+    // A packet's `tag` is its command, and its `part` is its number in the message. A response or
+    // an acknowledgement has that of its request, with this flag.
+    ANSWER_FLAG = 1 << 30,
+    CYCLES_BETWEEN_REPORTS = 1 << 12,
+};
+
+// Something for a feed to send: the packets of a command from `part` on, or one answer.
+typedef struct {
+    uint32_t command, part;
+    uint32_t cycle; // from which on it may
+    uint32_t next;
+} job;
+
+typedef struct {
+    uint32_t first, last; // jobs; 0 is none
+    uint32_t issues_from; // the first cycle in which the core can issue its next packet
+} job_queue;
+
+typedef struct {
+    ts_exchange *exchange;
+    const ts_packet_settings *settings;
+    uint32_t tiles, feeds_per_router;
+    TS_VECTOR(job) jobs;
+    uint32_t free_jobs;
+    job_queue *queues;    // by feed
+    uint32_t *unanswered; // by router
+    uint64_t packets_arrived;
+} interfaces;
+
+static uint32_t within_limit(uint64_t cycle) {
+    return (uint32_t)TS_MIN(cycle, (uint64_t)TS_MAX_CYCLES + 1);
+}
+
+static void add_job(interfaces *self, uint32_t router, uint32_t feed, job added) {
+    uint32_t index = self->free_jobs;
+    if (index) {
+        self->free_jobs = self->jobs.items[index].next;
+    } else {
+        index = self->jobs.count;
+        (void)TS_PUSH(self->exchange->arena, &self->jobs);
+    }
+    self->jobs.items[index] = added;
+    feed += router * self->feeds_per_router;
+    job_queue *queue = &self->queues[feed];
+    *(queue->first ? &self->jobs.items[queue->last].next : &queue->first) = index;
+    queue->last = index;
+    ts_network_wake(self->exchange->network, feed);
+}
+
+static void drop_first_job(interfaces *self, job_queue *queue) {
+    uint32_t index = queue->first;
+    queue->first = self->jobs.items[index].next;
+    self->jobs.items[index].next = self->free_jobs;
+    self->free_jobs = index;
+}
+
+static void keep_busy(interfaces *self, uint32_t tile, uint32_t end) {
+    uint32_t *cycles = &self->exchange->simulation->row_cycles[tile];
+    *cycles = TS_MAX(*cycles, end);
+}
+
+// Runs a row as far as it can go, which may be far ahead of the network.
+static void run_row(interfaces *self, uint32_t tile) {
+    ts_exchange *exchange = self->exchange;
+    ts_row_state *row = &exchange->rows[tile];
+    for (; row->next < row->end; row->next++) {
+        const ts_command *command = &exchange->commands.items[row->next];
+        if (command->packets) {
+            add_job(self, command->instruction.plane * self->tiles + tile, COMMAND_FEED,
+                    (job){.command = row->next, .cycle = row->cycle});
+        } else if (command->instruction.op == TS_PACKET_AT) {
+            row->cycle = TS_MAX(row->cycle, command->instruction.count);
+        } else if (!ts_wait_is_over(exchange, command)) {
+            break;
+        }
+    }
+    keep_busy(self, tile, row->cycle);
+}
+
+static uint32_t data_flits(const ts_packet_settings *settings, const ts_command *command,
+                           uint32_t part) {
+    const ts_packet_instruction *instruction = &command->instruction;
+    uint32_t most = ts_packet_words(settings, instruction);
+    uint32_t words = TS_MIN(most, instruction->count - part * most);
+    return (words + ts_flit_words(settings) - 1) / ts_flit_words(settings);
+}
+
+static uint32_t ticks_per_flit(const ts_packet_settings *settings, uint32_t rate) {
+    return (settings->flit_bytes * 100 * TS_TICKS + rate / 2) / rate;
+}
+
+// Makes a packet carry its words, as fast as the memory that they come from can supply them.
+static void load_words(const interfaces *self, uint32_t router, const ts_command *command,
+                       uint32_t part, ts_packet *packet) {
+    const ts_packet_settings *settings = self->settings;
+    packet->flits = data_flits(settings, command, part) +
+                    (command->instruction.whole ? 0 : settings->header_flits);
+    if (settings->is_wormhole) {
+        uint32_t channel = ts_dram_channel(router % self->tiles);
+        uint32_t rate = channel != TS_NONE                          ? settings->dram_read_rate
+                        : command->instruction.op == TS_PACKET_READ ? settings->read_rate
+                                                                    : settings->write_rate;
+        packet->memory = (uint16_t)(channel != TS_NONE ? channel : TS_DRAM_CHANNELS + router);
+        packet->flit_ticks = ticks_per_flit(settings, rate);
+    }
+}
+
+// The last place on an axis that a multicast reaches, as it goes round from `from`.
+static uint32_t last_reached(const ts_machine *machine, const ts_packet_instruction *multicast,
+                             uint32_t axis, uint32_t from) {
+    uint32_t size = axis ? machine->grid.height : machine->grid.width;
+    uint32_t back = multicast->plane ? 1 : size - 1;
+    uint32_t at = (from + back) % size;
+    while (!ts_rectangle_spans(&multicast->area, axis, at)) {
+        at = (at + back) % size;
+    }
+    return at;
+}
+
+static ts_journey journey_of(const interfaces *self, const ts_packet *packet, uint32_t from) {
+    const ts_machine *machine = self->exchange->machine;
+    const ts_command *command = &self->exchange->commands.items[packet->tag];
+    const ts_packet_instruction *instruction = &command->instruction;
+    ts_journey journey = {.source = from,
+                          .destination = instruction->tile,
+                          .plane = instruction->plane,
+                          .request_vc = instruction->request_vc};
+    // The toss depends only on the packet, so that one change to the rows leaves the others alone.
+    ts_random random = {((uint64_t)self->settings->seed << 32 | packet->part) * 0x9e3779b1U ^
+                        (uint64_t)command->tile << 48 ^ (uint64_t)command->word << 24};
+    uint64_t coins = ts_random_next(&random);
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        journey.positive[axis] = instruction->ties[axis] == TS_TIE_RANDOM
+                                     ? coins >> axis & 1
+                                     : instruction->ties[axis] == TS_TIE_UP;
+    }
+    if (packet->part & ANSWER_FLAG) {
+        journey.packet_class = TS_CLASS_RESPONSE;
+        journey.destination = command->tile;
+    } else if (instruction->op == TS_PACKET_MULTICAST) {
+        const ts_grid *grid = &machine->grid;
+        journey.packet_class = TS_CLASS_MULTICAST;
+        journey.destination = ts_grid_tile(
+            grid, last_reached(machine, instruction, 0, ts_grid_x(grid, command->tile)),
+            last_reached(machine, instruction, 1, ts_grid_y(grid, command->tile)));
+    }
+    return journey;
+}
+
+// A read's words are in its answers, and a send's in its own packets.
+static bool has_words(const ts_command *command, const ts_packet *packet) {
+    return ts_moves_words(command->instruction.op) &&
+           (command->instruction.op == TS_PACKET_READ) == ((packet->part & ANSWER_FLAG) != 0);
+}
+
+static bool next_packet(void *context, uint32_t feed, ts_packet *packet) {
+    interfaces *self = context;
+    job_queue *queue = &self->queues[feed];
+    if (!queue->first) {
+        return false;
+    }
+    job *first = &self->jobs.items[queue->first];
+    const ts_command *command = &self->exchange->commands.items[first->command];
+    uint32_t router = feed / self->feeds_per_router;
+    bool is_answer = first->part & ANSWER_FLAG;
+    packet->tag = first->command;
+    packet->part = first->part;
+    packet->created = first->cycle;
+    packet->flits = TS_MAX(self->settings->header_flits, 1);
+    if (!is_answer) {
+        uint32_t issued = TS_MAX(first->cycle, queue->issues_from);
+        queue->issues_from = within_limit((uint64_t)issued + self->settings->issue_interval);
+        packet->created = within_limit((uint64_t)issued + self->settings->issue_latency);
+        packet->branches = command->instruction.op == TS_PACKET_MULTICAST;
+    }
+    if (has_words(command, packet)) {
+        load_words(self, router, command, first->part & ~ANSWER_FLAG, packet);
+    }
+    ts_journey journey = journey_of(self, packet, router % self->tiles);
+    ts_route_packet(self->exchange->machine, &journey, &packet->route);
+    if (is_answer || ++first->part == command->packets) {
+        drop_first_job(self, queue);
+    }
+    return true;
+}
+
+// A multicast's trunk runs along the NoC's first axis and then up the rectangle's last line. A
+// branch runs up each other line, and each tile on a line takes a copy.
+static bool branch_off(void *context, uint32_t router, uint32_t port, ts_packet *branch) {
+    interfaces *self = context;
+    const ts_machine *machine = self->exchange->machine;
+    const ts_command *command = &self->exchange->commands.items[branch->tag];
+    const ts_packet_instruction *multicast = &command->instruction;
+    const ts_grid *grid = &machine->grid;
+    uint32_t tile = router % self->tiles;
+    uint32_t at[2] = {ts_grid_x(grid, tile), ts_grid_y(grid, tile)};
+    uint32_t axis = port / 2;
+    bool on_trunk = axis == multicast->plane;
+    if (on_trunk ? !ts_rectangle_spans(&multicast->area, axis, at[axis])
+                 : !ts_multicast_reaches(&multicast->area, command->tile, tile)) {
+        return false;
+    }
+    ts_journey journey = journey_of(self, branch, tile);
+    uint32_t links_so_far = branch->route.links;
+    ts_route_packet(machine, &journey, &branch->route);
+    links_so_far -= branch->route.links;
+    if (on_trunk) {
+        at[!axis] = last_reached(machine, multicast, !axis, at[!axis]);
+    }
+    journey.destination = ts_grid_tile(grid, at[0], at[1]);
+    ts_route_packet(machine, &journey, &branch->route);
+    branch->route.links += links_so_far;
+    return true;
+}
+
+static void count_unanswered(interfaces *self, uint32_t router, int change) {
+    self->unanswered[router] += (uint32_t)change;
+    ts_network_bar_sink(self->exchange->network, router,
+                        self->unanswered[router] >= self->settings->target_queue ? REQUEST_VCS : 0);
+}
+
+static void packet_left(void *context, uint32_t feed, const ts_packet *packet) {
+    interfaces *self = context;
+    ts_exchange *exchange = self->exchange;
+    ts_command *command = &exchange->commands.items[packet->tag];
+    uint32_t router = feed / self->feeds_per_router;
+    uint32_t end = ts_network_now(exchange->network) + 1;
+    keep_busy(self, router % self->tiles, end);
+    if (packet->part & ANSWER_FLAG) {
+        count_unanswered(self, router, -1);
+    }
+    if (has_words(command, packet)) {
+        uint32_t part = packet->part & ~ANSWER_FLAG;
+        exchange->times[command->first_time + part] = packet->sent;
+        command->end = part + 1 == command->packets ? end : command->end;
+    }
+}
+
+static void answer(interfaces *self, uint32_t router, const ts_packet *request, uint64_t cycle) {
+    if (ts_dram_channel(router % self->tiles) != TS_NONE) {
+        cycle += self->settings->dram_latency;
+    }
+    count_unanswered(self, router, 1);
+    uint32_t vc = request->leg > 1 ? request->route.legs[request->leg - 2].first_vc : 0;
+    static int lanes;
+    if (!lanes)
+        lanes = X("LANES", 1);
+    add_job(self, router, ANSWER_FEED + (lanes > 1 ? vc / 8 : 0),
+            (job){request->tag, request->part | ANSWER_FLAG, within_limit(cycle), 0});
+}
+
+// The cycle after a packet's words are in memory. DRAM starts to write as the first of them come.
+static uint32_t store_words(interfaces *self, uint32_t tile, const ts_packet *packet) {
+    const ts_packet_settings *settings = self->settings;
+    ts_network *network = self->exchange->network;
+    const ts_command *command = &self->exchange->commands.items[packet->tag];
+    uint32_t end = ts_network_now(network) + 1;
+    if (!settings->is_wormhole || ts_dram_channel(tile) == TS_NONE || !has_words(command, packet)) {
+        return end;
+    }
+    uint32_t flits = data_flits(settings, command, packet->part & ~ANSWER_FLAG);
+    uint64_t ticks = (uint64_t)flits * ticks_per_flit(settings, settings->dram_write_rate);
+    uint64_t written = ts_network_use_memory(network, ts_dram_channel(tile), end - flits, ticks);
+    return within_limit(TS_MAX(written, end));
+}
+
+static void deliver(interfaces *self, uint32_t router, const ts_packet *packet) {
+    ts_exchange *exchange = self->exchange;
+    const ts_command *command = &exchange->commands.items[packet->tag];
+    ts_receipt *receipts = &exchange->receipts.items[command->first_receipt];
+    uint32_t tile = router % self->tiles;
+    uint32_t at = 0;
+    TS_FIRST_WHERE(at, 0, command->receipt_count, receipts[at].tile >= tile);
+    uint32_t end = store_words(self, tile, packet);
+    exchange->times[receipts[at].first_time + (packet->part & ~ANSWER_FLAG)] = end - 1;
+    receipts[at].end = TS_MAX(receipts[at].end, end);
+    exchange->rows[command->tile].finish = TS_MAX(exchange->rows[command->tile].finish, end);
+    keep_busy(self, tile, end);
+    if (command->instruction.acknowledged && !(packet->part & ANSWER_FLAG)) {
+        answer(self, router, packet, end);
+    }
+    if (--receipts[at].missing == 0) {
+        run_row(self, tile);
+    }
+}
+
+static void packet_arrived(void *context, uint32_t router, const ts_packet *packet) {
+    interfaces *self = context;
+    ts_exchange *exchange = self->exchange;
+    const ts_command *command = &exchange->commands.items[packet->tag];
+    uint32_t tile = router % self->tiles;
+    uint32_t now = ts_network_now(exchange->network);
+    bool is_answer = packet->part & ANSWER_FLAG;
+    if (packet->branches &&
+        !ts_multicast_reaches(&command->instruction.area, command->tile, tile)) {
+        return; // a line of the rectangle ends on a tile that is no receiver
+    }
+    self->packets_arrived++;
+    if (exchange->monitor) {
+        ts_note_arrival(
+            exchange, packet,
+            (ts_trace_packet){.tile = tile,
+                              .send = has_words(command, packet) ? packet->tag : TS_NONE,
+                              .arrived = now});
+    }
+    if (is_answer == (command->instruction.op == TS_PACKET_READ)) {
+        deliver(self, router, packet);
+    } else if (is_answer) { // an acknowledgement
+        exchange->rows[tile].finish = TS_MAX(exchange->rows[tile].finish, now + 1);
+        keep_busy(self, tile, now + 1);
+    } else { // a read's request
+        answer(self, router, packet, now + 1);
+    }
+}
+
+static bool check_cycles(const ts_exchange *exchange, bool stopped, ts_error *error) {
+    const ts_simulation *simulation = exchange->simulation;
+    for (uint32_t tile = 0; tile < simulation->judge->tile_count; tile++) {
+        if (simulation->row_cycles[tile] > TS_MAX_CYCLES) {
+            return TS_FAIL(error, "tile %u: the row outlasts the limit of %d cycles", tile,
+                           TS_MAX_CYCLES);
+        }
+    }
+    return stopped || TS_FAIL(error, "the rows outlast the limit of %d cycles", TS_MAX_CYCLES);
+}
+
+bool ts_exchange_run(ts_exchange *exchange, ts_error *error) {
+    const ts_machine *machine = exchange->machine;
+    const ts_replay_options *options = exchange->simulation->options;
+    uint32_t routers = machine->tile_count * ts_plane_count(&machine->packet);
+    interfaces *self = TS_NEW(exchange->arena, interfaces, 1);
+    *self = (interfaces){
+        .exchange = exchange,
+        .settings = &machine->packet,
+        .tiles = machine->tile_count,
+        .feeds_per_router = machine->packet.is_wormhole ? WORMHOLE_FEEDS : 1,
+        .unanswered = TS_NEW(exchange->arena, uint32_t, routers),
+    };
+    self->queues = TS_NEW(exchange->arena, job_queue, routers * self->feeds_per_router);
+    *TS_PUSH(exchange->arena, &self->jobs) = (job){0};
+    uint32_t memories = machine->packet.is_wormhole ? TS_DRAM_CHANNELS + routers : 0;
+    exchange->network =
+        ts_network_new(exchange->arena, machine,
+                       (ts_network_client){self, self->feeds_per_router, memories, next_packet,
+                                           packet_left, packet_arrived, branch_off});
+    if (options->remarks || options->trace) {
+        exchange->monitor = ts_monitor_new(exchange->network, options->trace);
+    }
+    for (uint32_t tile = 0; tile < exchange->simulation->judge->tile_count; tile++) {
+        run_row(self, tile);
+    }
+    bool stopped = false;
+    while (!stopped && ts_network_now(exchange->network) < TS_MAX_CYCLES) {
+        stopped = !ts_network_run(exchange->network,
+                                  ts_network_now(exchange->network) + CYCLES_BETWEEN_REPORTS);
+        double share = 2.0 * (double)self->packets_arrived / (double)(exchange->time_count + 1);
+        ts_report_progress(exchange->arena, "simulating the network", TS_MIN(share, 1));
+    }
+    return check_cycles(exchange, stopped, error);
+}
