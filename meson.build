@@ -13,6 +13,7 @@ root = include_directories('.')
 add_project_arguments(
   '-D_XOPEN_SOURCE=700',
   '-D_DEFAULT_SOURCE',
+  '-D_DARWIN_C_SOURCE',
   '-DTS_VERSION="@0@"'.format(meson.project_version()),
   '-Werror=switch',
   cc.get_supported_arguments(
@@ -30,6 +31,7 @@ library_dependencies = [
   dependency('threads'),
   dependency('dl'),
   dependency('yajl'),
+  dependency('iconv'),
   dependency('expat'),
   dependency('zlib'),
   dependency('libzstd'),

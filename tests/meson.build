@@ -55,11 +55,15 @@ endforeach
 test_environment = {
   'ASAN_OPTIONS': 'abort_on_error=1:allocator_may_return_null=1',
   'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
+  'TSAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1',
 }
 
 # When tests with different timeouts run side by side, Criterion 2.4 can leak its record of a
 # timeout. So each suite runs its tests one at a time, and meson runs the suites in parallel.
 criterion_arguments = ['--jobs=1']
+
+# CI runs these under ThreadSanitizer too.
+threaded_suites = ['run', 'cli', 'suite', 'viz', 'frontier', 'plan', 'chips', 'advise']
 
 foreach name, suite : test_suites
   program = executable(
@@ -75,6 +79,7 @@ foreach name, suite : test_suites
     args: criterion_arguments,
     env: test_environment,
     depends: suite.get('depends', []) + (suite.get('command', false) ? [tilesim] : []),
+    suite: name in threaded_suites ? 'threaded' : 'plain',
     timeout: suite.get('timeout', 300),
   )
 endforeach

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # test.sh [FOLDER [MESON OPTION...]]: installs what is missing, builds, and runs all the tests.
+# With TEST_GROUP=threaded, it runs only the suites that use threads.
 
 # shellcheck source=tools/setup/common.sh
 source "$(dirname "$0")/setup/common.sh"
@@ -36,6 +37,7 @@ build "$folder" -Dtests=enabled "${@:2}"
 log=$folder/meson-logs/testlog.json
 rm -f "$log"
 status=0
-meson test -C "$folder" --print-errorlogs --timeout-multiplier "${TIMEOUT_MULTIPLIER:-1}" || status=1
+meson test -C "$folder" --print-errorlogs --timeout-multiplier "${TIMEOUT_MULTIPLIER:-1}" \
+    ${TEST_GROUP:+--suite "$TEST_GROUP"} || status=1
 count_tests "$log"
 exit "$status"

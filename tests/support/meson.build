@@ -1,3 +1,13 @@
+plain_runner = static_library(
+  'plain-runner',
+  'plain/runner.c',
+  include_directories: root,
+  build_by_default: false,
+)
+if get_option('b_sanitize') == 'thread'
+  criterion = declare_dependency(link_with: plain_runner, include_directories: 'plain')
+endif
+
 test_support = static_library(
   'test-support',
   files('command.c', 'files.c'),

@@ -100,9 +100,11 @@ static const struct {
      general,
      {"csv", 0, NULL, CLI_FLAG(cli_context, csv),
       .help = "print the result as CSV, and nothing else on standard output"}},
-    {CLI_STRICT,
+    {CLI_STRICT | CLI_PHASES,
      general,
-     {"strict", 0, NULL, CLI_FLAG(cli_context, strict), .help = "count untested as failure"}},
+     {"strict", 0, NULL, CLI_FLAG(cli_context, strict),
+      .help = "count untested as failure, and refuse input that is probably a mistake, such as a "
+              "misspelt column"}},
     {CLI_THREADS,
      general,
      {"threads", 0, "N", CLI_U32(cli_context, threads, 1, TS_MAX_THREADS),
