@@ -89,13 +89,14 @@ Test(suite, update_rewrites_goldens_and_ceilings_and_keeps_the_rest) {
                        "d,small.csv,2,clash.csv,,5\n";
     ASSERT_EXIT(1, run_suite(text, "--update"));
     const char *updated = test_read("ci/cases.csv");
-    ASSERT_CONTAINS(updated, ts_format(test_arena(),
-                                       "Nightly cases\n"
-                                       "owner,capture,phase,schedule,samples,max_cycles\n"
-                                       "\"a, b\",small.csv,2,timing.csv,golden.csv,%u\n",
-                                       (unsigned)timed_figure("cycles")));
-    ASSERT_LACKS(updated, "golden.csv,\n");
-    ASSERT_CONTAINS(updated, "d,small.csv,2,clash.csv,,5\n");
+    ASSERT_CONTAINS(updated,
+                    ts_format(test_arena(),
+                              "Nightly cases\n"
+                              "owner,capture,phase,schedule,samples,max_cycles,max_total_cycles\n"
+                              "\"a, b\",small.csv,2,timing.csv,golden.csv,%u,",
+                              (unsigned)timed_figure("cycles")));
+    ASSERT_LACKS(updated, "golden.csv,,");
+    ASSERT_CONTAINS(updated, "d,small.csv,2,clash.csv,,5,\n");
     ASSERT_EXIT(0, test_shell("tilesim sample ci/small.csv -o - | cmp - ci/golden.csv"));
     ASSERT_EXIT(0, test_shell("sed -i /clash/d ci/cases.csv; tilesim replay --suite ci/cases.csv"));
 }

@@ -111,13 +111,13 @@ Test(frontier, trades_join_equal_points, .timeout = 120) {
         {.cycles = 9000, .bytes = {200, 900}},
         {.cycles = 2210, .bytes = {132, 800}, .on_frontier = {true}},
     };
-    ts_report_phase phase = {.point_count = TS_COUNT(points), .points = points};
+    ts_report_phase phase = {.iterations = 2, .point_count = TS_COUNT(points), .points = points};
     ts_frontier_steps steps = ts_steps_along(test_arena(), &phase, TS_LARGEST_ROW);
     cr_assert_eq(steps.count, 2);
     cr_assert(steps.items[1].point == &points[3] && steps.items[1].equals == 1);
-    cr_assert_str_eq(
-        ts_trade_text(test_arena(), steps.items[0].point, steps.items[1].point, TS_LARGEST_ROW),
-        "32 more bytes save 7,790 cycles");
+    cr_assert_str_eq(ts_trade_text(test_arena(), &phase, steps.items[0].point, steps.items[1].point,
+                                   TS_LARGEST_ROW),
+                     "32 more bytes save 15,580 program cycles");
 }
 
 Test(frontier, the_fingerprint_sees_words_tiles_bases_and_patches, .timeout = 120) {

@@ -20,6 +20,7 @@ static ts_panel_layout lay_out(const ts_report_point *points, uint32_t count) {
 
 static ts_report_point point_at(uint32_t cycles, uint64_t bytes, bool on_frontier) {
     return (ts_report_point){.name = "balanced-1024",
+                             .widths = "ordinary",
                              .settings = "",
                              .cycles = cycles,
                              .lower_bound = 900,
@@ -77,23 +78,42 @@ Test(layout, equal_points_have_one_label, .timeout = 120) {
     cr_assert_str_eq(layout.labels.items[0].text, "automatic +2");
 }
 
-Test(layout, axes_follow_the_frontier_and_keep_the_bound_and_own_points_in_view, .timeout = 120) {
+Test(layout, axes_span_the_frontier_and_own_points_and_show_one_bound, .timeout = 120) {
     ts_report_point points[] = {point_at(5000, 80, true), point_at(5100, 40, true),
                                 point_at(90000, 60, false), point_at(70000, 4000, false)};
-    points[3].own = true;
-    points[3].name = "mine";
+    points[0].lower_bound = 4000;
     ts_panel_layout layout = lay_out(points, 4);
     cr_assert(layout.cycles.low > 4900 && layout.cycles.high < 5200 && layout.bytes.high < 100);
-    cr_assert(layout.broken && layout.bounds.count == 1);
-    cr_assert(layout.bounds.items[0].x > area.x && layout.bounds.items[0].x < layout.cycles.from);
-    cr_assert_str_eq(layout.bounds.items[0].text, "lower bound 900");
-    cr_assert_eq(layout.beyond, 1);
-    cr_assert_str_eq(layout.labels.items[0].detail, "70,000 cycles, 4,000 bytes");
-    cr_assert(ts_rect_contains(area, layout.labels.items[0].anchor));
+    cr_assert(layout.broken && layout.bound.x > area.x && layout.bound.x < layout.cycles.from);
+    cr_assert_str_eq(layout.bound.text, "lower bound 900");
+    cr_assert_eq(layout.beyond, 2);
 
-    points[0].cycles = 950;
-    layout = lay_out(points, 2);
+    points[3].own = true;
+    points[3].name = "mine";
+    layout = lay_out(points, 4);
+    const ts_label *label = &layout.labels.items[0];
+    cr_assert(label->placed && strcmp(label->text, "mine") == 0 && label->detail == NULL);
+    cr_assert(layout.cycles.high > 70000 && layout.bytes.high > 4000);
     cr_assert(!layout.broken && layout.cycles.low < 900);
+}
+
+Test(layout, labels_differ, .timeout = 120) {
+    ts_report_point points[] = {point_at(1000, 2000, true), point_at(1100, 532, true),
+                                point_at(1200, 80, true), point_at(1300, 40, true)};
+    for (uint32_t i = 0; i < 2; i++) {
+        points[i].name = "best";
+        points[i].searched = true;
+        points[i].settings = i == 0 ? "max-row-bytes=2000" : "max-row-bytes=532";
+    }
+    points[2].widths = "paired";
+    ts_panel_layout layout = lay_out(points, 4);
+    static const char *const texts[] = {"best ≤2,000", "balanced-1024, ordinary", "best ≤532",
+                                        "balanced-1024, paired"};
+    for (uint32_t i = 0; i < 4; i++) {
+        cr_assert_str_eq(layout.labels.items[i].text, texts[i]);
+        cr_assert(layout.labels.items[i].placed);
+        assert_clear(&layout, &layout.labels.items[i]);
+    }
 }
 
 Test(layout, the_policy_that_a_search_beats_stays_in_view, .timeout = 120) {
@@ -108,8 +128,8 @@ Test(layout, the_policy_that_a_search_beats_stays_in_view, .timeout = 120) {
 Test(layout, many_phases_go_on_sheets_of_at_most_twelve, .timeout = 120) {
     static ts_report_phase phases[200];
     for (uint32_t count = 1; count <= TS_COUNT(phases); count++) {
-        ts_plots plots =
-            ts_report_plots(test_arena(), &(ts_report){.phase_count = count, .phases = phases});
+        ts_plots plots = ts_report_plots(
+            test_arena(), &(ts_sweep_report){.phase_count = count, .phases = phases});
         uint32_t shown = 0;
         for (const ts_plot *plot = plots.items; plot < plots.items + plots.count; plot++) {
             if (strstr(plot->name, ".png") != NULL && plot->storage == TS_ALL_ROWS) {

@@ -5,11 +5,13 @@ test_suites += {
     'sources': files(
       'frontier_test.c',
       'layout_test.c',
+      'origin_test.c',
       'report_test.c',
       'resume_test.c',
       'support.c',
       'sweep_test.c',
       'text_test.c',
+      'totals_test.c',
     ),
     'dependencies': [viz_dep],
     'command': true,

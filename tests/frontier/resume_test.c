@@ -87,6 +87,7 @@ Test(resume, refuses_another_sweep, .timeout = 120) {
 Test(resume, a_false_start_does_not_block_the_folder, .timeout = 120) {
     write_capture("c.csv", 1);
     ASSERT_REFUSED(TILESIM("frontier", "c.csv", "-o", "out", "--phase", "9"), "9");
+    cr_assert_not(test_exists("out"));
     ASSERT_EXIT(0, TILESIM("frontier", "c.csv", "-o", "out", FEW));
 }
 

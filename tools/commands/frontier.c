@@ -1,5 +1,6 @@
 // tilesim frontier: sweep configurations over every phase, and write the report.
 #include "sched/run/sweep/merge.h"
+#include "sim/base/string_builder.h"
 #include "sim/base/text.h"
 #include "tools/cli/progress.h"
 #include "tools/frontier/choices.h"
@@ -7,6 +8,7 @@
 #include "tools/frontier/publish.h"
 #include "tools/frontier/words.h"
 #include "tools/plan/cost_options.h"
+#include "viz/draw/text.h"
 #include "viz/timeline/picture.h"
 
 #include <string.h>
@@ -27,7 +29,7 @@ typedef struct {
 static bool draw_timeline(ts_arena *arena, const ts_machine *machine,
                           const ts_sweep_timeline *timeline, ts_error *error) {
     const ts_picture_size size = {.width = 1100, .height = 440};
-    ts_shown_schedule subject = {
+    ts_shown_schedule shown = {
         .name = ts_format(arena, "%s (%s)", timeline->name, timeline->widths),
         .machine = machine,
         .phase = timeline->phase,
@@ -35,7 +37,7 @@ static bool draw_timeline(ts_arena *arena, const ts_machine *machine,
         .verdict = timeline->result->verdict,
         .lower_bound = timeline->lower_bound,
     };
-    return ts_timeline_picture(arena, &subject, "", timeline->path, size, error);
+    return ts_timeline_picture(arena, &shown, "", timeline->path, size, error);
 }
 
 // A terminal gets a bar. A log, as of a batch job, gets a line for each phase.
@@ -57,11 +59,20 @@ static void show_progress(void *context, const ts_sweep_progress *progress) {
 static const char *replay_command(const cli_context *cli) {
     const char *capture = cli->operands.items[0];
     bool like_an_option = capture[0] == '-' && capture[1] != '\0';
-    return ts_format(
-        cli->arena, "tilesim replay %s%s%s%s", like_an_option ? "./" : "",
-        frontier_quote(cli->arena, capture),
-        cli->read.tile_count ? ts_format(cli->arena, " --tiles %u", cli->read.tile_count) : "",
-        cli->strict ? " --strict" : "");
+    ts_string_builder command = {.arena = cli->arena};
+    ts_append(&command, "tilesim replay %s%s", like_an_option ? "./" : "",
+              frontier_quote(cli->arena, capture));
+    if (cli->machine_spec != NULL) {
+        ts_append(&command, " --machine %s", frontier_quote(cli->arena, cli->machine_spec));
+    }
+    if (cli->read.tile_count > 0) {
+        ts_append(&command, " --tiles %u", cli->read.tile_count);
+    }
+    if (cli->read.scale_bytes > 0) {
+        ts_append(&command, " --scale-bytes %.15g", cli->read.scale_bytes);
+    }
+    ts_append(&command, "%s", cli->strict ? " --strict" : "");
+    return ts_built(&command);
 }
 
 static const char *configurations_text(ts_arena *arena, const ts_sweep *sweep) {
@@ -95,6 +106,8 @@ static void describe_sweep(const cli_context *cli, const frontier_settings *sett
         {TS_SETTING_WEIGHTS,
          ts_format(arena, "route %.15g, in %.15g, out %.15g", settings->weights.route,
                    settings->weights.in, settings->weights.out)},
+        {TS_SETTING_SCALE,
+         cli->read.scale_bytes > 0 ? ts_format(arena, "%.15g", cli->read.scale_bytes) : ""},
         {"configurations", configurations_text(arena, sweep)},
     };
     for (size_t i = 0; i < TS_COUNT(all); i++) {
@@ -107,6 +120,7 @@ static bool run(cli_context *cli, const void *given, ts_error *error) {
     if (!*settings->output || strcmp(settings->output, "-") == 0) {
         return TS_FAIL(error, "-o must name a folder; --csv prints the results");
     }
+    ts_load_fonts();
     ts_sweep_progress latest = {0};
     ts_sweep sweep = {
         .machine = &cli->machine,
@@ -120,8 +134,11 @@ static bool run(cli_context *cli, const void *given, ts_error *error) {
         .progress = show_progress,
         .context = &latest,
     };
+    // The capture may describe the machine, on which the choice of policies depends.
     if (!frontier_add_input(cli->arena, &sweep.manifest, cli->operands.items[0], &sweep.capture,
                             error) ||
+        !ts_capture_open(cli->arena, &cli->machine, sweep.capture, &sweep.read, &sweep.reader,
+                         error) ||
         !frontier_choose(cli, &settings->choices, &sweep, error)) {
         return false;
     }
@@ -162,9 +179,10 @@ const cli_command cli_frontier = {
     .usage = "CAPTURE -o DIR",
     .summary = "sweep policies, and report cycles against row storage",
     .description =
-        "Schedules and replays every phase under the 19 standard policies, at ordinary widths and, "
-        "where anything can be paired, at paired widths. DIR gets "
-        "index.html, plots, results.csv, frontier.csv and a manifest of hashes.\n\n"
+        "Schedules and replays every phase under the machine's standard policies (19 on the "
+        "IPU21), at ordinary widths and, where anything can be paired, at paired widths. DIR gets "
+        "index.html, plots, results.csv, frontier.csv and a manifest of hashes. Its report.html "
+        "is the page as one file, for sending.\n\n"
         "A sweep that is stopped loses no finished point: run the same command again. The exit "
         "status is 1 if any point failed.",
     .examples = "tilesim frontier model.json -o sweep\n"

@@ -6,6 +6,7 @@
 #include "sim/base/text.h"
 #include "tools/frontier/publish.h"
 #include "tools/frontier/words.h"
+#include "viz/draw/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -84,6 +85,7 @@ static bool run(cli_context *cli, const void *given, ts_error *error) {
     if (settings->check) {
         return check_all(cli, settings, error);
     }
+    ts_load_fonts();
     const char *folder = settings->output != NULL ? settings->output : cli->operands.items[0];
     ts_manifest manifest;
     uint32_t failed;
@@ -104,9 +106,9 @@ const cli_command cli_report = {
     .usage = "DIR...",
     .summary = "merge, replot or check saved sweeps",
     .description =
-        "Draws a sweep's plots and page again from its tables, without the capture and without "
+        "Draws a sweep's plots and pages again from its tables, without the capture and without "
         "measuring. With -o, it first merges sweeps of one capture, such as those of its phases on "
-        "several machines.",
+        "several computers.",
     .examples = "tilesim report sweep\n"
                 "tilesim report sweep --check\n"
                 "tilesim report parts/* -o whole",

@@ -1,5 +1,7 @@
 #include "tools/frontier/choices.h"
 
+#include "sched/fabric/scheduler.h"
+#include "sched/run/sweep/configurations.h"
 #include "sim/io/number.h"
 #include "tools/cli/source.h"
 #include "tools/frontier/inputs.h"
@@ -52,7 +54,7 @@ static const char *widths_name(uint32_t index) {
 const cli_option frontier_choice_options[] = {
     {"policy", 0, "NAME", CLI_FIELD(frontier_choices, policies, parse_policies), .repeatable = true,
      .names = cli_policy_names,
-     .help = "try these policies, and not the standard 19; repeat it, or list them with commas"},
+     .help = "try these policies, and not the standard ones; repeat it, or list them with commas"},
     {"words", 0, "N", CLI_FIELD(frontier_choices, words, parse_words), .repeatable = true,
      .help = "try stream-N and balanced-N for these N, and not for the standard seven"},
     {"widths", 0, "WIDTHS", CLI_CHOICE(frontier_choices, widths, widths_name),
@@ -74,6 +76,7 @@ typedef struct {
     ts_arena *arena;
     ts_manifest *manifest;
     ts_widths widths;
+    bool standard; // the policies that are being added were not asked for by name
     TS_VECTOR(ts_sweep_configuration) chosen;
 } choice_state;
 
@@ -114,17 +117,32 @@ static ts_widths widths_or(const choice_state *chooser, ts_widths usual) {
 
 static void add_at_both_widths(choice_state *chooser, ts_sweep_configuration configuration) {
     add_at(chooser, configuration, widths_or(chooser, TS_WIDTHS_ORDINARY));
-    if (!cli_given(chooser->cli, "widths")) {
+    if (!cli_given(chooser->cli, "widths") && chooser->cli->machine.ipu21.pairing) {
         configuration.needs_pairable = true;
         add_at(chooser, configuration, TS_WIDTHS_PAIRED);
     }
 }
 
+static const char *offered_policies(const choice_state *chooser) {
+    const char *list = "";
+    for (const char *const *name = ts_scheduler_of(chooser->cli->machine.fabric)->policies; *name;
+         name++) {
+        list = frontier_join(chooser->arena, list, ", ", *name);
+    }
+    return list;
+}
+
 static bool add_policy(choice_state *chooser, const char *name, bool trades, ts_error *error) {
-    ts_sweep_configuration added = {.settings = "", .trades = trades};
+    ts_sweep_configuration added = {
+        .settings = "", .trades = trades, .optional = chooser->standard};
     ts_policy *policy = &added.source.policy;
     if (!ts_source_policy(chooser->arena, name, &added.source, error)) {
         return false;
+    }
+    const ts_machine *machine = &chooser->cli->machine;
+    if (!ts_fabric_offers(machine->fabric, policy->name)) {
+        return TS_FAIL(error, "%s has no policy '%s'; it has %s", machine->name, policy->name,
+                       offered_policies(chooser));
     }
     added.name = policy->name;
     added.options = ts_format(chooser->arena, "--policy %s", policy->name);
@@ -141,12 +159,25 @@ static bool add_policy(choice_state *chooser, const char *name, bool trades, ts_
     return true;
 }
 
+// The IPU's standard policies, or those that another fabric lists. NULL after the last.
+static const char *standard_name(const choice_state *chooser, uint32_t index) {
+    const char *const *offered = ts_scheduler_of(chooser->cli->machine.fabric)->policies;
+    if (offered != NULL) {
+        return offered[index];
+    }
+    return index < TS_STANDARD_POLICIES ? ts_standard_policy(index) : NULL;
+}
+
 static bool add_standard(choice_state *chooser, bool with_waves, ts_error *error) {
-    for (uint32_t i = 0; i < TS_STANDARD_POLICIES; i++) {
+    chooser->standard = true;
+    const char *name = NULL;
+    for (uint32_t i = 0; (name = standard_name(chooser, i)) != NULL; i++) {
         ts_policy policy;
-        if (!ts_policy_find(chooser->arena, ts_standard_policy(i), &policy, error) ||
-            ((with_waves || strcmp(policy.family, "priority") == 0) &&
-             !add_policy(chooser, policy.name, false, error))) {
+        if (!ts_policy_find(chooser->arena, name, &policy, error)) {
+            return false;
+        }
+        bool wanted = strcmp(policy.family, "best") != 0 && (with_waves || policy.wave_words == 0);
+        if (wanted && !add_policy(chooser, policy.name, false, error)) {
             return false;
         }
     }
@@ -156,6 +187,7 @@ static bool add_standard(choice_state *chooser, bool with_waves, ts_error *error
 static bool add_policies(choice_state *chooser, const frontier_choices *choices, ts_error *error) {
     bool added =
         choices->policies.count > 0 || add_standard(chooser, choices->words.count == 0, error);
+    chooser->standard = false;
     for (uint32_t i = 0; added && i < choices->policies.count; i++) {
         added = add_policy(chooser, choices->policies.items[i], false, error);
     }

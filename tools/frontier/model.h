@@ -6,8 +6,8 @@
 #include "sched/run/sweep/point.h"
 #include "viz/report/report.h"
 
-// The points are sorted, and have their frontiers marked.
+// The points are sorted, and have their frontiers marked. This completes them.
 bool frontier_model(ts_arena *arena, const char *folder, const ts_manifest *manifest,
-                    const ts_sweep_points *points, ts_report *report, ts_error *error);
+                    ts_sweep_points *points, ts_sweep_report *report, ts_error *error);
 
 #endif

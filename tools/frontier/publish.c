@@ -6,56 +6,28 @@
 #include "sim/base/text.h"
 #include "tools/cli/progress.h"
 #include "tools/frontier/model.h"
+#include "tools/frontier/summary.h"
 #include "tools/frontier/words.h"
 #include "viz/report/page.h"
 #include "viz/report/plots.h"
-#include "viz/report/trades.h"
-
-#include <stdio.h>
 
 static bool write_files(const cli_context *cli, const char *folder, const ts_sweep_points *points,
-                        const ts_report *report, ts_manifest *manifest, ts_error *error) {
+                        const ts_sweep_report *report, ts_manifest *manifest, ts_error *error) {
     ts_arena *arena = cli->arena;
     ts_sweep_points frontier = ts_results_on_frontier(arena, points);
     bool written = ts_results_write(arena, ts_path_in(arena, folder, TS_FRONTIER_FILE),
                                     TS_TABLE_RESULTS, &frontier, error) &&
                    ts_folder_create(arena, ts_path_in(arena, folder, TS_PHASE_FOLDER), error) &&
                    ts_plots_write(arena, report, folder, cli->threads, error) &&
-                   ts_page_write(arena, report, ts_path_in(arena, folder, TS_PAGE_FILE), error) &&
+                   ts_pages_write(arena, report, folder, error) &&
                    ts_manifest_record(arena, manifest, folder, TS_FRONTIER_FILE, error) &&
-                   ts_manifest_record(arena, manifest, folder, TS_PAGE_FILE, error);
+                   ts_manifest_record(arena, manifest, folder, TS_PAGE_FILE, error) &&
+                   ts_manifest_record(arena, manifest, folder, TS_SINGLE_PAGE_FILE, error);
     ts_plots plots = ts_report_plots(arena, report);
     for (uint32_t i = 0; written && i < plots.count; i++) {
         written = ts_manifest_record(arena, manifest, folder, plots.items[i].name, error);
     }
     return written && ts_manifest_write(arena, folder, manifest, error);
-}
-
-static void print_phase(ts_arena *arena, const ts_report_phase *phase) {
-    const ts_report_point *fastest = phase->fastest;
-    printf("%5u  %6u", phase->number, phase->point_count);
-    if (fastest == NULL) {
-        printf("  no frontier\n");
-        return;
-    }
-    ts_frontier_steps steps = ts_steps_along(arena, phase, TS_LARGEST_ROW);
-    printf("  %10s  %11s  %s, %s", TS_THOUSANDS(fastest->cycles),
-           TS_THOUSANDS(fastest->bytes[TS_LARGEST_ROW]), frontier_name(arena, fastest->name),
-           frontier_name(arena, fastest->widths));
-    if (steps.count > 1) {
-        printf(": %s", ts_trade_text(arena, steps.items[0].point, fastest, TS_LARGEST_ROW));
-    }
-    printf("\n");
-}
-
-static void print_summary(ts_arena *arena, const char *folder, const ts_report *report,
-                          uint32_t points, uint32_t failed) {
-    printf("phase  points      cycles  largest row  fastest point, against the smallest rows\n");
-    for (uint32_t i = 0; i < report->phase_count; i++) {
-        print_phase(arena, &report->phases[i]);
-    }
-    printf("%s point%s, %s failed. The report is %s\n", TS_THOUSANDS(points), ts_plural(points),
-           failed > 0 ? TS_THOUSANDS(failed) : "none", ts_path_in(arena, folder, TS_PAGE_FILE));
 }
 
 static uint32_t note_failures(ts_arena *arena, const ts_sweep_points *points) {
@@ -82,7 +54,7 @@ bool frontier_publish(const cli_context *cli, const char *folder, ts_manifest *m
         return false;
     }
     ts_results_mark_frontiers(arena, &points);
-    ts_report report;
+    ts_sweep_report report;
     if (!frontier_model(arena, folder, manifest, &points, &report, error)) {
         return false;
     }
@@ -91,7 +63,6 @@ bool frontier_publish(const cli_context *cli, const char *folder, ts_manifest *m
         report.warning = "The files behind this page were changed after they were measured.";
         cli_note("warning: %s", change.message);
     }
-    cli_progress(-1, "drawing the plots");
     if (!write_files(cli, folder, &points, &report, manifest, error)) {
         return false;
     }
@@ -100,6 +71,6 @@ bool frontier_publish(const cli_context *cli, const char *folder, ts_manifest *m
     if (cli->csv) {
         return ts_results_write(arena, "-", TS_TABLE_RESULTS, &points, error);
     }
-    print_summary(arena, folder, &report, points.count, *failed_points);
+    frontier_print_summary(arena, folder, &report, points.count, *failed_points);
     return true;
 }

@@ -5,8 +5,9 @@
 #include "sched/run/sweep/manifest.h"
 #include "tools/cli/command.h"
 
-// Writes frontier.csv, the plots and the page, and records their hashes. The hashes of measurements
-// stay as they are, so replotting never hides a change. Prints a summary, or the results with
+// Writes frontier.csv, the plots and the pages, and records their hashes. The hashes of
+// measurements stay as they are, so replotting never hides a change. Prints a summary, or the
+// results with
 // --csv.
 bool frontier_publish(const cli_context *cli, const char *folder, ts_manifest *manifest,
                       uint32_t *failed_points, ts_error *error);

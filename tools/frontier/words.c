@@ -1,32 +1,23 @@
 #include "tools/frontier/words.h"
 
+#include "sim/base/string_builder.h"
 #include "viz/draw/text.h"
 
 #include <string.h>
 
-typedef TS_VECTOR(char) text_buffer;
-
-static void append(ts_arena *arena, text_buffer *buffer, const char *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        *TS_PUSH(arena, buffer) = bytes[i];
-    }
-}
-
 // Puts a backslash before each of `escaped`, and writes the bytes that are not printable as \xNN.
 static const char *spelled_out(ts_arena *arena, const char *text, const char *escaped) {
-    text_buffer spelled = {0};
+    ts_string_builder spelled = {.arena = arena};
     while (*text) {
         size_t length = ts_printable_length(text);
         if (length == 0) {
-            append(arena, &spelled, ts_format(arena, "\\x%02x", (unsigned char)*text++), 4);
-            continue;
+            ts_append(&spelled, "\\x%02x", (unsigned char)*text++);
+        } else {
+            ts_append(&spelled, "%s%.*s", strchr(escaped, *text) ? "\\" : "", (int)length, text);
+            text += length;
         }
-        append(arena, &spelled, "\\", strchr(escaped, *text) != NULL);
-        append(arena, &spelled, text, length);
-        text += length;
     }
-    append(arena, &spelled, "", 1);
-    return spelled.items;
+    return ts_built(&spelled);
 }
 
 const char *frontier_name(ts_arena *arena, const char *text) {
@@ -45,24 +36,20 @@ const char *frontier_quote(ts_arena *arena, const char *text) {
     if (strcmp(spelled_out(arena, text, ""), text) != 0) {
         return ts_format(arena, "$'%s'", spelled_out(arena, text, "'\\"));
     }
-    text_buffer quoted = {0};
+    ts_string_builder quoted = {.arena = arena};
     for (; *text; text++) {
-        append(arena, &quoted, *text == '\'' ? "'\\''" : text, *text == '\'' ? 4 : 1);
+        ts_append(&quoted, "%c%s", *text, *text == '\'' ? "\\''" : "");
     }
-    append(arena, &quoted, "", 1);
-    return ts_format(arena, "'%s'", quoted.items);
+    return ts_format(arena, "'%s'", ts_built(&quoted));
 }
 
 const char *frontier_command_line(const cli_context *cli) {
-    text_buffer line = {0};
-    append(cli->arena, &line, "tilesim", strlen("tilesim"));
+    ts_string_builder line = {.arena = cli->arena};
+    ts_append(&line, "tilesim");
     for (int i = 1; i < cli->argc; i++) {
-        const char *word = frontier_quote(cli->arena, cli->argv[i]);
-        append(cli->arena, &line, " ", 1);
-        append(cli->arena, &line, word, strlen(word));
+        ts_append(&line, " %s", frontier_quote(cli->arena, cli->argv[i]));
     }
-    append(cli->arena, &line, "", 1);
-    return line.items;
+    return ts_built(&line);
 }
 
 const char *frontier_join(ts_arena *arena, const char *list, const char *separator,

@@ -1,16 +1,21 @@
 #include "tools/replay/suite.h"
 
 #include "sched/run/suite/suite.h"
+#include "sim/base/sort.h"
+#include "sim/base/string_builder.h"
 #include "sim/base/text.h"
 #include "tools/cli/paths.h"
 #include "tools/cli/progress.h"
+#include "tools/cli/text_table.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 enum {
-    WIDEST_NAME = 48
+    WIDEST_NAME = 48,
+    LISTED_SHARES = 3,
+    MOST_NOTES = 5,
 };
 
 const cli_option suite_options[] = {
@@ -33,7 +38,7 @@ typedef struct {
     ts_output *json, *junit;
     ts_csv_writer csv;
     FILE *file;
-    int name_width;
+    cli_table table;
     uint32_t done;
 } run_state;
 
@@ -46,15 +51,23 @@ static bool is_suite_option(const char *name) {
     return false;
 }
 
+static bool holds_for_all_cases(const char *name) {
+    static const char *const general[] = {"threads", "csv", "strict", "machine"};
+    for (size_t i = 0; i < TS_COUNT(general); i++) {
+        if (strcmp(general[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool suite_check_usage(const cli_context *cli, const suite_settings *settings, ts_error *error) {
     for (uint32_t i = 0; i < cli->given.count; i++) {
         const char *name = cli->given.items[i];
-        bool general =
-            strcmp(name, "threads") == 0 || strcmp(name, "csv") == 0 || strcmp(name, "strict") == 0;
         if (!settings->path && is_suite_option(name)) {
             return TS_FAIL(error, "--%s goes with --suite FILE", name);
         }
-        if (settings->path && !general && !is_suite_option(name)) {
+        if (settings->path && !holds_for_all_cases(name) && !is_suite_option(name)) {
             return TS_FAIL(error, "--%s does not go with --suite: each case has its own settings",
                            name);
         }
@@ -66,34 +79,84 @@ bool suite_check_usage(const cli_context *cli, const suite_settings *settings, t
            TS_FAIL(error, "CAPTURE is missing; see 'tilesim replay --help'");
 }
 
+static void put_cycles(ts_csv_writer *csv, const ts_case_result *result, ts_ceiling which) {
+    if (result->has_cycles) {
+        ts_csv_put_number(csv, result->figures[which]);
+    } else {
+        ts_csv_put_empty(csv);
+    }
+}
+
 static void write_csv_line(ts_csv_writer *csv, const ts_case *entry, const ts_case_result *result) {
     char rules[TS_RULE_SET_TEXT];
     ts_csv_put_text(csv, entry->name);
     ts_csv_put_text(csv, ts_outcome_name(result->outcome));
     ts_csv_put_text(csv, ts_rule_set_text(result->rules, rules));
     ts_csv_put_number(csv, result->phases);
-    ts_csv_put_number(csv, result->figures[TS_CEILING_CYCLES]);
+    put_cycles(csv, result, TS_CEILING_CYCLES);
     ts_csv_put_number(csv, result->figures[TS_CEILING_ROW_BYTES]);
     ts_csv_put_number(csv, result->total_row_bytes);
     ts_csv_put_number(csv, result->words_checked);
     ts_csv_put_number(csv, result->samples_checked);
     ts_csv_put_text(csv, result->reason);
+    put_cycles(csv, result, TS_CEILING_TOTAL_CYCLES);
+    ts_csv_put_text(csv, result->machine);
     ts_csv_end_row(csv);
 }
 
-static void print_line(const run_state *state, const ts_case *entry, const ts_case_result *result) {
-    fprintf(state->file, "%-5s  %-*s", ts_outcome_name(result->outcome), state->name_width,
-            entry->name);
+// Lines are printed as their cases end, so the columns get their widths beforehand.
+static cli_table new_table(ts_arena *arena, const ts_suite *suite) {
+    uint32_t name_width = 0;
+    for (uint32_t i = 0; i < suite->case_count; i++) {
+        name_width = TS_MAX(name_width, (uint32_t)strnlen(suite->cases[i].name, WIDEST_NAME));
+    }
+    const cli_column columns[] = {
+        {"status", .left = true},
+        {"case", .left = true, .width = name_width},
+        {.heading = "program cycles"},
+        {.heading = "each phase once"},
+        {.heading = "max row"},
+        {"samples", .width = 9},
+        {"largest shares, or the reason", .left = true},
+    };
+    return cli_table_new(arena, "", columns, TS_COUNT(columns));
+}
+
+// "phase 2: 94%, phase 0: 3%, phase 1: 2%"
+static void append_shares(ts_string_builder *text, const ts_case_result *result) {
+    uint64_t total = result->figures[TS_CEILING_TOTAL_CYCLES];
+    ts_keyed *order = TS_NEW(text->arena, ts_keyed, result->phases);
+    for (uint32_t i = 0; i < result->phases; i++) {
+        order[i] = (ts_keyed){total - ts_case_phase_total(&result->by_phase[i]), i};
+    }
+    ts_sort_keyed(text->arena, order, result->phases);
+    for (uint32_t i = 0; total > 0 && i < TS_MIN(result->phases, LISTED_SHARES); i++) {
+        const ts_case_phase *phase = &result->by_phase[order[i].index];
+        ts_append(text, "%sphase %u: %.0f%%", i > 0 ? ", " : "", phase->number,
+                  100 * (double)ts_case_phase_total(phase) / (double)total);
+    }
+}
+
+static void print_line(run_state *state, const ts_case *entry, const ts_case_result *result) {
+    cli_table *table = &state->table;
+    const uint64_t figures[] = {result->figures[TS_CEILING_TOTAL_CYCLES],
+                                result->figures[TS_CEILING_CYCLES],
+                                result->figures[TS_CEILING_ROW_BYTES], result->samples_checked};
+    cli_cell(table, "%s", ts_outcome_name(result->outcome));
+    cli_cell(table, "%s", entry->name);
+    for (size_t i = 0; i < TS_COUNT(figures); i++) {
+        cli_cell(table, "%s", result->has_cycles ? TS_THOUSANDS(figures[i]) : "-");
+    }
+    ts_string_builder remark = {.arena = table->arena};
+    ts_append(&remark, "%s", result->reason);
     if (result->outcome == TS_CASE_PASSED) {
         char rules[TS_RULE_SET_TEXT];
-        fprintf(state->file, " %9s cycles, max row %6s bytes, %6s samples%s%s\n",
-                TS_THOUSANDS(result->figures[TS_CEILING_CYCLES]),
-                TS_THOUSANDS(result->figures[TS_CEILING_ROW_BYTES]),
-                TS_THOUSANDS(result->samples_checked), result->rules ? "; untested: " : "",
-                ts_rule_set_text(result->rules, rules));
-    } else {
-        fprintf(state->file, "  %s\n", result->reason);
+        append_shares(&remark, result);
+        ts_append(&remark, "%s%s", result->rules ? "; untested: " : "",
+                  ts_rule_set_text(result->rules, rules));
     }
+    cli_cell(table, "%s%s", ts_built(&remark), result->modelled ? " (modelled)" : "");
+    cli_table_print(table, state->file);
     fflush(state->file);
 }
 
@@ -121,14 +184,31 @@ static bool open_output(run_state *state, const char *path, ts_output **output, 
            ts_output_open(state->cli->arena, path, output, error);
 }
 
+// An output may no more replace a file that the suite names than one on the command line.
+static void protect_named_files(cli_context *cli, const ts_suite *suite) {
+    for (const ts_case *entry = suite->cases; entry < suite->cases + suite->case_count; entry++) {
+        const char *paths[TS_CASE_INPUTS + 1] = {[TS_CASE_INPUTS] = entry->samples};
+        ts_case_inputs(entry, paths);
+        for (size_t i = 0; i < TS_COUNT(paths); i++) {
+            if (paths[i]) {
+                *TS_PUSH(cli->arena, &cli->paths) = paths[i];
+            }
+        }
+    }
+}
+
 static bool prepare(run_state *state, ts_error *error) {
     const suite_settings *settings = state->settings;
     ts_arena *arena = state->cli->arena;
     if (settings->update && strcmp(settings->path, "-") == 0) {
         return TS_FAIL(error, "--update rewrites the suite, so it must be a file");
     }
-    if (!ts_suite_read(arena, settings->path, &state->suite, error) ||
-        !open_output(state, settings->results, &state->json, error) ||
+    if (!ts_suite_read(arena, settings->path, &state->suite, error)) {
+        return false;
+    }
+    state->suite.force_machine = cli_given(state->cli, "machine");
+    protect_named_files(state->cli, &state->suite);
+    if (!open_output(state, settings->results, &state->json, error) ||
         !open_output(state, settings->junit, &state->junit, error) ||
         (state->cli->csv && !ts_output_open(arena, "-", &state->csv.output, error))) {
         return false;
@@ -136,13 +216,11 @@ static bool prepare(run_state *state, ts_error *error) {
     if (state->cli->csv) {
         state->file = stderr;
         ts_csv_put_header(&state->csv, "name,status,rules,phases,cycles,max_row_bytes,"
-                                       "total_row_bytes,words_checked,samples_checked,reason");
+                                       "total_row_bytes,words_checked,samples_checked,reason,"
+                                       "total_cycles,machine");
     }
     state->results = TS_NEW(arena, ts_case_result, state->suite.case_count);
-    for (uint32_t i = 0; i < state->suite.case_count; i++) {
-        int width = (int)strnlen(state->suite.cases[i].name, WIDEST_NAME);
-        state->name_width = TS_MAX(state->name_width, width);
-    }
+    state->table = new_table(arena, &state->suite);
     return true;
 }
 
@@ -178,10 +256,25 @@ static bool write_results(const run_state *state, ts_error *error) {
            (!state->junit || ts_output_commit(state->junit, error));
 }
 
+static void print_notes(const run_state *state) {
+    const ts_suite *suite = &state->suite;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < suite->case_count; i++) {
+        if (*state->results[i].note && count++ < MOST_NOTES) {
+            cli_note("%s: line %" PRIu64 ": %s", suite->path, suite->cases[i].line,
+                     state->results[i].note);
+        }
+    }
+    if (count > MOST_NOTES) {
+        cli_note("%s: and likewise %u more", suite->path, count - MOST_NOTES);
+    }
+}
+
 // Fails if a case had bad input.
 static bool conclude(const run_state *state, ts_error *error) {
     const ts_suite *suite = &state->suite;
     cli_progress_clear();
+    print_notes(state);
     for (uint32_t i = 0; i < suite->case_count; i++) {
         if (*state->results[i].diagnosis) {
             fprintf(state->file, "\n%s:\n%s", suite->cases[i].name, state->results[i].diagnosis);

@@ -3,6 +3,7 @@
 #include "sim/base/path.h"
 #include "sim/base/text.h"
 #include "viz/report/markers.h"
+#include "viz/report/totals.h"
 
 #include <math.h>
 #include <string.h>
@@ -40,14 +41,13 @@ static bool has_rows(const ts_report_point *point) {
     return point->bytes[TS_LARGEST_ROW] > 0;
 }
 
-// The axes follow the frontier. One of a single point leaves room for the user's own points too.
+// The axes span the frontier and the user's own points.
 static bool sets_axes(const ts_panel_layout *layout, const ts_report_point *point,
                       ts_row_measure storage) {
     if (layout->steps.count == 0) {
         return has_rows(point);
     }
-    return point->on_frontier[storage] ||
-           (layout->steps.count == 1 && point->own && point->status != TS_FAILED);
+    return point->on_frontier[storage] || (point->own && point->status != TS_FAILED);
 }
 
 static void choose_scales(ts_panel_layout *layout, const ts_report_phase *phase,
@@ -76,55 +76,29 @@ static void choose_scales(ts_panel_layout *layout, const ts_report_phase *phase,
     layout->bytes = scale_around(bytes, least_bytes, ts_rect_bottom(area), area.y);
 }
 
-static void add_bound(ts_arena *arena, cairo_t *cr, ts_panel_layout *layout,
-                      const ts_report_point *point, double x, bool with_widths) {
-    const char *text = ts_format(arena, "lower bound %s%s%s", TS_THOUSANDS(point->lower_bound),
-                                 with_widths ? ", " : "", with_widths ? point->widths : "");
-    double length = ts_text_width(cr, TS_NOTE_FONT, text);
-    *TS_PUSH(arena, &layout->bounds) = (ts_bound_line){
-        point->lower_bound, x, text, {x - BOUND_TEXT, layout->area.y + 7, TS_LABEL_LINE, length}};
+static void place_bound(ts_arena *arena, cairo_t *cr, ts_panel_layout *layout, uint32_t bound) {
+    const char *text = ts_format(arena, "lower bound %s", TS_THOUSANDS(bound));
+    double x =
+        layout->broken ? layout->area.x + BOUND_TEXT + 5 : ts_scale_place(layout->cycles, bound);
+    ts_rect rect = {x - BOUND_TEXT, layout->area.y + 7, TS_LABEL_LINE,
+                    ts_text_width(cr, TS_NOTE_FONT, text)};
+    layout->bound = (ts_bound_line){bound, x, text, rect};
 }
 
-// A bound holds for schedules of the same widths only, so each that differs says which.
-static void place_bounds(ts_arena *arena, cairo_t *cr, ts_panel_layout *layout,
-                         const ts_report_phase *phase, const ts_report_point *lead) {
-    bool differ = false;
-    for (uint32_t i = 0; i < phase->point_count; i++) {
-        differ = differ || phase->points[i].lower_bound != lead->lower_bound;
+// The text goes to the top or the bottom of its line, whichever has fewer markers.
+static void place_bound_text(ts_panel_layout *layout) {
+    ts_rect *top = &layout->bound.text_rect;
+    ts_rect bottom = *top;
+    bottom.y = ts_rect_bottom(layout->area) - 7 - bottom.height;
+    int64_t more_at_top = 0;
+    for (uint32_t m = 0; m < layout->marks.count; m++) {
+        const ts_mark *mark = &layout->marks.items[m];
+        const double reach = -TS_MARKER_RADIUS;
+        more_at_top += (mark->prominent ? 100 : 1) *
+                       (ts_rect_contains(ts_rect_inset(*top, reach, reach), mark->centre) -
+                        ts_rect_contains(ts_rect_inset(bottom, reach, reach), mark->centre));
     }
-    add_bound(arena, cr, layout, lead,
-              layout->broken ? layout->area.x + BOUND_TEXT + 5
-                             : ts_scale_place(layout->cycles, lead->lower_bound),
-              differ);
-    for (uint32_t i = 0; i < layout->steps.count; i++) {
-        const ts_report_point *point = layout->steps.items[i].point;
-        double x = ts_scale_place(layout->cycles, point->lower_bound);
-        bool has_room = x > layout->cycles.from + BOUND_TEXT;
-        for (uint32_t other = 0; other < layout->bounds.count; other++) {
-            has_room = has_room && fabs(x - layout->bounds.items[other].x) > BOUND_TEXT + 4;
-        }
-        if (has_room) {
-            add_bound(arena, cr, layout, point, x, true);
-        }
-    }
-}
-
-// Each text goes to the top or the bottom of its line, whichever has fewer markers.
-static void place_bound_texts(ts_panel_layout *layout) {
-    for (uint32_t i = 0; i < layout->bounds.count; i++) {
-        ts_rect *top = &layout->bounds.items[i].text_rect;
-        ts_rect bottom = *top;
-        bottom.y = ts_rect_bottom(layout->area) - 7 - bottom.height;
-        int64_t more_at_top = 0;
-        for (uint32_t m = 0; m < layout->marks.count; m++) {
-            const ts_mark *mark = &layout->marks.items[m];
-            const double reach = -TS_MARKER_RADIUS;
-            more_at_top += (mark->prominent ? 100 : 1) *
-                           (ts_rect_contains(ts_rect_inset(*top, reach, reach), mark->centre) -
-                            ts_rect_contains(ts_rect_inset(bottom, reach, reach), mark->centre));
-        }
-        *top = more_at_top >= 0 ? bottom : *top;
-    }
+    *top = more_at_top >= 0 ? bottom : *top;
 }
 
 static ts_point place_of(const ts_panel_layout *layout, const ts_report_point *point,
@@ -199,9 +173,33 @@ static bool is_notable(const ts_panel_layout *layout, const ts_report_point *poi
     return has_rows(point) && (point->own || point->status == TS_FAILED || point == layout->rival);
 }
 
+// The trades of a search differ in the largest row that they keep within. A policy that is labelled
+// in two places differs in its widths.
+static const char *point_label(ts_arena *arena, const ts_panel_layout *layout,
+                               const ts_report_phase *phase, const ts_report_point *point,
+                               ts_row_measure storage) {
+    const char *name = short_name(arena, point->name);
+    if (point->searched && strstr(point->settings, "max-row-bytes=") != NULL) {
+        return ts_format(arena, "%s ≤%s", name, TS_THOUSANDS(point->bytes[TS_LARGEST_ROW]));
+    }
+    if (point->own && *point->settings) {
+        name = ts_format(arena, "%s %s", name, short_name(arena, point->settings));
+    }
+    for (uint32_t i = 0; i < phase->point_count; i++) {
+        const ts_report_point *other = &phase->points[i];
+        if ((other->on_frontier[storage] || is_notable(layout, other)) &&
+            !same_place(point, other, storage) && strcmp(other->name, point->name) == 0 &&
+            strcmp(other->widths, point->widths) != 0) {
+            return ts_format(arena, "%s, %s", name, point->widths);
+        }
+    }
+    return name;
+}
+
 // Names the place of `point`, for all the points there. The user's own name is the one they seek.
-static const char *label_text(ts_arena *arena, const ts_report_phase *phase,
-                              const ts_report_point **point, ts_row_measure storage) {
+static const char *label_text(ts_arena *arena, const ts_panel_layout *layout,
+                              const ts_report_phase *phase, const ts_report_point **point,
+                              ts_row_measure storage) {
     uint32_t others = 0;
     const ts_report_point *first = *point;
     for (uint32_t i = 0; i < phase->point_count; i++) {
@@ -211,10 +209,7 @@ static const char *label_text(ts_arena *arena, const ts_report_phase *phase,
             *point = other->own && !(*point)->own ? other : *point;
         }
     }
-    const char *name = short_name(arena, (*point)->name);
-    if ((*point)->own && *(*point)->settings) {
-        name = ts_format(arena, "%s %s", name, short_name(arena, (*point)->settings));
-    }
+    const char *name = point_label(arena, layout, phase, *point, storage);
     return others > 0 ? ts_format(arena, "%s +%u", name, others) : name;
 }
 
@@ -225,7 +220,7 @@ static void mark_frontier(ts_arena *arena, ts_panel_layout *layout, const ts_rep
         const ts_report_point *point = layout->steps.items[i % 2 ? i / 2 : count - 1 - i / 2].point;
         ts_point place = place_of(layout, point, storage);
         *TS_PUSH(arena, &layout->labels) =
-            (ts_label){label_text(arena, phase, &point, storage), .anchor = place};
+            (ts_label){label_text(arena, layout, phase, &point, storage), .anchor = place};
         *TS_PUSH(arena, &layout->marks) = (ts_mark){point, place, .prominent = true};
     }
 }
@@ -251,7 +246,7 @@ static void mark_notable(ts_arena *arena, ts_panel_layout *layout, const ts_repo
             continue;
         }
         ts_point place = place_of(layout, point, storage);
-        ts_label label = {label_text(arena, phase, &point, storage), .anchor = place};
+        ts_label label = {label_text(arena, layout, phase, &point, storage), .anchor = place};
         ts_mark mark = {point, place, .prominent = true};
         if (!in_view(layout, place)) {
             mark.centre = label.anchor = pinned(layout, place);
@@ -307,13 +302,9 @@ static void place_labels(ts_arena *arena, cairo_t *cr, ts_panel_layout *layout) 
         *TS_PUSH(arena, &obstacles) = (ts_obstacle){rect_between(corner[-1], *corner), line_cost};
     }
     ts_rect area = layout->area;
-    for (uint32_t i = 0; i < layout->bounds.count; i++) {
-        const ts_bound_line *bound = &layout->bounds.items[i];
-        *TS_PUSH(arena, &obstacles) =
-            (ts_obstacle){ts_rect_inset(bound->text_rect, -2, -2), INFINITY};
-        *TS_PUSH(arena, &obstacles) =
-            (ts_obstacle){{bound->x - 2, area.y, 4, area.height}, line_cost};
-    }
+    const ts_bound_line *bound = &layout->bound;
+    *TS_PUSH(arena, &obstacles) = (ts_obstacle){ts_rect_inset(bound->text_rect, -2, -2), INFINITY};
+    *TS_PUSH(arena, &obstacles) = (ts_obstacle){{bound->x - 2, area.y, 4, area.height}, line_cost};
     ts_cut_left(&area, layout->cycles.from - area.x);
     for (uint32_t i = 0; i < layout->labels.count; i++) {
         ts_label *label = &layout->labels.items[i];
@@ -329,17 +320,15 @@ static void place_labels(ts_arena *arena, cairo_t *cr, ts_panel_layout *layout) 
 ts_panel_layout ts_panel_lay_out(ts_arena *arena, cairo_t *cr, const ts_report_phase *phase,
                                  ts_row_measure storage, ts_rect area) {
     ts_panel_layout layout = {.area = area,
-
                               .rival = fastest_by_policy(phase, storage),
                               .steps = ts_steps_along(arena, phase, storage)};
-    const ts_report_point *lead = phase->fastest != NULL ? phase->fastest : &phase->points[0];
-    choose_scales(&layout, phase, storage, lead->lower_bound);
-    place_bounds(arena, cr, &layout, phase, lead);
+    choose_scales(&layout, phase, storage, ts_phase_bound(phase));
+    place_bound(arena, cr, &layout, ts_phase_bound(phase));
     trace_staircase(arena, &layout, storage);
     mark_dominated(arena, &layout, phase, storage);
     mark_notable(arena, &layout, phase, storage);
     mark_frontier(arena, &layout, phase, storage);
-    place_bound_texts(&layout);
+    place_bound_text(&layout);
     place_labels(arena, cr, &layout);
     return layout;
 }

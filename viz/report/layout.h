@@ -32,9 +32,7 @@ typedef struct {
 typedef struct {
     ts_rect area;
     ts_scale cycles, bytes;
-    // The first is at the fastest point's widths. Those at other widths follow, if they are in
-    // view.
-    TS_VECTOR(ts_bound_line) bounds;
+    ts_bound_line bound; // the one that holds for all the phase's points
     // A bound far from the frontier would squeeze it, so the axis is then cut between the two.
     bool broken;
     ts_frontier_steps steps;

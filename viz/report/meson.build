@@ -3,9 +3,11 @@ viz_sources += files(
   'labels.c',
   'layout.c',
   'markers.c',
+  'overview.c',
   'page.c',
   'panel.c',
   'plots.c',
   'section.c',
+  'totals.c',
   'trades.c',
 )

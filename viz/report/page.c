@@ -1,7 +1,7 @@
 #include "viz/report/page.h"
 
 #include "sim/base/text.h"
-#include "viz/report/html.h"
+#include "viz/report/overview.h"
 #include "viz/report/plots.h"
 #include "viz/report/section.h"
 #include "viz/report/trades.h"
@@ -22,18 +22,18 @@ static const char style[] =
     "th, td { padding: 4px 10px; text-align: left; vertical-align: baseline; }\n"
     "th { background: #f0f2f5; white-space: nowrap; }\n"
     "td { border-bottom: 1px solid #e3e6ea; }\n"
-    "td a, .n { white-space: nowrap; }\n"
+    ".phase, .n { white-space: nowrap; }\n"
     ".n { text-align: right; font-variant-numeric: tabular-nums; }\n"
     ".trades { table-layout: fixed; }\n"
-    ".trades th { box-sizing: border-box; width: 140px; }\n"
-    ".trades th:nth-child(-n+4) { width: 90px; }\n"
+    ".trades th { box-sizing: border-box; width: 130px; }\n"
     ".trades th:nth-child(-n+2) { width: auto; }\n"
-    ".trades th:first-child { width: 290px; }\n"
+    ".trades th:first-child { width: 370px; }\n"
     ".points td { border: 0; padding-bottom: 0; }\n"
     ".points tr + tr td { border-bottom: 1px solid #e3e6ea; padding: 0 10px 4px; color: #5c6570; "
     "}\n"
     "code { font: 12.5px/1.5 ui-monospace, 'DejaVu Sans Mono', monospace; user-select: all; }\n"
-    "pre { margin: 8px 0; padding: 8px 10px; background: #f6f7f9; white-space: pre-wrap; }\n"
+    ".lead { font-size: 19px; margin: 14px 0 4px; }\n"
+    ".share { background: linear-gradient(to left, #cfe3f3 calc(var(--share) * 1%), #fff 0); }\n"
     "dd { margin: 0; }\n"
     "dt { font-size: 13px; }\n"
     ".traffic { display: flex; flex-wrap: wrap; gap: 6px 30px; margin: 0 0 12px; }\n"
@@ -52,39 +52,37 @@ static const char style[] =
     "@media print { section { break-before: page; } .up { display: none; }\n"
     "  table { min-width: 0; font-size: 10px; } .plots { grid-template-columns: 1fr 1fr; } }\n";
 
-static void put_head(const ts_html_page *page, const ts_report *report) {
+static void put_head(const ts_html_page *page, const ts_sweep_report *report) {
     ts_html(page,
             "<!DOCTYPE html>\n<html lang=en>\n<head>\n<meta charset=utf-8>\n"
             "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
             "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
-            "img-src 'self' file:; style-src 'unsafe-inline'\">\n"
+            "img-src %s; style-src 'unsafe-inline'\">\n"
             "<title>Frontier of %s</title>\n<style>\n",
-            report->capture);
+            page->single ? "data:" : "'self' file:", report->capture);
     ts_output_text(page->output, style);
     ts_html(page, "</style>\n</head>\n<body>\n");
 }
 
-static void put_introduction(const ts_html_page *page, const ts_report *report) {
+static void put_definitions(const ts_html_page *page, const ts_sweep_report *report) {
     uint64_t points = 0;
     uint64_t failed = 0;
     for (uint32_t i = 0; i < report->phase_count; i++) {
         points += report->phases[i].point_count;
         failed += ts_count_failed(&report->phases[i]);
     }
-    ts_html(page, "<h1>Cycles against row storage: %s</h1>\n", report->capture);
-    if (report->warning != NULL) {
-        ts_html(page, "<p class=warning>%s</p>\n", report->warning);
-    }
     ts_html(page,
             "<p>%s point%s in %s phase%s, of which %s failed. A point is one schedule of a phase, "
             "replayed word by word in every Repeat iteration. It is on the frontier if no other is "
             "as good in both cycles and bytes, and better in one. A failed point never is. In the "
-            "plots, “+3” after a name means that three more points lie in the same place.</p>\n",
+            "plots, “+3” after a name means that three more points lie in the same place, and "
+            "“best ≤532” is what the search finds within a largest row of 532 bytes. "
+            "<a href=\"#evidence\">How this was measured</a></p>\n",
             TS_THOUSANDS(points), ts_plural(points), TS_THOUSANDS(report->phase_count),
             ts_plural(report->phase_count), failed > 0 ? TS_THOUSANDS(failed) : "none");
 }
 
-static void put_links(const ts_html_page *page, const ts_report *report) {
+static void put_links(const ts_html_page *page, const ts_sweep_report *report) {
     ts_plots plots = ts_report_plots(page->arena, report);
     ts_html(page, "<dl class=record>\n");
     for (ts_row_measure storage = 0; storage <= TS_ALL_ROWS; storage++) {
@@ -106,41 +104,60 @@ static void put_links(const ts_html_page *page, const ts_report *report) {
     ts_html(page, "</dd></div>\n</dl>\n");
 }
 
-static void put_method(const ts_html_page *page, const ts_report *report) {
+static void put_method(const ts_html_page *page, const ts_sweep_report *report) {
+    ts_html(page, "<h2 id=evidence>Evidence</h2>\n<p>A phase’s lower bound is the lowest at any of "
+                  "the widths that were tried, so it holds for all its points. Movement cost is in "
+                  "abstract units, not joules.</p>\n");
+    if (page->single) {
+        ts_html_facts(page, "record", report->facts, report->lasting_facts);
+        return;
+    }
     ts_html(page,
-            "<h2 id=evidence>Evidence</h2>\n"
             "<p>“Repaid after” compares a point with the one that was quickest to compute. With "
             "<i>s</i> more scheduling time, and times per run <i>t<sub>b</sub></i> &gt; "
             "<i>t<sub>c</sub></i> at %s MHz, it is floor(<i>s</i> / (<i>t<sub>b</sub></i> − "
             "<i>t<sub>c</sub></i>)) + 1 runs, and never if the point is no faster. Each Repeat "
-            "iteration is a run. Movement cost is in abstract units, not joules.</p>\n"
+            "iteration is a run.</p>\n"
             "<p>All figures but the scheduling times and paybacks are the same on any computer. "
             "<code>tilesim report DIR --check</code> verifies this folder's hashes and works the "
-            "frontiers out again.</p>\n",
+            "frontiers out again. <a href=\"" TS_SINGLE_PAGE_FILE "\">" TS_SINGLE_PAGE_FILE
+            "</a> is this page as one file, for sending.</p>\n",
             TS_THOUSANDS(report->clock_mhz));
-    ts_put_facts(page, "record", report->facts, report->fact_count);
+    ts_html_facts(page, "record", report->facts, report->fact_count);
     put_links(page, report);
 }
 
-bool ts_page_write(ts_arena *arena, const ts_report *report, const char *path, ts_error *error) {
-    ts_html_page *page = &(ts_html_page){.arena = arena};
-    if (!ts_output_open(arena, path, &page->output, error)) {
+static bool write_page(ts_html_page *page, const ts_sweep_report *report, ts_error *error) {
+    const char *name = page->single ? TS_SINGLE_PAGE_FILE : TS_PAGE_FILE;
+    if (!ts_output_open(page->arena, ts_format(page->arena, "%s/%s", page->folder, name),
+                        &page->output, error)) {
         return false;
     }
     put_head(page, report);
-    put_introduction(page, report);
-    ts_html(page, "<div class=scroll id=phases><table><thead>");
-    ts_put_overview_head(page);
-    ts_html(page, "</thead><tbody>\n");
-    for (uint32_t i = 0; i < report->phase_count; i++) {
-        ts_put_overview_line(page, &report->phases[i]);
+    ts_html(page, "<h1>Cycles against row storage: %s</h1>\n", report->capture);
+    if (report->warning != NULL) {
+        ts_html(page, "<p class=warning>%s</p>\n", report->warning);
     }
-    ts_html(page, "</tbody></table></div>\n<p><a href=\"#evidence\">How this was measured, the "
-                  "data, and the plots as PDF, PNG and SVG</a></p>\n");
-    for (uint32_t i = 0; i < report->phase_count; i++) {
-        ts_put_phase_section(page, report, &report->phases[i]);
+    ts_put_overview(page, report);
+    put_definitions(page, report);
+    bool written = true;
+    for (uint32_t i = 0; written && i < report->phase_count; i++) {
+        ts_html_page section = *page;
+        section.arena = ts_arena_child(page->arena);
+        written = report->phases[i].only_listed ||
+                  ts_put_phase_section(&section, report, &report->phases[i], error);
+        ts_arena_free(section.arena);
     }
     put_method(page, report);
     ts_html(page, "</body>\n</html>\n");
-    return ts_output_commit(page->output, error);
+    return written && ts_output_commit(page->output, error);
+}
+
+bool ts_pages_write(ts_arena *arena, const ts_sweep_report *report, const char *folder,
+                    ts_error *error) {
+    ts_html_page linked = {ts_arena_child(arena), .folder = folder};
+    ts_html_page single = {linked.arena, .folder = folder, .single = true};
+    bool written = write_page(&linked, report, error) && write_page(&single, report, error);
+    ts_arena_free(linked.arena);
+    return written;
 }

@@ -4,6 +4,7 @@
 #include "viz/draw/ticks.h"
 #include "viz/report/layout.h"
 #include "viz/report/markers.h"
+#include "viz/report/totals.h"
 
 #include <math.h>
 
@@ -24,7 +25,7 @@ static void draw_upwards(cairo_t *cr, ts_font font, double x, double y, const ch
     cairo_restore(cr);
 }
 
-static void draw_cycle_axis(cairo_t *cr, const ts_panel_layout *layout) {
+static void draw_cycle_axis(cairo_t *cr, const ts_panel_layout *layout, const char *title) {
     ts_scale scale = layout->cycles;
     ts_font font = TS_NOTE_FONT;
     font.align = TS_ALIGN_CENTRE;
@@ -38,7 +39,7 @@ static void draw_cycle_axis(cairo_t *cr, const ts_panel_layout *layout) {
             ts_draw_text(cr, font, x, bottom + 12, TS_THOUSANDS(value));
         }
     }
-    ts_draw_text(cr, axis_font, layout->area.x + layout->area.width / 2, bottom + 30, "Cycles");
+    ts_draw_text(cr, axis_font, layout->area.x + layout->area.width / 2, bottom + 30, title);
 }
 
 static void draw_byte_axis(ts_arena *arena, cairo_t *cr, const ts_panel_layout *layout,
@@ -173,7 +174,11 @@ static void draw_heading(ts_arena *arena, cairo_t *cr, const ts_report_phase *ph
                          const ts_panel_layout *layout, uint32_t unlabelled) {
     ts_rect area = layout->area;
     ts_font font = {.size = 13, .colour = TS_INK, .bold = true, .max_width = area.width};
-    ts_draw_textf(cr, font, area.x, area.y - 30, "Phase %u: %s", phase->number, phase->label);
+    const char *share = isnan(phase->share) ? ""
+                                            : ts_format(arena, " (%s of the program)",
+                                                        ts_share_text(arena, phase->share));
+    ts_draw_textf(cr, font, area.x, area.y - 30, "Phase %u%s: %s", phase->number, share,
+                  phase->label);
     font = TS_NOTE_FONT;
     font.max_width = area.width + RIGHT_WIDTH;
     ts_draw_textf(cr, font, area.x, area.y - 13, "%s transfer%s; %u point%s%s%s%s",
@@ -190,7 +195,10 @@ void ts_draw_frontier_panel(ts_arena *arena, cairo_t *cr, const ts_report_phase 
                     TS_PANEL_HEIGHT - HEADING_HEIGHT - FOOT_HEIGHT};
     ts_panel_layout layout = ts_panel_lay_out(arena, cr, phase, storage, area);
     shade_dominated(cr, &layout);
-    draw_cycle_axis(cr, &layout);
+    draw_cycle_axis(cr, &layout,
+                    phase->iterations > 1 ? ts_format(arena, "Cycles of each of %s iterations",
+                                                      TS_THOUSANDS(phase->iterations))
+                                          : "Cycles");
     draw_byte_axis(arena, cr, &layout, storage);
     ts_outline_rect(cr, area, TS_BORDER, 1);
     if (layout.broken) {
@@ -198,9 +206,7 @@ void ts_draw_frontier_panel(ts_arena *arena, cairo_t *cr, const ts_report_phase 
     }
     trace_staircase(cr, &layout);
     ts_stroke_frontier(cr);
-    for (uint32_t i = 0; i < layout.bounds.count; i++) {
-        draw_bound(cr, area, &layout.bounds.items[i]);
-    }
+    draw_bound(cr, area, &layout.bound);
     clear_labels(cr, &layout);
     draw_leaders(cr, &layout);
     for (uint32_t i = 0; i < layout.marks.count; i++) {

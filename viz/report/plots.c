@@ -1,5 +1,6 @@
 #include "viz/report/plots.h"
 
+#include "sim/base/listener.h"
 #include "sim/base/pipeline.h"
 #include "viz/draw/canvas.h"
 #include "viz/draw/text.h"
@@ -17,7 +18,7 @@ enum {
 static const double png_scale = 1.5;
 
 // About even, in whole lines of panels: 13 phases make sheets of 9 and 4.
-static uint32_t panels_to_a_sheet(const ts_report *report) {
+static uint32_t panels_to_a_sheet(const ts_sweep_report *report) {
     if (report->phase_count <= SHEET_PANELS) {
         return TS_MAX(report->phase_count, 1);
     }
@@ -26,7 +27,7 @@ static uint32_t panels_to_a_sheet(const ts_report *report) {
     return (panels + SHEET_COLUMNS - 1) / SHEET_COLUMNS * SHEET_COLUMNS;
 }
 
-static void add_sheets(ts_arena *arena, ts_plots *plots, const ts_report *report,
+static void add_sheets(ts_arena *arena, ts_plots *plots, const ts_sweep_report *report,
                        const char *ending, uint32_t panels) {
     for (ts_row_measure storage = 0; storage <= TS_ALL_ROWS; storage++) {
         for (uint32_t first = 0; first < report->phase_count; first += panels) {
@@ -45,7 +46,22 @@ const char *ts_phase_plot_name(ts_arena *arena, uint32_t phase, ts_row_measure s
     return ts_format(arena, TS_PHASE_FOLDER "/%u-%s.svg", phase, ts_storage_column(storage));
 }
 
-ts_plots ts_report_plots(ts_arena *arena, const ts_report *report) {
+// The report with only the phases that are drawn.
+static const ts_sweep_report *drawn_part(ts_arena *arena, const ts_sweep_report *whole) {
+    ts_sweep_report *part = TS_COPY(arena, ts_sweep_report, whole, 1);
+    ts_report_phase *phases = TS_NEW(arena, ts_report_phase, whole->phase_count);
+    part->phases = phases;
+    part->phase_count = 0;
+    for (uint32_t i = 0; i < whole->phase_count; i++) {
+        if (!whole->phases[i].only_listed) {
+            phases[part->phase_count++] = whole->phases[i];
+        }
+    }
+    return part;
+}
+
+ts_plots ts_report_plots(ts_arena *arena, const ts_sweep_report *report) {
+    report = drawn_part(arena, report);
     ts_plots plots = {0};
     add_sheets(arena, &plots, report, "pdf", report->phase_count);
     add_sheets(arena, &plots, report, "png", panels_to_a_sheet(report));
@@ -60,7 +76,7 @@ ts_plots ts_report_plots(ts_arena *arena, const ts_report *report) {
 }
 
 typedef struct {
-    const ts_report *report;
+    const ts_sweep_report *report;
     const ts_plot *plot;
     uint32_t panels, columns; // on each page
     ts_rect legend;
@@ -80,7 +96,7 @@ static double legend_height(const sheet_layout *sheet, double width) {
     return height;
 }
 
-static sheet_layout lay_out_sheet(const ts_report *report, const ts_plot *plot) {
+static sheet_layout lay_out_sheet(const ts_sweep_report *report, const ts_plot *plot) {
     sheet_layout sheet = {.report = report, .plot = plot};
     sheet.panels = plot->alone ? 1 : panels_to_a_sheet(report);
     sheet.columns = sheet.panels == 4 ? 2 : TS_MIN(sheet.panels, (uint32_t)SHEET_COLUMNS);
@@ -99,7 +115,7 @@ static sheet_layout lay_out_sheet(const ts_report *report, const ts_plot *plot) 
 }
 
 static void draw_title(cairo_t *cr, const sheet_layout *sheet, uint32_t first) {
-    const ts_report *report = sheet->report;
+    const ts_sweep_report *report = sheet->report;
     double y = MARGIN + TITLE_HEIGHT / 2.0;
     ts_font font = {.size = 17, .colour = TS_INK, .bold = true, .max_width = sheet->legend.width};
     if (report->phase_count > sheet->panels) {
@@ -129,16 +145,16 @@ static void draw_page(ts_arena *arena, cairo_t *cr, const sheet_layout *sheet, u
 }
 
 typedef struct {
-    const ts_report *report;
+    const ts_sweep_report *report;
     const char *folder;
     ts_plots plots;
     uint32_t started;
 } plot_queue;
 
 static ts_next next_plot(void *context, ts_arena *arena, void **job, ts_error *error) {
-    (void)arena;
     (void)error;
     plot_queue *drawing = context;
+    ts_report_progress(arena, "drawing the plots", (double)drawing->started / drawing->plots.count);
     if (drawing->started == drawing->plots.count) {
         return TS_NEXT_END;
     }
@@ -164,9 +180,9 @@ static bool write_plot(void *context, ts_arena *arena, void *job, ts_error *erro
     return ts_canvas_commit(canvas, error);
 }
 
-bool ts_plots_write(ts_arena *arena, const ts_report *report, const char *folder, uint32_t threads,
-                    ts_error *error) {
-    plot_queue drawing = {report, folder, ts_report_plots(arena, report), 0};
+bool ts_plots_write(ts_arena *arena, const ts_sweep_report *report, const char *folder,
+                    uint32_t threads, ts_error *error) {
+    plot_queue drawing = {drawn_part(arena, report), folder, ts_report_plots(arena, report), 0};
     ts_pipeline pipeline = {
         .threads = threads, .context = &drawing, .produce = next_plot, .work = write_plot};
     return ts_pipeline_run(arena, &pipeline, error);

@@ -26,16 +26,17 @@ static inline const char *ts_storage_title(ts_row_measure storage) {
 
 typedef struct {
     const char *name, *family, *widths;
-    const char *settings; // "max-row-bytes=532", or ""
-    const char *command;  // that reproduces it
-    const char *trouble;  // the broken rules, or why there are no rows; "" if it passed
+    const char *settings;         // "max-row-bytes=532", or ""
+    const char *command;          // that reproduces it
+    const char *schedule_command; // that writes its rows, or ""
+    const char *trouble;          // the broken rules, or why there are no rows; "" if it passed
     ts_status status;
     bool own;      // the user's, and so always labelled
     bool searched; // it comes from `best`
     bool timed;    // it was scheduled here, so schedule_us means something
     bool on_frontier[TS_STORAGES];
-    uint32_t cycles, lower_bound;
-    uint64_t bytes[TS_STORAGES]; // 0 if there are no rows
+    uint32_t cycles, lower_bound; // of one iteration
+    uint64_t bytes[TS_STORAGES];  // 0 if there are no rows
 
     uint64_t schedule_us;
     double movement_cost;
@@ -47,7 +48,10 @@ typedef struct {
 
 typedef struct {
     uint32_t number;
-    uint32_t transfers;
+    uint32_t transfers, iterations;
+    double
+        share; // of the fastest points' program cycles, from 0 to 1; NAN if there is no such total
+    bool only_listed;  // it matters too little for pictures and a section
     const char *label; // "wide multicast"
     uint32_t fact_count, point_count;
     const ts_report_fact *facts;
@@ -59,13 +63,16 @@ typedef struct {
 typedef struct {
     const char *capture;
     const char *warning; // shown first, unless it is NULL
+    const char *machine;
+    bool modelled; // the cycles rest on settings, not on exact rules
     uint32_t clock_mhz;
     uint32_t file_count;
     const char *const *files; // the data beside the page, which links to them
     uint32_t fact_count;
     const ts_report_fact *facts; // how the sweep was made
+    uint32_t lasting_facts;      // how many of them, from the first, are the same in every run
     uint32_t phase_count;
     const ts_report_phase *phases;
-} ts_report;
+} ts_sweep_report;
 
 #endif

@@ -31,10 +31,11 @@ ts_frontier_steps ts_steps_along(ts_arena *arena, const ts_report_phase *phase,
     return steps;
 }
 
-const char *ts_trade_text(ts_arena *arena, const ts_report_point *from, const ts_report_point *to,
+const char *ts_trade_text(ts_arena *arena, const ts_report_phase *phase,
+                          const ts_report_point *from, const ts_report_point *to,
                           ts_row_measure storage) {
-    uint32_t saved = from->cycles - to->cycles;
-    return ts_format(arena, "%s more bytes save %s cycle%s",
+    uint64_t saved = (uint64_t)(from->cycles - to->cycles) * phase->iterations;
+    return ts_format(arena, "%s more bytes save %s program cycle%s",
                      TS_THOUSANDS(to->bytes[storage] - from->bytes[storage]), TS_THOUSANDS(saved),
                      ts_plural(saved));
 }

@@ -16,8 +16,9 @@ typedef TS_VECTOR(ts_frontier_step) ts_frontier_steps;
 ts_frontier_steps ts_steps_along(ts_arena *arena, const ts_report_phase *phase,
                                  ts_row_measure storage);
 
-// "32 more bytes save 7,790 cycles"
-const char *ts_trade_text(ts_arena *arena, const ts_report_point *from, const ts_report_point *to,
+// "32 more bytes save 7,790 program cycles"
+const char *ts_trade_text(ts_arena *arena, const ts_report_phase *phase,
+                          const ts_report_point *from, const ts_report_point *to,
                           ts_row_measure storage);
 
 uint32_t ts_count_failed(const ts_report_phase *phase);

@@ -1,2 +1,10 @@
-library_sources += files('read.c', 'results.c', 'run.c', 'update.c')
+library_sources += files(
+  'group.c',
+  'group_replay.c',
+  'read.c',
+  'results.c',
+  'run.c',
+  'update_ceilings.c',
+  'update_samples.c',
+)
 public_headers += ['sched/run/suite/suite.h']

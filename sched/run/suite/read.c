@@ -1,9 +1,16 @@
 #include "sched/run/suite/suite.h"
 
+#include "sched/run/suite/text.h"
 #include "sim/base/path.h"
 #include "sim/base/text.h"
+#include "sim/machine/spec.h"
 
 #include <string.h>
+#include <unistd.h>
+
+enum {
+    MOST_SUITE_BYTES = 64 << 20
+};
 
 enum {
     NAME,
@@ -17,11 +24,15 @@ enum {
     RELOCATE,
     WIDTHS,
     EFFORT,
+    PROVEN,
     SAMPLES,
     SAMPLE_COUNT,
     IMAGE,
+    MACHINE,
+    SCALE_BYTES,
     MAX_CYCLES, // the ceilings, in the order of ts_ceiling
     MAX_ROW_BYTES,
+    MAX_TOTAL_CYCLES,
 };
 
 static const ts_csv_column columns[] = {
@@ -36,16 +47,38 @@ static const ts_csv_column columns[] = {
     [RELOCATE] = {"relocate", false},
     [WIDTHS] = {"widths", false},
     [EFFORT] = {"effort", false},
+    [PROVEN] = {"proven", false},
     [SAMPLES] = {"samples", false},
     [SAMPLE_COUNT] = {"sample_count", false},
     [IMAGE] = {"image", false},
+    [MACHINE] = {"machine", false},
+    [SCALE_BYTES] = {"scale_bytes", false},
     [MAX_CYCLES] = {"max_cycles", false},
     [MAX_ROW_BYTES] = {"max_row_bytes", false},
+    [MAX_TOTAL_CYCLES] = {TS_TOTAL_CEILING_COLUMN, false},
 };
+
+static const char *const if_absent[TS_COUNT(columns)] = {
+    [PHASE] = "every case runs all its phases",
+    [SAMPLES] = "no samples are checked",
+    [MACHINE] = "every case runs on the default machine",
+    [MAX_CYCLES] = "no ceiling on cycles is checked",
+    [MAX_ROW_BYTES] = "no ceiling on rows is checked",
+    [MAX_TOTAL_CYCLES] = "no ceiling on program cycles is checked",
+};
+
+static const ts_csv_table table = {columns, TS_COUNT(columns), .if_absent = if_absent};
+
+// A cell of the machine column, which is parsed once for all the cases that have it.
+typedef struct {
+    const char *text, *file;
+    const ts_machine *machine;
+} named_machine;
 
 typedef struct {
     ts_arena *arena;
     ts_csv *csv;
+    TS_VECTOR(named_machine) machines;
     const char *folder; // of the suite, with its slash; or empty
 } reader;
 
@@ -115,6 +148,7 @@ static bool read_source(const reader *state, ts_source *source, ts_error *error)
         ts_source_set_widths(source, (ts_widths)widths);
     }
     return ts_csv_u32(state->csv, EFFORT, 0, UINT32_MAX, &source->policy.effort, error) &&
+           ts_csv_bool(state->csv, PROVEN, &source->policy.proven, error) &&
            ts_csv_bool(state->csv, RELOCATE, &source->relocate, error);
 }
 
@@ -132,12 +166,53 @@ static bool read_phases(const reader *state, ts_selection *phases, ts_error *err
     return ts_selection_parse(state->arena, phases, text, error) || fail_in(state, PHASE, error);
 }
 
+// A preset comes before a file of the same name. A file is found from the suite's folder.
+static bool parse_machine(const reader *state, named_machine *named, ts_error *error) {
+    ts_machine *machine = TS_NEW(state->arena, ts_machine, 1);
+    named->machine = machine;
+    bool is_path = ts_machine_spec_file(state->arena, named->text) != NULL;
+    if (!is_path && ts_machine_parse(state->arena, named->text, machine, error)) {
+        return true;
+    }
+    const char *spec = path_in(state, MACHINE);
+    named->file = ts_machine_spec_file(state->arena, spec);
+    return named->file && (is_path || access(named->file, F_OK) == 0) &&
+           ts_machine_parse(state->arena, spec, machine, error);
+}
+
+static bool read_machine(reader *state, ts_case *entry, ts_error *error) {
+    const char *text = ts_csv_text(state->csv, MACHINE);
+    if (!*text) {
+        return true;
+    }
+    uint32_t i = 0;
+    while (i < state->machines.count && strcmp(state->machines.items[i].text, text) != 0) {
+        i++;
+    }
+    if (i == state->machines.count) {
+        named_machine named = {.text = copy(state, text)};
+        if (!parse_machine(state, &named, error)) {
+            return fail_in(state, MACHINE, error);
+        }
+        *TS_PUSH(state->arena, &state->machines) = named;
+    }
+    entry->machine = state->machines.items[i].machine;
+    entry->machine_file = state->machines.items[i].file;
+    return true;
+}
+
+static bool read_scale(const reader *state, double *scale, ts_error *error) {
+    return ts_csv_real(state->csv, SCALE_BYTES, scale, error) &&
+           (*scale > 0 || !ts_csv_has(state->csv, SCALE_BYTES) ||
+            TS_CSV_FAIL(state->csv, SCALE_BYTES, error, "the scale must be more than 0"));
+}
+
 static const char *name_of(const reader *state) {
     if (ts_csv_has(state->csv, NAME)) {
         return copy(state, ts_csv_text(state->csv, NAME));
     }
     const char *name = copy(state, ts_csv_text(state->csv, CAPTURE));
-    static const uint32_t parts[] = {PHASE, POLICY, PLUGIN, SCHEDULE, ROWS, WIDTHS};
+    static const uint32_t parts[] = {PHASE, POLICY, PLUGIN, SCHEDULE, ROWS, WIDTHS, MACHINE};
     for (size_t i = 0; i < TS_COUNT(parts); i++) {
         if (ts_csv_has(state->csv, parts[i])) {
             name = ts_format(state->arena, "%s %s%s", name, parts[i] == PHASE ? "phase " : "",
@@ -157,7 +232,7 @@ static const char *const *copy_cells(const reader *state,
     return cells;
 }
 
-static bool read_case(const reader *state, ts_case *entry, ts_error *error) {
+static bool read_case(reader *state, ts_case *entry, ts_error *error) {
     const ts_csv *csv = state->csv;
     *entry = (ts_case){
         .name = name_of(state),
@@ -179,7 +254,8 @@ static bool read_case(const reader *state, ts_case *entry, ts_error *error) {
     return read_phases(state, &entry->read.phases, error) &&
            ts_csv_u32(csv, TILES, 1, TS_TILE_LIMIT, &entry->read.tile_count, error) &&
            ts_csv_u32(csv, SAMPLE_COUNT, 1, UINT32_MAX, &entry->sample_count, error) &&
-           read_source(state, &entry->source, error);
+           read_scale(state, &entry->read.scale_bytes, error) &&
+           read_machine(state, entry, error) && read_source(state, &entry->source, error);
 }
 
 static const char *lines_above(ts_arena *arena, ts_bytes text, uint64_t line) {
@@ -210,17 +286,35 @@ static bool check_headings(const reader *state, const ts_suite *suite, ts_error 
     return true;
 }
 
+bool ts_suite_read_text(ts_arena *arena, ts_input *input, ts_bytes *text, ts_error *error) {
+    ts_output *whole = ts_output_memory(arena);
+    size_t size = 0;
+    for (ts_bytes chunk; ts_input_read(input, &chunk, error);) {
+        if (chunk.size == 0) {
+            text->bytes = ts_output_bytes(whole, &text->size);
+            return true;
+        }
+        size += chunk.size;
+        if (size > MOST_SUITE_BYTES) {
+            return TS_FAIL(error, "%s: a suite may have at most %d MiB", ts_input_name(input),
+                           MOST_SUITE_BYTES >> 20);
+        }
+        ts_output_write(whole, chunk.bytes, chunk.size);
+    }
+    return false;
+}
+
 static bool read_header(reader *state, ts_suite *suite, ts_error *error) {
     ts_input *input = NULL;
-    if (!ts_input_open(state->arena, suite->path, &input, error)) {
+    if (!ts_input_open(state->arena, suite->path, &input, error) ||
+        !ts_suite_read_text(state->arena, input, &suite->text, error) ||
+        !ts_input_open_memory(state->arena, ts_input_name(input), suite->text, &input, error) ||
+        !ts_csv_open_table(state->arena, input, &table, &state->csv, error)) {
         return false;
     }
-    ts_bytes start = ts_input_start(input);
-    start.bytes = TS_COPY(state->arena, char, start.bytes, start.size);
-    if (!ts_csv_open_input(state->arena, input, columns, TS_COUNT(columns), &state->csv, error)) {
-        return false;
-    }
-    suite->title = lines_above(state->arena, start, ts_csv_line(state->csv));
+    suite->header_line = ts_csv_line(state->csv);
+    suite->separator = ts_csv_separator(state->csv);
+    suite->title = lines_above(state->arena, suite->text, suite->header_line);
     suite->column_count = ts_csv_cell_count(state->csv);
     suite->headings = copy_cells(state, ts_csv_heading);
     for (uint32_t i = 0; i < TS_CEILINGS; i++) {
@@ -249,4 +343,11 @@ bool ts_suite_read(ts_arena *arena, const char *path, ts_suite *suite, ts_error 
     suite->case_count = cases.count;
     return next == TS_NEXT_END &&
            (cases.count > 0 || TS_FAIL(error, "%s: there are no cases", ts_csv_name(state.csv)));
+}
+
+void ts_case_inputs(const ts_case *entry, const char *paths[TS_CASE_INPUTS]) {
+    const char *inputs[TS_CASE_INPUTS] = {
+        entry->capture, entry->image, entry->machine_file, entry->source.library,
+        entry->source.kind == TS_SOURCE_POLICY ? NULL : entry->source.name};
+    memcpy((void *)paths, (const void *)inputs, sizeof inputs);
 }

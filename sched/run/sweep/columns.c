@@ -9,6 +9,7 @@
 typedef enum {
     TEXT,
     WHOLE,
+    TOTAL, // a whole number, which a failed point lacks
     HEX,
     MILLISECONDS, // kept as microseconds
     COST,
@@ -21,6 +22,7 @@ typedef enum {
     MEASURED, // the same whenever the point is measured
     DERIVED,  // follows from the timings, the other points or the command line
     TIMING,
+    COMPLETED, // set by ts_results_complete, and absent from the tables of version 0.1.0
 } column_role;
 
 typedef struct {
@@ -40,8 +42,8 @@ typedef struct {
 #define POINT(field) .offset = offsetof(table_line, point.field)
 #define TIME(field) .offset = offsetof(table_line, timing.field)
 
-// A year. Times the fastest clock, it still fits in 64 bits.
-#define MOST_MILLISECONDS UINT64_C(32000000000)
+// Half a year. Times the fastest clock, it still fits in 64 bits.
+#define MOST_MILLISECONDS UINT64_C(16000000000)
 #define MOST_BYTES (UINT64_C(1) << 48)
 
 // Outside scripts rely on the order of the first sixteen.
@@ -69,6 +71,12 @@ static const column_spec columns[] = {
     {"max_patch_words", WHOLE, MEASURED, POINT(max_patch_words), .most = UINT32_MAX},
     {"movement_cost", COST, MEASURED, POINT(movement_cost)},
     {"command", TEXT, DERIVED, POINT(command)},
+    {"total_cycles", TOTAL, COMPLETED, POINT(total_cycles), .most = INT64_MAX,
+     .may_be_empty = true},
+    {"iterations", WHOLE, COMPLETED, POINT(iterations), .most = TS_MAX_ITERATIONS,
+     .may_be_empty = true},
+    {"modelled", FLAG, MEASURED, POINT(modelled), .may_be_empty = true},
+    {"schedule_command", TEXT, COMPLETED, POINT(schedule_command), .may_be_empty = true},
     {"position", WHOLE, TIMING, TIME(position), .most = UINT32_MAX},
     {"schedule_ms", MILLISECONDS, TIMING, TIME(schedule_us)},
     {"replay_ms", MILLISECONDS, TIMING, TIME(replay_us)},
@@ -81,7 +89,7 @@ static bool table_has(ts_point_table table, const column_spec *column) {
     case TS_TABLE_TIMINGS:
         return column->role == NAME || column->role == TIMING;
     case TS_TABLE_JOURNAL:
-        return column->role != DERIVED || column->type == TEXT;
+        return column->role != COMPLETED && (column->role != DERIVED || column->type == TEXT);
     }
     return false;
 }
@@ -93,6 +101,7 @@ static bool cells_equal(const column_spec *column, const table_line *a, const ta
     case TEXT:
         return strcmp(FIELD(const char *, a, column), FIELD(const char *, b, column)) == 0;
     case WHOLE:
+    case TOTAL:
     case HEX:
     case MILLISECONDS:
         return FIELD(uint64_t, a, column) == FIELD(uint64_t, b, column);
@@ -111,7 +120,8 @@ const char *ts_point_difference(const ts_sweep_point *a, const ts_sweep_point *b
     table_line lines[] = {{.point = *a}, {.point = *b}};
     for (const column_spec *column = columns; column < columns + TS_COUNT(columns); column++) {
         bool counts = column->role == MEASURED || (all && column->role != TIMING);
-        if (counts && !cells_equal(column, &lines[0], &lines[1])) {
+        bool absent = column->role == COMPLETED && (a->iterations == 0 || b->iterations == 0);
+        if (counts && !absent && !cells_equal(column, &lines[0], &lines[1])) {
             return column->name;
         }
     }
@@ -129,8 +139,17 @@ void ts_points_put_header(ts_csv_writer *csv, ts_point_table table) {
 
 static void put_cell(ts_csv_writer *csv, const column_spec *column, const table_line *line) {
     switch (column->type) {
-    case TEXT:
-        ts_csv_put_text(csv, FIELD(const char *, line, column));
+    case TEXT: {
+        const char *text = FIELD(const char *, line, column);
+        ts_csv_put_text(csv, text != NULL ? text : "");
+        break;
+    }
+    case TOTAL:
+        if (line->point.status == TS_FAILED || line->point.iterations == 0) {
+            ts_csv_put_empty(csv);
+        } else {
+            ts_csv_put_number(csv, FIELD(uint64_t, line, column));
+        }
         break;
     case WHOLE:
         ts_csv_put_number(csv, FIELD(uint64_t, line, column));
@@ -181,7 +200,8 @@ static bool read_milliseconds(const ts_csv *csv, uint32_t index, uint64_t *micro
         return false;
     }
     if (time < 0 || time > (double)MOST_MILLISECONDS) {
-        return TS_CSV_FAIL(csv, index, error, "%g is no time that a measurement takes", time);
+        return TS_CSV_FAIL(csv, index, error, "%s is no time that a measurement takes",
+                           ts_csv_text(csv, index));
     }
     *microseconds = (uint64_t)llround(time * 1000);
     return true;
@@ -203,6 +223,7 @@ static bool read_cell(ts_arena *arena, const ts_csv *csv, uint32_t index, const 
         FIELD(const char *, line, column) = "";
         return ts_csv_string(csv, index, arena, &FIELD(const char *, line, column), error);
     case WHOLE:
+    case TOTAL:
     case HEX:
         return ts_csv_u64(csv, index, 0, column->most, &FIELD(uint64_t, line, column), error);
     case MILLISECONDS:

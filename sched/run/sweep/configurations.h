@@ -12,4 +12,7 @@ typedef TS_VECTOR(ts_policy) ts_policies;
 // widths.
 TS_API ts_policies ts_standard_configurations(ts_arena *arena, const ts_phase *phase);
 
+// Whether a fabric's scheduler takes a built-in policy.
+bool ts_fabric_offers(ts_fabric_kind fabric, const char *policy);
+
 #endif

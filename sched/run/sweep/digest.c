@@ -4,9 +4,18 @@
 #include <fcntl.h>
 #include <nettle/base16.h>
 #include <nettle/sha2.h>
+#include <nettle/version.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+static void finish_hash(struct sha256_ctx *hash, uint8_t digest[SHA256_DIGEST_SIZE]) {
+#if NETTLE_VERSION_MAJOR >= 4
+    sha256_digest(hash, digest);
+#else
+    sha256_digest(hash, SHA256_DIGEST_SIZE, digest);
+#endif
+}
 
 // Returns why it failed, or NULL.
 static const char *hash_file(int file, uint8_t digest[SHA256_DIGEST_SIZE]) {
@@ -24,7 +33,7 @@ static const char *hash_file(int file, uint8_t digest[SHA256_DIGEST_SIZE]) {
     for (off_t at = 0; (size = pread(file, block, sizeof block, at)) > 0; at += size) {
         sha256_update(&hash, (size_t)size, block);
     }
-    sha256_digest(&hash, SHA256_DIGEST_SIZE, digest);
+    finish_hash(&hash, digest);
     return size < 0 ? strerror(errno) : NULL;
 }
 
@@ -73,7 +82,7 @@ uint64_t ts_rows_fingerprint(const ts_rows *rows) {
         }
     }
     uint8_t digest[SHA256_DIGEST_SIZE];
-    sha256_digest(&hash, sizeof digest, digest);
+    finish_hash(&hash, digest);
     uint64_t fingerprint;
     memcpy(&fingerprint, digest, sizeof fingerprint);
     return fingerprint;

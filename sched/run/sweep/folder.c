@@ -1,5 +1,7 @@
 #include "sched/run/sweep/folder.h"
 
+#include "sched/run/sweep/journal.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -90,10 +92,30 @@ bool ts_folder_claim(ts_arena *arena, const char *folder, ts_manifest *found, bo
            TS_FAIL_AT(error, "%s: the folder holds something other than a sweep", folder);
 }
 
+bool ts_folder_has_measurements(ts_arena *arena, const char *folder, const ts_manifest *manifest) {
+    return manifest->complete || manifest->merged.count > 0 ||
+           ts_journal_has_points(ts_path_in(arena, folder, TS_JOURNAL_FILE));
+}
+
+bool ts_folder_is_void(ts_arena *arena, const char *folder) {
+    ts_arena *scratch = ts_arena_child(arena);
+    ts_manifest manifest;
+    ts_error ignored;
+    bool is_void =
+        check_empty(scratch, folder, &ignored) ||
+        (ts_manifest_load(scratch, folder, &manifest, &ignored) && !*manifest.run.build &&
+         !ts_folder_has_measurements(scratch, folder, &manifest));
+    ts_arena_free(scratch);
+    return is_void;
+}
+
 bool ts_folder_open_finished(ts_arena *arena, const char *folder, ts_manifest *manifest,
                              ts_error *error) {
     DIR *opened;
-    if (!open_folder(arena, folder, &opened, error)) {
+    ts_arena *scratch = ts_arena_child(arena); // a merge may have more parts than it can keep open
+    bool is_folder = open_folder(scratch, folder, &opened, error);
+    ts_arena_free(scratch);
+    if (!is_folder) {
         return false;
     }
     if (!ts_path_exists(ts_path_in(arena, folder, TS_MANIFEST_FILE))) {

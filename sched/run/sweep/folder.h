@@ -28,6 +28,13 @@ TS_API bool ts_folder_lock(ts_arena *arena, const char *folder, ts_error *error)
 TS_API bool ts_folder_claim(ts_arena *arena, const char *folder, ts_manifest *found, bool *is_empty,
                             ts_error *error);
 
+// False for a sweep that went wrong before its first point, and so has nothing worth keeping.
+bool ts_folder_has_measurements(ts_arena *arena, const char *folder, const ts_manifest *manifest);
+
+// Whether a folder is all that is left of a task with nothing to measure, such as one for a phase
+// that does not exist: it is empty, or has only the manifest that version 0.1.0 wrote beforehand.
+bool ts_folder_is_void(ts_arena *arena, const char *folder);
+
 // Loads the manifest of a sweep that has run to its end.
 TS_API bool ts_folder_open_finished(ts_arena *arena, const char *folder, ts_manifest *manifest,
                                     ts_error *error);

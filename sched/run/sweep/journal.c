@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -73,6 +74,20 @@ bool ts_journal_open(ts_arena *arena, const char *path, ts_journal **journal,
     ts_csv_writer csv = {.output = ts_output_memory(arena)};
     ts_points_put_header(&csv, TS_TABLE_JOURNAL);
     return append_record(opened, csv.output, error);
+}
+
+bool ts_journal_has_points(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (file == NULL) {
+        return errno != ENOENT;
+    }
+    uint32_t records = 0; // the header is the first
+    for (int byte, last = 0; records < 2 && (byte = getc(file)) != EOF; last = byte) {
+        records += byte == '\n' && last == '\n';
+    }
+    bool any = records == 2 || ferror(file);
+    fclose(file);
+    return any;
 }
 
 bool ts_journal_append(ts_arena *arena, ts_journal *journal, const ts_sweep_points *points,

@@ -4,17 +4,21 @@
 #include "sched/run/sweep/folder.h"
 #include "sim/base/pipeline.h"
 #include "sim/io/json.h"
+#include "sim/machine/file.h"
+#include "sim/machine/spec.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/utsname.h>
 
+extern const char ts_source_digest[]; // written by source_digest.sh
+
 static const char format_name[] = "tilesim-sweep";
 
 enum {
     FORMAT_VERSION = 1,
-    MOST_CLOCK_MHZ = 500000,
+    MOST_CLOCK_MHZ = 1000000,
 };
 
 static const char *processor_name(ts_arena *arena) {
@@ -34,10 +38,42 @@ ts_sweep_run ts_sweep_run_here(ts_arena *arena) {
     uname(&system);
     return (ts_sweep_run){
         .version = TS_VERSION,
+        .build = ts_source_digest,
         .system = ts_format(arena, "%s %s %s", system.sysname, system.release, system.machine),
         .processor = processor_name(arena),
         .cores = ts_core_count(),
     };
+}
+
+// A spec is not enough, since it does not have a machine's own links.
+static const char *without_clock(ts_arena *arena, const ts_machine *given) {
+    ts_machine *machine = TS_NEW(arena, ts_machine, 1);
+    if (given != NULL) {
+        *machine = *given;
+    } else {
+        ts_machine_ipu21(machine);
+    }
+    machine->clock_mhz = 1;
+    ts_output *text = ts_output_memory(arena);
+    ts_machine_to_json(arena, ts_json_writer_new(arena, text, false), NULL, machine);
+    return ts_output_bytes(text, NULL);
+}
+
+bool ts_machines_alike(ts_arena *arena, const ts_machine *a, const ts_machine *b) {
+    ts_arena *scratch = ts_arena_child(arena);
+    bool alike = strcmp(without_clock(scratch, a), without_clock(scratch, b)) == 0;
+    ts_arena_free(scratch);
+    return alike;
+}
+
+const char *ts_sweep_machine_spec(ts_arena *arena, const ts_sweep_run *run) {
+    return run->machine != NULL ? ts_machine_spec(arena, run->machine) : "ipu21";
+}
+
+const char *ts_sweep_program(ts_arena *arena, const ts_sweep_run *run) {
+    return run->build != NULL && *run->build
+               ? ts_format(arena, "tilesim %s, build %s", run->version, run->build)
+               : ts_format(arena, "tilesim %s", run->version);
 }
 
 const char *ts_manifest_setting(const ts_manifest *manifest, const char *name) {
@@ -73,13 +109,22 @@ static const char *text_or_empty(const ts_json *object, const char *key) {
     return member != NULL ? member->text : "";
 }
 
-static bool read_run(const ts_json *object, ts_sweep_run *run, ts_error *error) {
+static bool read_machine(ts_arena *arena, const ts_json *description, ts_sweep_run *run,
+                         ts_error *error) {
+    ts_machine *machine = description != NULL ? TS_NEW(arena, ts_machine, 1) : NULL;
+    run->machine = machine;
+    return machine == NULL || ts_machine_from_json(arena, description, machine, error);
+}
+
+static bool read_run(ts_arena *arena, const ts_json *object, ts_sweep_run *run, ts_error *error) {
     const ts_json *machine;
+    run->build = text_or_empty(object, "build");
     run->timings_sha256 = text_or_empty(object, "timings_sha256");
     return ts_json_get_string(object, "command", &run->command, error) &&
            ts_json_get_string(object, "version", &run->version, error) &&
            ts_json_get(object, "machine", TS_JSON_OBJECT, &machine, error) &&
            ts_json_get_string(machine, "model", &run->model, error) &&
+           read_machine(arena, ts_json_find(machine, "description"), run, error) &&
            ts_json_get_whole(machine, "clock_mhz", MOST_CLOCK_MHZ, &run->clock_mhz, error) &&
            ts_json_get_string(machine, "system", &run->system, error) &&
            ts_json_get_string(machine, "processor", &run->processor, error) &&
@@ -91,7 +136,7 @@ static bool read_run(const ts_json *object, ts_sweep_run *run, ts_error *error) 
 static bool read_merged(ts_arena *arena, const ts_json *list, ts_manifest *manifest,
                         ts_error *error) {
     for (uint32_t i = 0; list != NULL && i < list->count; i++) {
-        if (!read_run(&list->items[i], TS_PUSH(arena, &manifest->merged), error)) {
+        if (!read_run(arena, &list->items[i], TS_PUSH(arena, &manifest->merged), error)) {
             return false;
         }
     }
@@ -162,7 +207,7 @@ bool ts_manifest_load(ts_arena *arena, const char *folder, ts_manifest *manifest
         return false;
     }
     manifest->complete = strcmp(complete->text, "true") == 0;
-    return read_run(root, &manifest->run, error) &&
+    return read_run(arena, root, &manifest->run, error) &&
            read_merged(arena, ts_json_find(root, "merged"), manifest, error) &&
            read_settings(arena, root, manifest, error) &&
            read_files(arena, root, "inputs", &manifest->inputs, error) &&
@@ -170,11 +215,18 @@ bool ts_manifest_load(ts_arena *arena, const char *folder, ts_manifest *manifest
            check_files(manifest, path, error);
 }
 
-static void put_run(ts_json_writer *json, const ts_sweep_run *run) {
+static void put_run(ts_arena *arena, ts_json_writer *json, const ts_sweep_run *run) {
     ts_json_put_string(json, "command", run->command);
     ts_json_put_string(json, "version", run->version);
+    if (run->build != NULL && *run->build) {
+        ts_json_put_string(json, "build", run->build);
+    }
     ts_json_begin_object(json, "machine");
     ts_json_put_string(json, "model", run->model);
+    if (run->machine != NULL) {
+        ts_json_put_string(json, "spec", ts_sweep_machine_spec(arena, run));
+        ts_machine_to_json(arena, json, "description", run->machine);
+    }
     ts_json_put_number(json, "clock_mhz", run->clock_mhz);
     ts_json_put_string(json, "system", run->system);
     ts_json_put_string(json, "processor", run->processor);
@@ -184,11 +236,11 @@ static void put_run(ts_json_writer *json, const ts_sweep_run *run) {
     ts_json_put_number(json, "repeats", run->repeats);
 }
 
-static void put_merged(ts_json_writer *json, const ts_manifest *manifest) {
+static void put_merged(ts_arena *arena, ts_json_writer *json, const ts_manifest *manifest) {
     ts_json_begin_array(json, "merged");
     for (uint32_t i = 0; i < manifest->merged.count; i++) {
         ts_json_begin_object(json, NULL);
-        put_run(json, &manifest->merged.items[i]);
+        put_run(arena, json, &manifest->merged.items[i]);
         ts_json_put_string(json, "timings_sha256", manifest->merged.items[i].timings_sha256);
         ts_json_end_object(json);
     }
@@ -220,9 +272,9 @@ bool ts_manifest_write(ts_arena *arena, const char *folder, const ts_manifest *m
     ts_json_put_string(json, "format", format_name);
     ts_json_put_number(json, "format_version", FORMAT_VERSION);
     ts_json_put_bool(json, "complete", manifest->complete);
-    put_run(json, &manifest->run);
+    put_run(arena, json, &manifest->run);
     if (manifest->merged.count > 0) {
-        put_merged(json, manifest);
+        put_merged(arena, json, manifest);
     }
     ts_json_begin_object(json, "settings");
     for (uint32_t i = 0; i < manifest->settings.count; i++) {

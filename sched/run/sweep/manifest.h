@@ -2,6 +2,7 @@
 #ifndef TS_SCHED_RUN_SWEEP_MANIFEST_H
 #define TS_SCHED_RUN_SWEEP_MANIFEST_H
 
+#include "isa/machine.h"
 #include "sim/base/vector.h"
 
 // One run of a command.
@@ -13,6 +14,9 @@ typedef struct {
     uint64_t cores;
     uint64_t seed, repeats;
     const char *timings_sha256; // of a sweep within a merge, which this tells from any other
+    // Version 0.1.0 recorded neither: they are then "" and NULL.
+    const char *build; // a digest of the sources of the library that measured
+    const ts_machine *machine;
 } ts_sweep_run;
 
 typedef struct {
@@ -37,8 +41,18 @@ typedef struct {
     ts_hashed_files results;
 } ts_manifest;
 
-// Fills in the version and this computer.
+// Fills in the version, the build and this computer.
 TS_API ts_sweep_run ts_sweep_run_here(ts_arena *arena);
+
+// Whether two machines differ in nothing but their clocks, which change no count of cycles. NULL
+// stands for the IPU21.
+bool ts_machines_alike(ts_arena *arena, const ts_machine *a, const ts_machine *b);
+
+// The spec of a run's machine.
+const char *ts_sweep_machine_spec(ts_arena *arena, const ts_sweep_run *run);
+
+// "tilesim 0.2.0, build 3f9c...". Points are comparable only where this is the same.
+const char *ts_sweep_program(ts_arena *arena, const ts_sweep_run *run);
 
 // The setting's value, or "".
 TS_API const char *ts_manifest_setting(const ts_manifest *manifest, const char *name);

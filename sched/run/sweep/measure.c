@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <math.h>
 
-ts_widths ts_configuration_widths(const ts_sweep_configuration *configuration) {
+static ts_widths configuration_widths(const ts_sweep_configuration *configuration) {
     const ts_source *source = &configuration->source;
     return source->kind == TS_SOURCE_POLICY ? source->policy.widths : source->widths;
 }
@@ -31,7 +31,7 @@ static ts_sweep_point named_point(ts_arena *arena, const ts_sweep *sweep, const 
         .phase = trial->phase->number,
         .configuration = configuration->name,
         .family = trial->recipe.policy ? trial->recipe.policy->family : TS_FILE_FAMILY,
-        .widths = ts_widths_name(ts_configuration_widths(configuration)),
+        .widths = ts_widths_name(configuration_widths(configuration)),
         .settings = configuration->settings,
         .status = TS_FAILED,
         .rules = "",
@@ -58,16 +58,23 @@ static void record_result(ts_arena *arena, const ts_sweep *sweep, const ts_trial
     char rules[TS_RULE_SET_TEXT];
     point->rules = ts_format(arena, "%s", ts_rule_set_text(verdict->rules, rules));
     point->status = ts_status_passes(verdict->status, sweep->strict) ? verdict->status : TS_FAILED;
+    if (trial->recipe.policy == NULL) {
+        point->lower_bound = result->bound.cycles;
+        point->endpoint_bound = result->bound.endpoint_items;
+    }
     if (result->schedule.clash != NULL) {
         return;
     }
     point->cycles = verdict->cycles;
+    point->modelled = verdict->modelled;
     point->maximum_row_bytes = result->sizes.max_row_bytes;
     point->total_row_bytes = result->sizes.total_row_bytes;
     point->max_patch_words = result->sizes.max_patch_words;
     point->first_activity_span = verdict->first_activity_span;
     point->fingerprint = ts_rows_fingerprint(&result->schedule.rows);
-    if (verdict->status != TS_FAILED) {
+    // The cost is defined by the routes of one IPU21.
+    if (verdict->status != TS_FAILED &&
+        ts_phase_fabric(sweep->machine, trial->phase) == TS_FABRIC_IPU21) {
         ts_movement movement =
             ts_movement_of_rows(arena, sweep->machine, trial->phase, &result->schedule.rows);
         point->movement_cost = ts_movement_cost(movement, trial->host, sweep->weights);
@@ -91,8 +98,9 @@ static bool replay_point(ts_arena *arena, const ts_sweep *sweep, const ts_trial 
                          const ts_recipe *recipe, ts_sweep_timing timing,
                          ts_measurement *measurement, ts_error *error) {
     ts_result *result = TS_NEW(arena, ts_result, 1);
-    if (!ts_run_phase(arena, sweep->machine, trial->phase, recipe,
-                      &(ts_run_options){.skip_bound = true}, result, error)) {
+    // The bound for a file depends on the widths that it turns out to use.
+    ts_run_options options = {.skip_bound = trial->recipe.policy != NULL};
+    if (!ts_run_phase(arena, sweep->machine, trial->phase, recipe, &options, result, error)) {
         return false;
     }
     ts_sweep_point point = named_point(arena, sweep, trial);
@@ -152,7 +160,7 @@ bool ts_draw_point(ts_arena *arena, const ts_sweep *sweep, const ts_trial *trial
         .name = point->configuration,
         .widths = point->widths,
         .result = &result,
-        .lower_bound = trial->bound.cycles,
+        .lower_bound = (uint32_t)point->lower_bound,
         .path = ts_path_in(arena, sweep->folder, ts_timeline_name(arena, point->phase)),
     };
     ts_run_options options = {.replay.trace = true, .skip_bound = true};

@@ -10,7 +10,7 @@ typedef struct {
     const ts_sweep_configuration *configuration;
     const ts_phase *phase;
     ts_recipe recipe;
-    ts_bound bound;
+    ts_bound bound; // of a policy
     ts_host_movement host;
 } ts_trial;
 
@@ -18,8 +18,6 @@ typedef struct {
     ts_sweep_points points;
     const ts_rows **rows; // by point; NULL where there are none
 } ts_measurement;
-
-ts_widths ts_configuration_widths(const ts_sweep_configuration *configuration);
 
 bool ts_measure(ts_arena *arena, const ts_sweep *sweep, const ts_trial *trial, uint32_t position,
                 ts_measurement *measurement, ts_error *error);

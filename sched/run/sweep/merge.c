@@ -4,13 +4,14 @@
 #include "sched/run/sweep/folder.h"
 #include "sched/run/sweep/results.h"
 #include "sched/run/sweep/store.h"
+#include "sim/base/listener.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 static const char *const shared_settings[] = {TS_SETTING_TILES, TS_SETTING_STRICT,
-                                              TS_SETTING_WEIGHTS};
+                                              TS_SETTING_WEIGHTS, TS_SETTING_SCALE};
 
 typedef struct {
     const char *folder;
@@ -31,12 +32,31 @@ static bool load_part(ts_arena *arena, sweep_part *part, ts_traffic_list *traffi
                                error);
 }
 
-static bool check_alike(const sweep_part *first, const sweep_part *other, ts_error *error) {
+// A merge has the version that merged it, and its parts that which measured.
+static const ts_sweep_run *measuring_run(const sweep_part *part) {
+    return part->manifest.merged.count > 0 ? &part->manifest.merged.items[0] : &part->manifest.run;
+}
+
+static bool check_alike(ts_arena *arena, const sweep_part *first, const sweep_part *other,
+                        ts_error *error) {
     const ts_hashed_file *a = &first->manifest.inputs.items[0];
     const ts_hashed_file *b = &other->manifest.inputs.items[0];
     if (strcmp(a->sha256, b->sha256) != 0) {
         return TS_FAIL(error, "%s and %s are sweeps of different captures: %s (%.8s) and %s (%.8s)",
                        first->folder, other->folder, a->path, a->sha256, b->path, b->sha256);
+    }
+    const ts_sweep_run *runs[] = {measuring_run(first), measuring_run(other)};
+    const char *programs[] = {ts_sweep_program(arena, runs[0]), ts_sweep_program(arena, runs[1])};
+    if (strcmp(programs[0], programs[1]) != 0) {
+        return TS_FAIL(error,
+                       "%s and %s were measured by different builds (%s, and %s), so the points of "
+                       "one may be stale; sweep it again",
+                       first->folder, other->folder, programs[0], programs[1]);
+    }
+    if (!ts_machines_alike(arena, runs[0]->machine, runs[1]->machine)) {
+        return TS_FAIL(error, "%s and %s are sweeps on different machines: %s, and %s",
+                       first->folder, other->folder, ts_sweep_machine_spec(arena, runs[0]),
+                       ts_sweep_machine_spec(arena, runs[1]));
     }
     for (size_t i = 0; i < TS_COUNT(shared_settings); i++) {
         const char *one = ts_manifest_setting(&first->manifest, shared_settings[i]);
@@ -79,6 +99,7 @@ static ts_manifest merged_manifest(ts_arena *arena, const sweep_part *parts, uin
     ts_manifest merged = {.run = ts_sweep_run_here(arena)};
     merged.run.command = command;
     merged.run.model = first->run.model;
+    merged.run.machine = first->run.machine;
     merged.run.clock_mhz = first->run.clock_mhz;
     merged.run.seed = first->run.seed;
     merged.run.repeats = first->run.repeats;
@@ -177,10 +198,21 @@ bool ts_sweeps_merge(ts_arena *arena, const char *const *sweeps, uint32_t sweep_
     sweep_part *parts = TS_NEW(arena, sweep_part, sweep_count);
     ts_sweep_points points = {0};
     ts_traffic_list traffic = {0};
+    uint32_t count = 0;
     for (uint32_t i = 0; i < sweep_count; i++) {
-        parts[i].folder = sweeps[i];
+        if (ts_folder_is_void(arena, sweeps[i])) {
+            ts_note(arena, "%s: nothing was measured there, so it is left out", sweeps[i]);
+        } else {
+            parts[count++].folder = sweeps[i];
+        }
+    }
+    if (count == 0) {
+        return TS_FAIL(error, "there is no sweep to merge; tilesim frontier makes one");
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        ts_report_progress(arena, "reading the sweeps", (double)i / count);
         if (!load_part(arena, &parts[i], &traffic, error) ||
-            !check_alike(&parts[0], &parts[i], error)) {
+            !check_alike(arena, &parts[0], &parts[i], error)) {
             return false;
         }
         for (uint32_t point = 0; point < parts[i].points.count; point++) {
@@ -190,8 +222,11 @@ bool ts_sweeps_merge(ts_arena *arena, const char *const *sweeps, uint32_t sweep_
     if (!ts_results_gather(arena, &points, error)) {
         return TS_FAIL_AT(error, "the sweeps disagree");
     }
-    *manifest = merged_manifest(arena, parts, sweep_count, command);
+    if (count > 1 && !*measuring_run(&parts[0])->build) {
+        ts_note(arena, "these sweeps do not say which build measured them, so that is not checked");
+    }
+    *manifest = merged_manifest(arena, parts, count, command);
     return claim(arena, folder, manifest, error) &&
-           copy_timelines(arena, parts, sweep_count, &points, folder, error) &&
+           copy_timelines(arena, parts, count, &points, folder, error) &&
            ts_sweep_store(arena, folder, &points, &traffic, manifest, error);
 }

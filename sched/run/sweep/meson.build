@@ -6,6 +6,7 @@ library_sources += files(
   'digest.c',
   'folder.c',
   'frontier.c',
+  'heaviest.c',
   'journal.c',
   'manifest.c',
   'measure.c',
@@ -17,6 +18,13 @@ library_sources += files(
   'store.c',
   'sweep.c',
   'worklist.c',
+)
+library_sources += custom_target(
+  'source-digest',
+  input: 'source_digest.sh',
+  output: 'source_digest.c',
+  depfile: 'source_digest.d',
+  command: ['sh', '@INPUT@', meson.project_source_root(), '@OUTPUT@', '@DEPFILE@'],
 )
 public_headers += [
   'sched/run/sweep/check.h',

@@ -29,6 +29,12 @@ typedef struct {
     bool maximum_row_frontier, total_row_frontier;
     uint64_t schedule_us; // the median
     TS_VECTOR(ts_sweep_timing) timings;
+
+    bool modelled; // the cycles rest on settings, not on exact rules
+    // These follow from the rest and from the phase. The last two are 0 and "" if the point failed.
+    uint64_t iterations;
+    uint64_t total_cycles; // cycles times iterations
+    const char *schedule_command;
 } ts_sweep_point;
 
 typedef TS_VECTOR(ts_sweep_point) ts_sweep_points;

@@ -1,8 +1,10 @@
 #include "sched/run/sweep/results.h"
 
 #include "sched/run/sweep/frontier.h"
+#include "sim/base/search.h"
 #include "sim/base/sort.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -84,6 +86,33 @@ bool ts_results_gather(ts_arena *arena, ts_sweep_points *points, ts_error *error
     }
     ts_results_mark_frontiers(arena, points);
     return true;
+}
+
+// `schedule` takes the options of `replay`, and writes the rows that it has replayed.
+static const char *schedule_command(ts_arena *arena, const ts_sweep_point *point) {
+    static const char replay[] = "tilesim replay ";
+    if (point->status == TS_FAILED || strncmp(point->command, replay, strlen(replay)) != 0) {
+        return "";
+    }
+    return ts_format(arena, "tilesim schedule %s -o phase-%" PRIu64 ".rows.json",
+                     point->command + strlen(replay), point->phase);
+}
+
+void ts_results_complete(ts_arena *arena, ts_sweep_points *points, const ts_traffic_list *traffic) {
+    ts_keyed *iterations = TS_NEW(arena, ts_keyed, traffic->count);
+    for (uint32_t i = 0; i < traffic->count; i++) {
+        iterations[i] = (ts_keyed){traffic->items[i].phase, traffic->items[i].iterations};
+    }
+    ts_sort_keyed(arena, iterations, traffic->count);
+    for (uint32_t i = 0; i < points->count; i++) {
+        ts_sweep_point *point = &points->items[i];
+        uint32_t at = 0;
+        TS_FIRST_WHERE(at, 0, traffic->count, iterations[at].key >= point->phase);
+        bool found = at < traffic->count && iterations[at].key == point->phase;
+        point->iterations = found ? iterations[at].index : 1;
+        point->total_cycles = point->status == TS_FAILED ? 0 : point->cycles * point->iterations;
+        point->schedule_command = schedule_command(arena, point);
+    }
 }
 
 uint32_t ts_results_phase_size(const ts_sweep_points *points, uint32_t first) {

@@ -2,6 +2,7 @@
 #ifndef TS_SCHED_RUN_SWEEP_RESULTS_H
 #define TS_SCHED_RUN_SWEEP_RESULTS_H
 
+#include "sched/run/sweep/phase_types.h"
 #include "sched/run/sweep/point.h"
 
 TS_API void ts_results_sort(ts_sweep_points *points);
@@ -12,6 +13,9 @@ TS_API ts_sweep_point *ts_results_find(const ts_sweep_points *points, const ts_s
 // Sorts measurements, joins those of one point, and works out medians and frontiers. Fails if two
 // measurements of a point disagree in anything but their timings.
 TS_API bool ts_results_gather(ts_arena *arena, ts_sweep_points *points, ts_error *error);
+
+// Gives each point its phase's iterations, its program cycles and its `schedule` command.
+void ts_results_complete(ts_arena *arena, ts_sweep_points *points, const ts_traffic_list *traffic);
 
 // How many of the sorted points from `first` on are of its phase.
 TS_API uint32_t ts_results_phase_size(const ts_sweep_points *points, uint32_t first);

@@ -1,10 +1,24 @@
 #include "sched/run/sweep/runner.h"
 
 #include "sched/run/sweep/folder.h"
+#include "sched/run/sweep/heaviest.h"
 #include "sched/run/sweep/journal.h"
 #include "sched/run/sweep/results.h"
 #include "sched/run/sweep/worklist.h"
+#include "sim/base/listener.h"
 #include "sim/base/pipeline.h"
+#include "sim/base/search.h"
+
+enum {
+    SMALL_PHASE_BYTES = 1 << 20
+};
+
+// One of the heaviest phases so far. A small one waits to the end for its timeline, since a heavier
+// one may yet take its place. A large one is drawn at once, to free its memory.
+typedef struct {
+    ts_phase_weight weight;
+    ts_worklist *waiting; // or NULL
+} contender;
 
 struct ts_runner {
     ts_arena *arena;
@@ -14,10 +28,13 @@ struct ts_runner {
     ts_journal *journal;
     ts_sweep_points earlier; // from the journal, sorted
 
-    ts_worklist *current; // the one whose jobs are being started
+    ts_worklist *first_read; // until it is started
+    ts_worklist *current;    // the one whose jobs are being started
     double read_fraction;
     bool read_all;
     ts_worklist *to_draw; // the first of those with nothing left but the timeline
+    contender heaviest[TS_HEAVIEST_PHASES];
+    uint32_t contenders;
 
     ts_sweep_points points;
     ts_traffic_list traffic;
@@ -38,10 +55,32 @@ typedef struct {
     ts_traffic traffic;
 } sweep_job;
 
+static ts_next read_phase(ts_runner *run, ts_worklist **read, ts_error *error) {
+    ts_arena *arena = ts_arena_child(run->arena);
+    ts_worklist *worklist = TS_NEW(arena, ts_worklist, 1);
+    worklist->arena = arena;
+    ts_next next = ts_capture_next(run->capture, arena, &worklist->phase, error);
+    run->read_all = next == TS_NEXT_END;
+    if (next != TS_NEXT_ITEM) {
+        return next;
+    }
+    *read = worklist;
+    double fraction = TS_MAX(ts_capture_fraction(run->capture), run->read_fraction);
+    worklist->share = fraction - run->read_fraction;
+    run->read_fraction = fraction;
+    return ts_worklist_prepare(worklist, run->sweep, run->sources, error) ? TS_NEXT_ITEM
+                                                                          : TS_NEXT_ERROR;
+}
+
 bool ts_runner_open(ts_arena *arena, const ts_sweep *sweep, ts_runner **runner, ts_error *error) {
     ts_runner *run = *runner = TS_NEW(arena, ts_runner, 1);
     run->arena = arena;
     run->sweep = sweep;
+    run->capture = sweep->reader;
+    if (run->capture == NULL && !ts_capture_open(arena, sweep->machine, sweep->capture,
+                                                 &sweep->read, &run->capture, error)) {
+        return false;
+    }
     run->sources = TS_NEW(arena, ts_source_reader *, sweep->configuration_count);
     for (uint32_t i = 0; i < sweep->configuration_count; i++) {
         if (!ts_source_open(arena, sweep->machine, &sweep->configurations[i].source, &sweep->read,
@@ -49,20 +88,13 @@ bool ts_runner_open(ts_arena *arena, const ts_sweep *sweep, ts_runner **runner, 
             return false;
         }
     }
-    return ts_capture_open(arena, sweep->machine, sweep->capture, &sweep->read, &run->capture,
-                           error);
+    return read_phase(run, &run->first_read, error) != TS_NEXT_ERROR;
 }
 
 static bool resume(ts_runner *run, ts_worklist *worklist, ts_error *error) {
     uint32_t first = 0;
-    for (uint32_t end = run->earlier.count; first < end;) {
-        uint32_t middle = first + (end - first) / 2;
-        if (run->earlier.items[middle].phase < worklist->phase.number) {
-            first = middle + 1;
-        } else {
-            end = middle;
-        }
-    }
+    TS_FIRST_WHERE(first, 0, run->earlier.count,
+                   run->earlier.items[first].phase >= worklist->phase.number);
     if (first == run->earlier.count || run->earlier.items[first].phase != worklist->phase.number) {
         return true;
     }
@@ -75,23 +107,16 @@ static bool resume(ts_runner *run, ts_worklist *worklist, ts_error *error) {
     return true;
 }
 
-static ts_next read_phase(ts_runner *run, ts_error *error) {
-    ts_arena *arena = ts_arena_child(run->arena);
-    ts_worklist *worklist = TS_NEW(arena, ts_worklist, 1);
-    worklist->arena = arena;
-    ts_next next = ts_capture_next(run->capture, arena, &worklist->phase, error);
-    run->read_all = next == TS_NEXT_END;
-    if (next != TS_NEXT_ITEM) {
-        return next;
+static ts_next start_phase(ts_runner *run, ts_error *error) {
+    run->current = run->first_read;
+    run->first_read = NULL;
+    if (run->current == NULL) {
+        ts_next next = run->read_all ? TS_NEXT_END : read_phase(run, &run->current, error);
+        if (next != TS_NEXT_ITEM) {
+            return next;
+        }
     }
-    run->current = worklist;
-    double fraction = TS_MAX(ts_capture_fraction(run->capture), run->read_fraction);
-    worklist->share = fraction - run->read_fraction;
-    run->read_fraction = fraction;
-    return ts_worklist_prepare(worklist, run->sweep, run->sources, error) &&
-                   resume(run, worklist, error)
-               ? TS_NEXT_ITEM
-               : TS_NEXT_ERROR;
+    return resume(run, run->current, error) ? TS_NEXT_ITEM : TS_NEXT_ERROR;
 }
 
 static ts_next start_job(void *context, ts_arena *arena, void **started, ts_error *error) {
@@ -107,8 +132,7 @@ static ts_next start_job(void *context, ts_arena *arena, void **started, ts_erro
         *next = (sweep_job){MEASURE, run->current, .position = position};
         return TS_NEXT_ITEM;
     }
-    run->current = NULL;
-    ts_next read = run->read_all ? TS_NEXT_END : read_phase(run, error);
+    ts_next read = start_phase(run, error);
     *next = (sweep_job){DESCRIBE, .worklist = run->current};
     return read;
 }
@@ -119,9 +143,8 @@ static bool draw_leader(const ts_sweep *sweep, ts_arena *arena, const ts_worklis
     const char *name = ts_timeline_name(arena, worklist->phase.number);
     bool drawn = worklist->resumed == worklist->count &&
                  ts_path_exists(ts_path_in(arena, sweep->folder, name));
-    return sweep->draw == NULL || leader == NULL || drawn ||
-           ts_draw_point(arena, sweep, worklist->order[leader->timings.items[0].position], leader,
-                         worklist->leader_rows, error);
+    return drawn || ts_draw_point(arena, sweep, worklist->order[leader->timings.items[0].position],
+                                  leader, worklist->leader_rows, error);
 }
 
 static bool do_job(void *context, ts_arena *arena, void *started, ts_error *error) {
@@ -159,6 +182,42 @@ static void keep_measurement(ts_runner *run, ts_worklist *worklist,
     }
 }
 
+static void draw_later(ts_runner *run, ts_worklist *worklist) {
+    worklist->next_to_draw = run->to_draw;
+    run->to_draw = worklist;
+}
+
+// Where a phase goes among the heaviest, or NULL if it is too light.
+static contender *place_for(ts_runner *run, ts_phase_weight weight) {
+    if (run->contenders < TS_HEAVIEST_PHASES) {
+        return &run->heaviest[run->contenders++];
+    }
+    contender *lightest = run->heaviest;
+    for (contender *each = run->heaviest; each < run->heaviest + run->contenders; each++) {
+        lightest = ts_weighs_more(lightest->weight, each->weight) ? each : lightest;
+    }
+    return ts_weighs_more(weight, lightest->weight) ? lightest : NULL;
+}
+
+static void end_phase(ts_runner *run, ts_worklist *worklist) {
+    const ts_sweep_point *leader = worklist->leader;
+    ts_phase_weight weight = {worklist->phase.number,
+                              leader != NULL ? leader->cycles * worklist->phase.iterations : 0};
+    contender *place = leader != NULL && run->sweep->draw != NULL ? place_for(run, weight) : NULL;
+    if (place == NULL) {
+        ts_arena_free(worklist->arena);
+        return;
+    }
+    if (place->waiting != NULL) {
+        ts_arena_free(place->waiting->arena);
+    }
+    bool waits = ts_arena_bytes(worklist->arena) <= SMALL_PHASE_BYTES;
+    *place = (contender){weight, waits ? worklist : NULL};
+    if (!waits) {
+        draw_later(run, worklist);
+    }
+}
+
 static bool end_job(void *context, ts_arena *arena, void *started, ts_error *error) {
     (void)arena;
     (void)error;
@@ -179,9 +238,8 @@ static bool end_job(void *context, ts_arena *arena, void *started, ts_error *err
         return true;
     }
     if (worklist->described && worklist->finished == worklist->count) {
-        worklist->next_to_draw = run->to_draw;
-        run->to_draw = worklist;
         run->current = run->current == worklist ? NULL : run->current;
+        end_phase(run, worklist);
     }
     return true;
 }
@@ -200,12 +258,18 @@ bool ts_runner_run(ts_runner *run, ts_sweep_points *points, ts_traffic_list *tra
                             .produce = start_job,
                             .work = do_job,
                             .consume = end_job};
-    // The last phases become ready to draw only after the last job has been started.
-    do {
-        if (!ts_pipeline_run(run->arena, &pipeline, error)) {
-            return false;
+    if (!ts_pipeline_run(run->arena, &pipeline, error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < run->contenders; i++) {
+        if (run->heaviest[i].waiting != NULL) {
+            draw_later(run, run->heaviest[i].waiting);
         }
-    } while (run->to_draw != NULL);
+    }
+    ts_report_progress(run->arena, "drawing the timelines", -1);
+    if (!ts_pipeline_run(run->arena, &pipeline, error)) {
+        return false;
+    }
     for (uint32_t i = 0; i < sweep->configuration_count; i++) {
         if (!ts_source_finish(run->sources[i], error)) {
             return false;

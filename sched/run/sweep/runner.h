@@ -8,7 +8,7 @@
 
 typedef struct ts_runner ts_runner;
 
-// Opens the inputs, and writes nothing.
+// Opens the inputs and reads the first phase, so that most mistakes show before a folder is made.
 bool ts_runner_open(ts_arena *arena, const ts_sweep *sweep, ts_runner **runner, ts_error *error);
 
 // Makes the measurements that the folder's journal lacks, and the timelines. Gives all the

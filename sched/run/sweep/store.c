@@ -1,12 +1,20 @@
 #include "sched/run/sweep/store.h"
 
 #include "sched/run/sweep/folder.h"
+#include "sched/run/sweep/heaviest.h"
 #include "sched/run/sweep/results.h"
+
+#include <stdio.h>
 
 static bool record_timelines(ts_arena *arena, const char *folder, const ts_sweep_points *points,
                              ts_manifest *manifest, ts_error *error) {
+    ts_selection heaviest = ts_heaviest_phases(arena, points);
     for (uint32_t first = 0; first < points->count; first += ts_results_phase_size(points, first)) {
-        const char *name = ts_timeline_name(arena, points->items[first].phase);
+        uint32_t phase = (uint32_t)points->items[first].phase;
+        const char *name = ts_timeline_name(arena, phase);
+        if (!ts_selection_has(&heaviest, phase)) {
+            (void)remove(ts_path_in(arena, folder, name)); // if it stays, it is listed
+        }
         if (ts_path_exists(ts_path_in(arena, folder, name)) &&
             !ts_manifest_record(arena, manifest, folder, name, error)) {
             return false;
@@ -15,8 +23,9 @@ static bool record_timelines(ts_arena *arena, const char *folder, const ts_sweep
     return true;
 }
 
-bool ts_sweep_store(ts_arena *arena, const char *folder, const ts_sweep_points *points,
+bool ts_sweep_store(ts_arena *arena, const char *folder, ts_sweep_points *points,
                     const ts_traffic_list *traffic, ts_manifest *manifest, ts_error *error) {
+    ts_results_complete(arena, points, traffic);
     ts_sweep_points frontier = ts_results_on_frontier(arena, points);
     const struct {
         const char *name;

@@ -6,9 +6,9 @@
 #include "sched/run/sweep/phase_types.h"
 #include "sched/run/sweep/point.h"
 
-// Writes the tables of gathered points and phase-types.json, and then the manifest. That becomes
-// complete, and lists them and the timelines in the folder.
-bool ts_sweep_store(ts_arena *arena, const char *folder, const ts_sweep_points *points,
+// Completes gathered points, and writes their tables, phase-types.json and then the manifest. That
+// becomes complete, and lists them and the timelines. Those of light phases are removed.
+bool ts_sweep_store(ts_arena *arena, const char *folder, ts_sweep_points *points,
                     const ts_traffic_list *traffic, ts_manifest *manifest, ts_error *error);
 
 #endif

@@ -1,7 +1,6 @@
 #include "sched/run/sweep/sweep.h"
 
 #include "sched/run/sweep/folder.h"
-#include "sched/run/sweep/journal.h"
 #include "sched/run/sweep/results.h"
 #include "sched/run/sweep/runner.h"
 #include "sched/run/sweep/store.h"
@@ -18,8 +17,15 @@ static const char *other_sweep(ts_arena *arena, const ts_manifest *wanted,
     if (strcmp(found->inputs.items[0].sha256, wanted->inputs.items[0].sha256) != 0) {
         return "a sweep of another capture";
     }
-    if (strcmp(found->run.version, wanted->run.version) != 0) {
-        return ts_format(arena, "a sweep by tilesim %s", found->run.version);
+    const char *program = ts_sweep_program(arena, &found->run);
+    if (strcmp(program, ts_sweep_program(arena, &wanted->run)) != 0) {
+        return ts_format(arena,
+                         "a sweep by another build, whose points may be stale (%s; this is %s)",
+                         program, ts_sweep_program(arena, &wanted->run));
+    }
+    if (!ts_machines_alike(arena, found->run.machine, wanted->run.machine)) {
+        return ts_format(arena, "a sweep on another machine, %s",
+                         ts_sweep_machine_spec(arena, &found->run));
     }
     if (found->run.seed != wanted->run.seed || found->run.repeats != wanted->run.repeats) {
         return "a sweep with another --seed or --repeats";
@@ -39,30 +45,20 @@ static const char *other_sweep(ts_arena *arena, const ts_manifest *wanted,
     return NULL;
 }
 
-// A command that went wrong before its first point leaves nothing that is worth keeping.
-static bool has_measurements(ts_arena *arena, const char *folder, const ts_manifest *found) {
-    ts_arena *scratch = ts_arena_child(arena);
-    ts_journal *journal;
-    ts_sweep_points points = {0};
-    ts_error error;
-    bool any = found->complete || found->merged.count > 0 ||
-               !ts_journal_open(scratch, ts_path_in(scratch, folder, TS_JOURNAL_FILE), &journal,
-                                &points, &error) ||
-               points.count > 0;
-    ts_arena_free(scratch);
-    return any;
-}
-
 static bool claim(ts_arena *arena, const ts_sweep *sweep, ts_manifest *manifest, ts_error *error) {
+    ts_manifest wanted = sweep->manifest;
+    wanted.run.machine = sweep->machine;
     bool is_empty;
     if (!ts_folder_claim(arena, sweep->folder, manifest, &is_empty, error)) {
         return false;
     }
-    if (is_empty || !has_measurements(arena, sweep->folder, manifest)) {
-        *manifest = sweep->manifest;
+    if (is_empty || !ts_folder_has_measurements(arena, sweep->folder, manifest)) {
+        // The journal of a false start may have the columns of another version.
+        (void)remove(ts_path_in(arena, sweep->folder, TS_JOURNAL_FILE));
+        *manifest = wanted;
         return ts_manifest_write(arena, sweep->folder, manifest, error);
     }
-    const char *other = other_sweep(arena, &sweep->manifest, manifest);
+    const char *other = other_sweep(arena, &wanted, manifest);
     return other == NULL ||
            TS_FAIL(error, "%s: the folder holds %s; choose another, or remove it. It came from: %s",
                    sweep->folder, other, manifest->run.command);

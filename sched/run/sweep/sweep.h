@@ -14,6 +14,7 @@ typedef struct {
     const char *options;         // that make `tilesim replay` use it
     bool needs_pairable;         // it is left out of phases with nothing to pair
     bool trades;                 // `best`, with a point for each trade that it finds
+    bool optional;               // it is left out of phases whose scheduler lacks the policy
 } ts_sweep_configuration;
 
 // A phase's fastest point, replayed with a trace.
@@ -46,11 +47,15 @@ typedef struct {
     // Its run, with the seed and the repeats, its settings and its inputs.
     ts_manifest manifest;
 
-    // Both are optional. `draw` is called on any thread, and `progress` on the caller's.
+    // Both are optional. `draw` is called on any thread, for the phases that take the most program
+    // cycles, and `progress` on the caller's.
     bool (*draw)(ts_arena *arena, const ts_machine *machine, const ts_sweep_timeline *timeline,
                  ts_error *error);
     void (*progress)(void *context, const ts_sweep_progress *progress);
     void *context;
+
+    // Optional: the capture, if the caller has opened it to learn what machine it describes.
+    ts_capture_reader *reader;
 } ts_sweep;
 
 // Leaves a finished sweep in the folder, which stays locked as long as the arena lives, and gives

@@ -1,15 +1,18 @@
 #include "sched/run/sweep/worklist.h"
 
+#include "sched/run/sweep/configurations.h"
 #include "sim/base/random.h"
 
 // The bound takes time, and depends on the widths alone.
 static ts_bound bound_at(const ts_worklist *worklist, const ts_machine *machine, ts_widths widths) {
     for (uint32_t i = 0; i < worklist->trials.count; i++) {
-        if (ts_configuration_widths(worklist->trials.items[i].configuration) == widths) {
-            return worklist->trials.items[i].bound;
+        const ts_trial *trial = &worklist->trials.items[i];
+        if (trial->recipe.policy != NULL && trial->recipe.policy->widths == widths) {
+            return trial->bound;
         }
     }
-    return ts_lower_bound(worklist->arena, machine, &worklist->phase, widths);
+    return ts_bound_for_policies(
+        ts_lower_bound(worklist->arena, machine, &worklist->phase, widths));
 }
 
 // The order depends on the phase's number and not on its place, so --phase leaves it as it is.
@@ -30,18 +33,22 @@ bool ts_worklist_prepare(ts_worklist *worklist, const ts_sweep *sweep,
                          ts_source_reader *const *readers, ts_error *error) {
     ts_arena *arena = worklist->arena;
     const ts_phase *phase = &worklist->phase;
+    ts_fabric_kind fabric = ts_phase_fabric(sweep->machine, phase);
     bool pairable = ts_anything_pairs(phase);
     ts_host_movement host = ts_host_movement_of(arena, sweep->machine, phase);
     for (uint32_t i = 0; i < sweep->configuration_count; i++) {
         const ts_sweep_configuration *configuration = &sweep->configurations[i];
-        if (configuration->needs_pairable && !pairable) {
+        if ((configuration->needs_pairable && !pairable) ||
+            (configuration->optional && !ts_fabric_offers(fabric, configuration->name))) {
             continue;
         }
         ts_trial trial = {.configuration = configuration, .phase = phase, .host = host};
         if (!ts_source_recipe(readers[i], arena, phase, &trial.recipe, error)) {
             return false;
         }
-        trial.bound = bound_at(worklist, sweep->machine, ts_configuration_widths(configuration));
+        if (trial.recipe.policy != NULL) {
+            trial.bound = bound_at(worklist, sweep->machine, trial.recipe.policy->widths);
+        }
         *TS_PUSH(arena, &worklist->trials) = trial;
     }
     shuffle(worklist, &sweep->manifest.run);

@@ -1,0 +1,1 @@
+test_suites += {'diff': {'sources': files('diff.c'), 'command': true}}
