@@ -187,7 +187,7 @@ ts_host_movement ts_host_movement_of(ts_arena *arena, const ts_machine *machine,
                 .loaded = TS_NEW(scratch, uint64_t, blocks)};
     uint32_t *ends = TS_NEW(scratch, uint32_t, phase->tile_count + 1);
     touch *items = list_accesses(scratch, phase, ends);
-    for (uint32_t tile = 0, start = 0; tile < phase->tile_count; start = ends[tile++]) {
+    for (uint32_t tile = 0, start = 0; tile < ts_real_tile_count(phase); start = ends[tile++]) {
         if (ends[tile] > start) {
             survey_tile(&s, &items[start], ends[tile] - start);
         }

@@ -1,4 +1,4 @@
-library_sources += files('host.c', 'movement.c', 'sites.c', 'traffic.c', 'row_accesses.c')
+library_sources += files('host.c', 'movement.c', 'obstacles.c', 'sites.c', 'traffic.c', 'row_accesses.c')
 public_headers += [
   'sched/analysis/movement.h',
   'sched/analysis/sites.h',

@@ -1,6 +1,7 @@
 #include "sched/analysis/movement.h"
 
 #include "sched/analysis/row_accesses.h"
+#include "sim/base/search.h"
 #include "sim/base/vector.h"
 
 #include <math.h>
@@ -24,15 +25,17 @@ static double route_cycles(const ts_machine *machine, uint32_t sender, uint32_t 
 
 ts_movement ts_movement_of_phase(const ts_machine *machine, const ts_phase *phase) {
     ts_movement movement = {0};
+    bool has_routes = ts_phase_fabric(machine, phase) == TS_FABRIC_IPU21;
     for (uint32_t t = 0; t < phase->transfer_count; t++) {
         const ts_transfer *transfer = &phase->transfers[t];
         double repeats = transfer->address_count > 1 ? 1 : phase->iterations;
-        for (uint32_t i = 0; i < transfer->address_count; i++) {
+        for (uint32_t i = 0;
+             i < transfer->address_count && !ts_stream_tile_at(phase, transfer->source); i++) {
             uint32_t address = ts_source_address(phase, transfer, i);
             movement.read_cost += repeats * (double)ts_read_cost(machine, address, transfer->words);
         }
         const ts_destination *destinations = ts_destinations(phase, transfer);
-        for (uint32_t i = 0; i < transfer->destination_count; i++) {
+        for (uint32_t i = 0; i < transfer->destination_count && has_routes; i++) {
             movement.route_cycles +=
                 route_cycles(machine, transfer->source, destinations[i].tile) * transfer->words;
         }
@@ -138,16 +141,9 @@ static double items_delivered(const row_survey *survey, const selection *selecte
     int64_t start = selected->start - route.mux_delay;
     int64_t end = selected->end - route.mux_delay;
     const burst *bursts = survey->bursts.items;
-    uint32_t at = survey->first_burst[selected->sender];
     uint32_t last = survey->first_burst[selected->sender + 1];
-    for (uint32_t high = last; at < high;) {
-        uint32_t middle = at + (high - at) / 2;
-        if (bursts[middle].end <= start) {
-            at = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
+    uint32_t at = 0;
+    TS_FIRST_WHERE(at, survey->first_burst[selected->sender], last, bursts[at].end > start);
     int64_t items = 0;
     for (; at < last && bursts[at].start < end; at++) {
         if (bursts[at].sctl & route.direction) {
@@ -168,6 +164,9 @@ static double item_route_cycles(const ts_machine *machine, const selection *sele
 
 ts_movement ts_movement_of_rows(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                                 const ts_rows *rows) {
+    if (ts_phase_fabric(machine, phase) != TS_FABRIC_IPU21) {
+        return ts_movement_of_phase(machine, phase);
+    }
     row_survey survey = {.arena = ts_arena_child(arena),
                          .machine = machine,
                          .iterations = phase->iterations,

@@ -3,6 +3,7 @@
 // Reading the a-th word of a tile's memory, from 1, costs ceil(sqrt(a)). Delivering a word costs
 // its route's M + D, times a weight. Every iteration starts from fresh memory, so it loads its
 // inputs from the host and has its results read back.
+// Routes and rows count only on one IPU21. Elsewhere the movement is that of the capture's reads.
 //
 // All figures are sums over the iterations. They are whole numbers, kept as doubles so that the
 // largest phases round and do not wrap. Arenas are used only for the time of a call.

@@ -59,7 +59,7 @@ typedef struct {
     uint32_t plain_instructions; // those that have nothing to do with memory
 } ts_sites;
 
-// `rows` may be NULL, for the sources alone.
+// `rows` are those of one IPU21, or NULL for the sources alone.
 TS_API ts_sites ts_sites_find(ts_arena *arena, const ts_phase *phase, const ts_rows *rows);
 
 TS_API const char *ts_address_class_name(ts_address_class address_class);

@@ -1,7 +1,7 @@
 #include "sched/analysis/traffic.h"
 
+#include "sched/analysis/obstacles.h"
 #include "sched/dependencies.h"
-#include "sched/fabric/ipu21/place/elements.h"
 #include "sim/base/sort.h"
 #include "sim/base/vector.h"
 
@@ -37,13 +37,24 @@ static void measure_spreads(ts_arena *arena, const ts_phase *phase, ts_traffic *
     traffic->fan_out = spread_of(arena, values, phase->transfer_count);
 }
 
+// In any iteration.
+static ts_elements elements_read(const ts_machine *machine, const ts_phase *phase,
+                                 const ts_transfer *transfer) {
+    ts_elements elements = 0;
+    for (uint32_t i = 0; i < transfer->address_count; i++) {
+        elements |= ts_element_set(machine, ts_source_address(phase, transfer, i),
+                                   transfer->words * TS_WORD_BYTES);
+    }
+    return elements;
+}
+
 const ts_tile_traffic *ts_traffic_by_tile(ts_arena *arena, const ts_machine *machine,
                                           const ts_phase *phase) {
     ts_tile_traffic *tiles = TS_NEW(arena, ts_tile_traffic, phase->tile_count);
     for (uint32_t t = 0; t < phase->transfer_count; t++) {
         const ts_transfer *transfer = &phase->transfers[t];
         tiles[transfer->source].sent += transfer->words;
-        tiles[transfer->source].read_elements |= ts_source_elements(machine, phase, transfer);
+        tiles[transfer->source].read_elements |= elements_read(machine, phase, transfer);
         const ts_destination *destinations = ts_destinations(phase, transfer);
         for (uint32_t d = 0; d < transfer->destination_count; d++) {
             ts_tile_traffic *tile = &tiles[destinations[d].tile];
@@ -63,12 +74,12 @@ static void count_transfer(const ts_machine *machine, const ts_phase *phase,
     traffic->multicasts += transfer->destination_count > 1;
     traffic->moving += ts_transfer_moves(phase, transfer);
     traffic->paired += transfer->width == TS_PAIRED;
-    if (ts_transfer_can_pair(phase, transfer)) {
+    if (machine->chips.count && !phase->unpairable && !ts_obstacles_of(machine, phase, transfer)) {
         traffic->pairable++;
         traffic->pairable_words += delivered;
     }
-    uint32_t conflicts = ts_source_elements(machine, phase, transfer) &
-                         traffic->tiles[transfer->source].written_elements;
+    ts_elements conflicts =
+        elements_read(machine, phase, transfer) & traffic->tiles[transfer->source].written_elements;
     const ts_destination *destinations = ts_destinations(phase, transfer);
     for (uint32_t d = 0; d < transfer->destination_count; d++) {
         traffic->loopbacks += destinations[d].tile == transfer->source;
@@ -76,10 +87,10 @@ static void count_transfer(const ts_machine *machine, const ts_phase *phase,
             ts_element_set(machine, destinations[d].address, transfer->words * TS_WORD_BYTES) &
             traffic->tiles[destinations[d].tile].read_elements;
     }
-    traffic->conflict_transfers += conflicts != 0;
+    traffic->conflict_transfers += conflicts != 0 && machine->elements_conflict;
 }
 
-static void count_tiles(ts_traffic *traffic) {
+static void count_tiles(const ts_machine *machine, ts_traffic *traffic) {
     uint64_t most_sent = 0;
     uint64_t most_received = 0;
     for (uint32_t t = 0; t < traffic->tile_count; t++) {
@@ -94,9 +105,10 @@ static void count_tiles(ts_traffic *traffic) {
             most_received = tile->received;
             traffic->busiest_receiver = t;
         }
-        uint32_t shared = tile->read_elements & tile->written_elements;
+        ts_elements shared =
+            machine->elements_conflict ? tile->read_elements & tile->written_elements : 0;
         traffic->conflict_tiles += shared != 0;
-        traffic->conflict_elements += (uint32_t)__builtin_popcount(shared);
+        traffic->conflict_elements += (uint32_t)__builtin_popcountll(shared);
     }
 }
 
@@ -129,7 +141,7 @@ static const char *label_of(const ts_phase *phase, const ts_traffic *traffic) {
 ts_traffic ts_traffic_describe(ts_arena *arena, const ts_machine *machine, const ts_phase *phase) {
     ts_traffic traffic = {
         .phase = phase->number,
-        .tile_count = phase->tile_count,
+        .tile_count = ts_real_tile_count(phase),
         .iterations = phase->iterations,
         .transfers = phase->transfer_count,
         .destinations = phase->destination_count,
@@ -140,7 +152,7 @@ ts_traffic ts_traffic_describe(ts_arena *arena, const ts_machine *machine, const
     for (uint32_t t = 0; t < phase->transfer_count; t++) {
         count_transfer(machine, phase, &phase->transfers[t], &traffic);
     }
-    count_tiles(&traffic);
+    count_tiles(machine, &traffic);
     ts_arena *scratch = ts_arena_child(arena);
     measure_spreads(scratch, phase, &traffic);
     traffic.dependency_depth = ts_dependencies_find(scratch, machine, phase).longest_chain;
@@ -149,12 +161,21 @@ ts_traffic ts_traffic_describe(ts_arena *arena, const ts_machine *machine, const
     return traffic;
 }
 
-void ts_traffic_add_matrix(const ts_phase *phase, uint64_t *words) {
+void ts_traffic_add_blocks(const ts_phase *phase, uint32_t block, uint64_t runs, uint64_t *words) {
+    uint32_t tiles = ts_real_tile_count(phase);
+    size_t side = (tiles + block - 1) / block;
     for (uint32_t t = 0; t < phase->transfer_count; t++) {
         const ts_transfer *transfer = &phase->transfers[t];
-        const ts_destination *destinations = ts_destinations(phase, transfer);
-        for (uint32_t d = 0; d < transfer->destination_count; d++) {
-            words[transfer->source * phase->tile_count + destinations[d].tile] += transfer->words;
+        const ts_destination *to = ts_destinations(phase, transfer);
+        for (uint32_t d = 0; d < transfer->destination_count && transfer->source < tiles; d++) {
+            if (to[d].tile < tiles) {
+                words[transfer->source / block * side + to[d].tile / block] +=
+                    runs * transfer->words;
+            }
         }
     }
+}
+
+void ts_traffic_add_matrix(const ts_phase *phase, uint64_t *words) {
+    ts_traffic_add_blocks(phase, 1, 1, words);
 }

@@ -14,11 +14,11 @@ typedef struct {
 typedef struct {
     uint64_t sent, received; // words; a multicast is sent once
     // The elements that the tile reads and writes in any iteration, a bit for each.
-    uint32_t read_elements, written_elements;
+    ts_elements read_elements, written_elements;
 } ts_tile_traffic;
 
 typedef struct {
-    uint32_t phase, tile_count, iterations;
+    uint32_t phase, tile_count, iterations; // the host is no tile here
     uint32_t transfers, destinations;
     uint64_t words_sent, words_delivered;
     ts_spread words, fan_out;
@@ -46,6 +46,10 @@ TS_API const ts_tile_traffic *ts_traffic_by_tile(ts_arena *arena, const ts_machi
                                                  const ts_phase *phase);
 
 // Adds the words that each tile delivers to each other, to words[sender * tile_count + receiver].
+// The host's words are left out.
 TS_API void ts_traffic_add_matrix(const ts_phase *phase, uint64_t *words);
+
+// The same for the blocks of `block` tiles that the tiles fall into, and for so many runs.
+void ts_traffic_add_blocks(const ts_phase *phase, uint32_t block, uint64_t runs, uint64_t *words);
 
 #endif

@@ -1,131 +1,226 @@
 // An inspection, for people to read.
 #include "tools/inspect/inspection.h"
 
-#include "isa/ipu21/disasm.h"
 #include "sim/base/sort.h"
+#include "tools/cli/text_table.h"
 #include "tools/plan/cost_options.h"
 
 enum {
     SHOWN_TILES = 3,
     SHOWN_SITES = 8,
-    SHOWN_ADDRESSES = 32,
+    SHOWN_ELEMENTS = 3,
+    SHOWN_BUFFERS = 2, // that are read, and that are written, in an element
 };
 
-static void start_line(ts_output *out, const char *heading) {
-    ts_output_printf(out, "  %-13s ", heading);
+static void start_line(FILE *out, const char *heading) {
+    fprintf(out, "  %-13s ", heading);
 }
 
-static void write_spread(ts_output *out, ts_spread spread) {
-    ts_output_text(out, TS_THOUSANDS(spread.min));
+static void write_spread(FILE *out, ts_spread spread) {
+    fputs(TS_THOUSANDS(spread.min), out);
     if (spread.max > spread.min) {
-        ts_output_printf(out, " to %s, median %s, mean %.1f", TS_THOUSANDS(spread.max),
-                         TS_THOUSANDS(spread.median), spread.mean);
+        fprintf(out, " to %s, median %s, mean %.1f", TS_THOUSANDS(spread.max),
+                TS_THOUSANDS(spread.median), spread.mean);
     }
 }
 
-static void write_busiest(ts_output *out, const inspection *found, bool senders) {
+static void write_busiest(FILE *out, const inspection *found, bool senders) {
     const ts_traffic *traffic = &found->traffic;
     ts_keyed *order = TS_NEW(found->arena, ts_keyed, traffic->tile_count);
+    uint64_t words = 0;
     for (uint32_t tile = 0; tile < traffic->tile_count; tile++) {
         const ts_tile_traffic *load = &traffic->tiles[tile];
         order[tile] = (ts_keyed){~(senders ? load->sent : load->received), tile};
+        words += ~order[tile].key;
     }
     ts_sort_keyed(found->arena, order, traffic->tile_count);
     uint32_t count = senders ? traffic->senders : traffic->receivers;
-    uint64_t words = senders ? traffic->words_sent : traffic->words_delivered;
+    if (count == 0) {
+        return;
+    }
     start_line(out, senders ? "senders" : "receivers");
-    ts_output_printf(out, "%s, mean %s words; busiest:", TS_THOUSANDS(count),
-                     TS_THOUSANDS((words + count / 2) / count));
+    fprintf(out, "%s, mean %s words; busiest:", TS_THOUSANDS(count),
+            TS_THOUSANDS((words + count / 2) / count));
     for (uint32_t i = 0; i < TS_MIN(count, SHOWN_TILES); i++) {
-        ts_output_printf(out, "%s %u (%s)", i ? "," : " tile", order[i].index,
-                         TS_THOUSANDS(~order[i].key));
+        fprintf(out, "%s %u (%s)", i ? "," : " tile", order[i].index, TS_THOUSANDS(~order[i].key));
     }
-    ts_output_text(out, "\n");
+    fputs("\n", out);
 }
 
-static void write_traffic(ts_output *out, const inspection *found) {
-    const ts_traffic *t = &found->traffic;
-    start_line(out, "transfers");
-    ts_output_printf(out, "%s, of which %s multicast and %s loop back\n",
-                     TS_THOUSANDS(t->transfers), TS_THOUSANDS(t->multicasts),
-                     TS_THOUSANDS(t->loopbacks));
-    start_line(out, "words");
-    ts_output_printf(out, "%s sent, %s delivered%s\n", TS_THOUSANDS(t->words_sent),
-                     TS_THOUSANDS(t->words_delivered),
-                     t->iterations > 1 ? " in each iteration" : "");
-    start_line(out, "size in words");
-    write_spread(out, t->words);
-    ts_output_text(out, "\n");
-    start_line(out, "fan-out");
-    write_spread(out, t->fan_out);
-    ts_output_text(out, "\n");
-    write_busiest(out, found, true);
-    write_busiest(out, found, false);
-    start_line(out, "conflicts");
-    if (t->conflict_tiles) {
-        ts_output_printf(out, "%s element%s on %s tile%s both read and written, by %s transfer%s\n",
-                         TS_THOUSANDS(t->conflict_elements), ts_plural(t->conflict_elements),
-                         TS_THOUSANDS(t->conflict_tiles), ts_plural(t->conflict_tiles),
-                         TS_THOUSANDS(t->conflict_transfers), ts_plural(t->conflict_transfers));
-    } else {
-        ts_output_text(out, "no element is both read and written\n");
+static void write_distances(FILE *out, const inspection *found) {
+    double percent = 100 / (double)found->traffic.words_delivered;
+    if (found->machine->grid.width) {
+        start_line(out, "distance");
+        fprintf(out, "%.2f hops for the mean word, by the shortest way on the grid\n",
+                found->mean_hops);
     }
-    start_line(out, "pairing");
-    ts_output_printf(
-        out, "%s can be paired (%.1f%% of the words), %s captured so\n", TS_THOUSANDS(t->pairable),
-        100.0 * (double)t->pairable_words / (double)t->words_delivered, TS_THOUSANDS(t->paired));
-    start_line(out, "depth");
-    ts_output_printf(out, "%s%s\n", TS_THOUSANDS(t->dependency_depth),
-                     t->dependency_depth == 1 ? ": no transfer waits for another"
-                                              : " transfers on the longest chain");
+    if (found->machine->chips.count > 1) {
+        start_line(out, "other chips");
+        fprintf(out, "get %s of the delivered words (%.1f%%)\n", TS_THOUSANDS(found->between_chips),
+                percent * (double)found->between_chips);
+    }
+    if (found->host_words) {
+        start_line(out, "host");
+        fprintf(out, "gives or gets %s of the delivered words (%.1f%%)\n",
+                TS_THOUSANDS(found->host_words), percent * (double)found->host_words);
+    }
 }
 
-static void write_bounds(ts_output *out, const inspection *found) {
-    start_line(out, "lower bound");
-    ts_output_printf(out, "%s cycles, set by tile %u, which %s\n",
-                     TS_THOUSANDS(found->captured.cycles), found->captured.tile,
-                     found->captured.reason);
+static bool same_element(const ts_shared_buffer *a, const ts_shared_buffer *b) {
+    return a->tile == b->tile && a->element == b->element;
+}
+
+// Those of one element, from its first on.
+static void write_buffers(FILE *out, const ts_shared_buffer *first, const ts_shared_buffer *end) {
     start_line(out, "");
-    ts_output_printf(out, "endpoint bound %s", TS_THOUSANDS(found->captured.endpoint_items));
-    if (found->traffic.pairable) {
-        ts_output_printf(out, "; lower bound %s all ordinary, %s all paired",
-                         TS_THOUSANDS(found->ordinary.cycles), TS_THOUSANDS(found->paired.cycles));
-    }
-    ts_output_text(out, "\n");
-}
-
-static void write_classes(ts_output *out, const ts_site_counts *counts) {
-    inspection_write_fraction(out, counts);
-    ts_output_text(out, " static:");
-    for (uint32_t i = 0; i < TS_ADDRESS_CLASSES; i++) {
-        if (i != TS_ADDRESS_UNPROVEN || counts->by_class[i]) {
-            ts_output_printf(out, "%s %s %s", i ? "," : "", TS_THOUSANDS(counts->by_class[i]),
-                             ts_address_class_name((ts_address_class)i));
+    fprintf(out, "tile %u", first->tile);
+    uint32_t counts[2] = {0};
+    for (const ts_shared_buffer *buffer = first; buffer < end && same_element(buffer, first);
+         buffer++) {
+        uint32_t before = counts[buffer->written]++;
+        if (before < SHOWN_BUFFERS) {
+            fprintf(out, "%s 0x%x-0x%x",
+                    before            ? ","
+                    : buffer->written ? " and writes"
+                                      : " reads",
+                    buffer->address, buffer->address + buffer->bytes);
+        } else if (before == SHOWN_BUFFERS) {
+            fputs(", ...", out);
         }
     }
-    ts_output_text(out, "\n");
+    fputc('\n', out);
 }
 
-static void list_sites(ts_output *out, const ts_sites *sites, ts_address_class wanted,
+// It names the buffers of the elements in which the most bytes must take turns.
+static void write_conflicts(FILE *out, const inspection *found) {
+    const ts_traffic *t = &found->traffic;
+    start_line(out, "conflicts");
+    if (t->conflict_tiles == 0) {
+        fputs("no element is both read and written\n", out);
+        return;
+    }
+    fprintf(out, "%s element%s on %s tile%s both read and written, by %s transfer%s%s\n",
+            TS_THOUSANDS(t->conflict_elements), ts_plural(t->conflict_elements),
+            TS_THOUSANDS(t->conflict_tiles), ts_plural(t->conflict_tiles),
+            TS_THOUSANDS(t->conflict_transfers), ts_plural(t->conflict_transfers),
+            t->conflict_elements > SHOWN_ELEMENTS ? "; the fullest:" : ":");
+    const ts_shared_buffer *buffers = found->shared.items;
+    TS_VECTOR(ts_keyed) elements = {0};
+    for (uint32_t i = 0; i < found->shared.count; i++) {
+        if (i == 0 || !same_element(&buffers[i], &buffers[i - 1])) {
+            *TS_PUSH(found->arena, &elements) = (ts_keyed){UINT64_MAX, i};
+        }
+        elements.items[elements.count - 1].key -= buffers[i].bytes;
+    }
+    ts_sort_keyed(found->arena, elements.items, elements.count);
+    for (uint32_t i = 0; i < TS_MIN(elements.count, SHOWN_ELEMENTS); i++) {
+        write_buffers(out, &buffers[elements.items[i].index], buffers + found->shared.count);
+    }
+}
+
+void inspection_print_obstacles(FILE *out, ts_arena *arena, const ts_obstacle_counts *counts) {
+    ts_keyed order[TS_OBSTACLE_COUNT];
+    for (uint32_t i = 0; i < TS_OBSTACLE_COUNT; i++) {
+        order[i] = (ts_keyed){~counts->words[i], i};
+    }
+    ts_sort_keyed(arena, order, TS_OBSTACLE_COUNT);
+    const cli_column columns[] = {{"what stops the others", true, 0},
+                                  {.heading = "transfers"},
+                                  {.heading = "words in all runs"},
+                                  {.heading = "share"}};
+    cli_table table = cli_table_new(arena, "                ", columns, TS_COUNT(columns));
+    for (uint32_t i = 0; i < TS_OBSTACLE_COUNT && ~order[i].key; i++) {
+        cli_cell(&table, "%s", ts_obstacle_text((ts_obstacle)order[i].index));
+        cli_number_cell(&table, counts->transfers[order[i].index]);
+        cli_number_cell(&table, ~order[i].key);
+        cli_cell(&table, "%.1f%%", 100 * (double)~order[i].key / (double)counts->all_words);
+    }
+    if (table.cells.count) {
+        cli_table_print(&table, out);
+    }
+}
+
+static void write_traffic(FILE *out, const inspection *found) {
+    const ts_traffic *t = &found->traffic;
+    start_line(out, "transfers");
+    fprintf(out, "%s, of which %s multicast and %s loop back\n", TS_THOUSANDS(t->transfers),
+            TS_THOUSANDS(t->multicasts), TS_THOUSANDS(t->loopbacks));
+    start_line(out, "words");
+    fprintf(out, "%s sent, %s delivered%s\n", TS_THOUSANDS(t->words_sent),
+            TS_THOUSANDS(t->words_delivered), t->iterations > 1 ? " in each iteration" : "");
+    start_line(out, "size in words");
+    write_spread(out, t->words);
+    fputs("\n", out);
+    start_line(out, "fan-out");
+    write_spread(out, t->fan_out);
+    fputs("\n", out);
+    write_busiest(out, found, true);
+    write_busiest(out, found, false);
+    write_distances(out, found);
+    if (found->machine->elements_conflict) {
+        write_conflicts(out, found);
+    }
+    if (found->can_pair) {
+        start_line(out, "pairing");
+        fprintf(out, "%s can be paired (%.1f%% of the words), %s captured so\n",
+                TS_THOUSANDS(t->pairable),
+                100.0 * (double)t->pairable_words / (double)t->words_delivered,
+                TS_THOUSANDS(t->paired));
+        inspection_print_obstacles(out, found->arena, &found->obstacles);
+    }
+    start_line(out, "depth");
+    fprintf(out, "%s%s\n", TS_THOUSANDS(t->dependency_depth),
+            t->dependency_depth == 1 ? ": no transfer waits for another"
+                                     : " transfers on the longest chain");
+}
+
+static void write_bounds(FILE *out, const inspection *found) {
+    start_line(out, "lower bound");
+    fprintf(out, "%s cycles", TS_THOUSANDS(found->captured.cycles));
+    if (found->captured.tile < found->traffic.tile_count) {
+        fprintf(out, ", set by tile %u, which %s", found->captured.tile, found->captured.reason);
+    }
+    fputc('\n', out);
+    start_line(out, "");
+    fprintf(out, "endpoint bound %s", TS_THOUSANDS(found->captured.endpoint_items));
+    if (found->traffic.pairable) {
+        fprintf(out, "; lower bound %s all ordinary, %s all paired",
+                TS_THOUSANDS(found->ordinary.cycles), TS_THOUSANDS(found->paired.cycles));
+    }
+    fputs("\n", out);
+}
+
+static void write_classes(FILE *out, const ts_site_counts *counts) {
+    fprintf(out, "%.1f%% static:", 100 * inspection_static_fraction(counts, 1000));
+    for (uint32_t i = 0; i < TS_ADDRESS_CLASSES; i++) {
+        if (i != TS_ADDRESS_UNPROVEN || counts->by_class[i]) {
+            fprintf(out, "%s %s %s", i ? "," : "", TS_THOUSANDS(counts->by_class[i]),
+                    ts_address_class_name((ts_address_class)i));
+        }
+    }
+    fputs("\n", out);
+}
+
+static void list_sites(FILE *out, const ts_sites *sites, ts_address_class wanted,
                        const char *heading) {
     uint32_t count = sites->sources.by_class[wanted] + sites->instructions.by_class[wanted];
     if (count == 0) {
         return;
     }
     start_line(out, heading);
-    ts_output_printf(out, "site%s", ts_plural(count));
+    fprintf(out, "site%s", ts_plural(count));
     for (uint32_t i = 0, shown = 0; i < sites->count && shown < SHOWN_SITES; i++) {
         if (sites->items[i].address_class == wanted) {
-            ts_output_printf(out, "%s %u", shown++ ? "," : "", i);
+            fprintf(out, "%s %u", shown++ ? "," : "", i);
         }
     }
     if (count > SHOWN_SITES) {
-        ts_output_printf(out, " and %s more (see --sites)", TS_THOUSANDS(count - SHOWN_SITES));
+        fprintf(out, " and %s more (see --sites)", TS_THOUSANDS(count - SHOWN_SITES));
     }
-    ts_output_text(out, "; --explain says why\n");
+    fputs("; --explain says why\n", out);
 }
 
-static void write_sites(ts_output *out, const inspection *found) {
+static void write_sites(FILE *out, const inspection *found) {
     const ts_sites *sites = &found->sites;
     start_line(out, "sources");
     write_classes(out, &sites->sources);
@@ -133,105 +228,47 @@ static void write_sites(ts_output *out, const inspection *found) {
         start_line(out, "instructions");
         write_classes(out, &sites->instructions);
         start_line(out, "");
-        ts_output_printf(out, "%s switch the base and %s use no memory, in the rows of %s\n",
-                         TS_THOUSANDS(sites->base_switches),
-                         TS_THOUSANDS(sites->plain_instructions), found->schedule);
+        fprintf(out, "%s switch the base and %s use no memory, in the rows of %s\n",
+                TS_THOUSANDS(sites->base_switches), TS_THOUSANDS(sites->plain_instructions),
+                found->schedule);
     }
     list_sites(out, sites, TS_ADDRESS_TABLE, "need a table");
     list_sites(out, sites, TS_ADDRESS_UNPROVEN, "unproven");
 }
 
-static void write_cost(ts_output *out, const inspection *found) {
+static void write_cost(FILE *out, const inspection *found) {
     const ts_host_movement *host = &found->host;
     const ts_cost_weights *weights = &found->weights;
     double cost = ts_movement_cost(found->movement, *host, *weights);
     double row_cost = ts_movement_cost(found->row_movement, *host, *weights);
     start_line(out, "movement");
-    ts_output_printf(out, "%s cost units", cost_text(cost).text);
+    fprintf(out, "%s cost units%s", cost_text(cost).text,
+            found->phase->iterations > 1 ? " in all iterations" : "");
     if (found->result && row_cost != cost) {
-        ts_output_printf(out, " (%s as the rows send it)", cost_text(row_cost).text);
+        fprintf(out, " (%s as the rows send it)", cost_text(row_cost).text);
     }
-    ts_output_text(out, "\n");
+    fputs("\n", out);
     start_line(out, "");
-    ts_output_printf(out, "%s reading, %s routes, %s loading, %s reading back\n",
-                     cost_text(found->movement.read_cost).text,
-                     cost_text(weights->route * found->movement.route_cycles).text,
-                     cost_text(weights->in * host->words_in).text,
-                     cost_text(weights->out * host->words_out + host->read_cost).text);
+    fprintf(out, "%s reading, %s routes, %s loading, %s reading back\n",
+            cost_text(found->movement.read_cost).text,
+            cost_text(weights->route * found->movement.route_cycles).text,
+            cost_text(weights->in * host->words_in).text,
+            cost_text(weights->out * host->words_out + host->read_cost).text);
 }
 
-void inspection_write_text(ts_output *out, const inspection *found) {
+void inspection_print(FILE *out, const inspection *found) {
     const ts_traffic *traffic = &found->traffic;
-    ts_output_printf(out, "phase %u: %s", traffic->phase, traffic->label);
+    fprintf(out, "phase %u: %s", traffic->phase, traffic->label);
     if (traffic->iterations > 1) {
-        ts_output_printf(out, ", %s iterations", TS_THOUSANDS(traffic->iterations));
+        fprintf(out, ", %s iterations", TS_THOUSANDS(traffic->iterations));
     }
-    ts_output_text(out, "\n");
+    fputs("\n", out);
     if (traffic->transfers) {
         write_traffic(out, found);
         write_bounds(out, found);
         write_sites(out, found);
+    }
+    if (traffic->transfers && found->on_one_chip) {
         write_cost(out, found);
-    }
-}
-
-// Explaining.
-
-// A long list shows the iterations around the break.
-static void list_addresses(ts_output *out, const ts_phase *phase, const ts_transfer *transfer,
-                           const ts_site *site) {
-    uint32_t first = site->break_iteration / SHOWN_ADDRESSES ? site->break_iteration - 4 : 0;
-    uint32_t end = TS_MIN(transfer->address_count, first + SHOWN_ADDRESSES);
-    ts_output_text(out, "  iteration  address      step\n");
-    for (uint32_t i = first; i < end; i++) {
-        uint32_t address = ts_source_address(phase, transfer, i);
-        ts_output_printf(out, "  %9u  0x%x", i, address);
-        if (i) {
-            ts_output_printf(out, "  %+8d%s",
-                             (int32_t)(address - ts_source_address(phase, transfer, i - 1)),
-                             i == site->break_iteration ? "  <- the stride breaks" : "");
-        }
-        ts_output_text(out, "\n");
-    }
-    if (end < transfer->address_count) {
-        ts_output_printf(out, "  and %s more\n", TS_THOUSANDS(transfer->address_count - end));
-    }
-}
-
-// The instruction, after the one that loaded its cursor.
-static void list_instructions(ts_output *out, const inspection *found, const ts_site *site) {
-    const ts_row *row = &found->result->schedule.rows.tiles[site->tile];
-    ts_listing listing = {.machine = found->machine,
-                          .tile = site->tile,
-                          .words = row->words,
-                          .word_count = row->word_count,
-                          .incoming_base = row->incoming_base,
-                          .outgoing_base = ts_outgoing_base(row, 0)};
-    char text[TS_DISASM_TEXT];
-    ts_output_text(out, "  " TS_LISTING_HEADER "\n");
-    while (ts_listing_next(&listing)) {
-        if (listing.word == site->word ||
-            (site->kind == TS_SITE_CONTINUATION && listing.word == site->origin_word)) {
-            ts_output_printf(out, "  %s\n", ts_listing_line(&listing, text));
-        }
-    }
-}
-
-void inspection_explain(ts_output *out, const inspection *found, uint32_t number) {
-    const ts_phase *phase = found->phase;
-    const ts_site *site = &found->sites.items[number];
-    ts_output_printf(out, "phase %u, site %u: ", phase->number, number);
-    if (site->kind == TS_SITE_SOURCE) {
-        ts_output_printf(out, "the source of transfer %u, on tile %u\n", number, site->tile);
-    } else {
-        ts_output_printf(out, "the %s at word %u of tile %u's row, from %s\n",
-                         ts_site_kind_name(site->kind), site->word, site->tile, found->schedule);
-    }
-    ts_output_printf(out, "  %s: %s.\n", ts_address_class_name(site->address_class),
-                     ts_site_reason(found->arena, site, phase->iterations));
-    if (site->kind != TS_SITE_SOURCE) {
-        list_instructions(out, found, site);
-    } else if (site->address_class == TS_ADDRESS_TABLE) {
-        list_addresses(out, phase, &phase->transfers[number], site);
     }
 }

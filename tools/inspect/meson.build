@@ -1,1 +1,1 @@
-tool_sources += files('inspection.c', 'inspection_text.c')
+tool_sources += files('explanation.c', 'inspection.c', 'inspection_text.c', 'totals.c')

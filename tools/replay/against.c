@@ -180,9 +180,3 @@ void replay_print_comparison(FILE *file, ts_arena *arena, const ts_phase *phase,
     print_transfers(&out, &comparison.starts);
     cli_table_print(&out.table, file);
 }
-
-void replay_print_against(FILE *file, ts_arena *arena, const ts_phase *phase,
-                          const ts_source *sources, const ts_result *results) {
-    replay_print_comparison(file, arena, phase, (const char *[]){sources[0].name, sources[1].name},
-                            results, false);
-}

@@ -12,8 +12,4 @@ void replay_print_comparison(FILE *file, ts_arena *arena, const ts_phase *phase,
                              const char *const *names, const ts_result *results,
                              bool machines_differ);
 
-// The same for two sources on one machine.
-void replay_print_against(FILE *file, ts_arena *arena, const ts_phase *phase,
-                          const ts_source *sources, const ts_result *results);
-
 #endif

@@ -17,6 +17,8 @@ enum {
     CELL_WIDTH = 10,
     CELL_HEIGHT = 15,
     SPINE_HEIGHT = 14,
+    DIE_WIDTH = DIE_COLUMNS * CELL_WIDTH,
+    DIE_HEIGHT = DIE_LINES * CELL_HEIGHT + SPINE_HEIGHT,
 };
 
 static const ts_font caption = {.size = 13, .colour = TS_INK, .bold = true};
@@ -110,16 +112,10 @@ static void draw_matrix_rulers(cairo_t *cr, ts_rect box, uint32_t tile_count, do
 static void draw_matrix(ts_arena *arena, cairo_t *cr, const ts_traffic_picture *traffic,
                         ts_rect box) {
     uint32_t tiles = traffic->tile_count;
-    uint32_t block = (tiles + MOST_CELLS - 1) / MOST_CELLS;
-    uint32_t side = (tiles + block - 1) / block;
+    uint32_t block = traffic->block;
+    uint32_t side = traffic->side;
     size_t count = (size_t)side * side;
-    uint64_t *cells = TS_NEW(arena, uint64_t, count);
-    for (uint32_t sender = 0; sender < tiles; sender++) {
-        for (uint32_t receiver = 0; receiver < tiles; receiver++) {
-            cells[sender / block * side + receiver / block] +=
-                traffic->matrix[sender * tiles + receiver];
-        }
-    }
+    const uint64_t *cells = traffic->cells;
     scale s = scale_of(cells, count);
     uint32_t *pixels = TS_NEW(arena, uint32_t, count);
     for (size_t i = 0; i < count; i++) {
@@ -136,40 +132,117 @@ static void draw_matrix(ts_arena *arena, cairo_t *cr, const ts_traffic_picture *
     draw_scale(cr, s, ts_rect_right(box), box.y - 16);
 }
 
-static ts_rect die_cell(ts_point origin, const ts_tile *tile) {
-    int line = tile->half ? DIE_LINES / 2 + tile->y : DIE_LINES / 2 - 1 - tile->y;
-    return (ts_rect){origin.x + (4 * tile->x + 2 * tile->u + tile->v) * CELL_WIDTH,
-                     origin.y + line * CELL_HEIGHT + (tile->half ? SPINE_HEIGHT : 0),
-                     CELL_WIDTH - 1, CELL_HEIGHT - 1};
+// Where the tiles lie in the picture: on a grid, or on dies that are scaled to fit side by side.
+typedef struct {
+    const ts_machine *machine;
+    ts_rect box;
+    double zoom; // on a grid, the side of a tile
+    uint32_t dies_across;
+} floor_plan;
+
+static floor_plan plan_at(const ts_machine *machine, ts_point origin) {
+    floor_plan plan = {machine, {origin.x, origin.y, DIE_WIDTH, DIE_HEIGHT}, 1, 1};
+    const ts_grid *grid = &machine->grid;
+    if (grid->width) {
+        plan.zoom = TS_MIN((double)DIE_WIDTH / grid->width, (double)DIE_HEIGHT / grid->height);
+        plan.zoom = plan.zoom >= 4 ? floor(plan.zoom) : plan.zoom;
+        plan.box.height = plan.zoom * grid->height;
+    } else if (machine->chips.count > 1) {
+        plan.dies_across = (uint32_t)ceil(sqrt(machine->chips.count));
+        plan.zoom = 0.94 / plan.dies_across;
+        plan.box.height *= ceil((double)machine->chips.count / plan.dies_across) / plan.dies_across;
+    }
+    return plan;
 }
 
-static void draw_die(cairo_t *cr, const ts_traffic_picture *traffic, const uint64_t *load,
-                     const char *name, ts_point origin) {
-    ts_rect box = ts_rect_inset((ts_rect){origin.x, origin.y, DIE_COLUMNS * CELL_WIDTH - 1,
-                                          DIE_LINES * CELL_HEIGHT + SPINE_HEIGHT - 1},
-                                -2, -2);
-    scale s = scale_of(load, traffic->tile_count);
-    ts_fill_rect(cr, box, TS_GRID);
-    for (uint32_t tile = 0; tile < traffic->tile_count; tile++) {
-        ts_fill_rect(cr, die_cell(origin, &traffic->machine->tiles[tile]),
-                     colour_of(s, load[tile]));
+static ts_rect die_of(const floor_plan *plan, uint32_t chip) {
+    uint32_t line = chip / plan->dies_across;
+    return (ts_rect){plan->box.x +
+                         (double)DIE_WIDTH * (chip % plan->dies_across) / plan->dies_across,
+                     plan->box.y + (double)DIE_HEIGHT * line / plan->dies_across,
+                     DIE_WIDTH * plan->zoom, DIE_HEIGHT * plan->zoom};
+}
+
+static ts_rect cell_of(const floor_plan *plan, uint32_t number) {
+    const ts_machine *machine = plan->machine;
+    double zoom = plan->zoom;
+    if (machine->grid.width) {
+        double side = zoom >= 4 ? zoom - 1 : zoom;
+        return (ts_rect){plan->box.x + zoom * ts_grid_x(&machine->grid, number),
+                         plan->box.y + zoom * ts_grid_y(&machine->grid, number), side, side};
     }
-    double spine = box.y + box.height / 2;
-    ts_fill_rect(cr, (ts_rect){box.x, floor(spine) - 6, box.width, 13}, TS_BORDER);
-    ts_draw_text(cr, (ts_font){.size = 10, .colour = TS_INK, .align = TS_ALIGN_CENTRE},
-                 box.x + box.width / 2, spine, "spine");
-    ts_draw_text(cr, caption, box.x, box.y - 15, name);
+    ts_rect die = die_of(plan, number / machine->chips.tiles);
+    const ts_tile *tile = &machine->tiles[number % machine->chips.tiles];
+    int line = tile->half ? DIE_LINES / 2 + tile->y : DIE_LINES / 2 - 1 - tile->y;
+    return (ts_rect){die.x + zoom * (4 * tile->x + 2 * tile->u + tile->v) * CELL_WIDTH,
+                     die.y + zoom * (line * CELL_HEIGHT + (tile->half ? SPINE_HEIGHT : 0)),
+                     zoom * (CELL_WIDTH - 1), zoom * (CELL_HEIGHT - 1)};
+}
+
+static void draw_ground(cairo_t *cr, const floor_plan *plan) {
+    const ts_machine *machine = plan->machine;
+    if (machine->grid.width) {
+        ts_rect grid = {plan->box.x, plan->box.y, plan->zoom * machine->grid.width,
+                        plan->box.height};
+        ts_fill_rect(cr, (ts_rect){grid.x - 2, grid.y - 2, grid.width + 3, grid.height + 3},
+                     TS_GRID);
+    }
+    for (uint32_t chip = 0; chip < machine->chips.count; chip++) {
+        ts_rect die = die_of(plan, chip);
+        die = (ts_rect){die.x - 2, die.y - 2, die.width + 3, die.height + 3};
+        double spine = die.y + die.height / 2;
+        double thickness = (SPINE_HEIGHT - 1) * plan->zoom;
+        ts_fill_rect(cr, die, TS_GRID);
+        ts_fill_rect(cr, (ts_rect){die.x, floor(spine - thickness / 2), die.width, thickness},
+                     TS_BORDER);
+        ts_font font = {.size = 10, .colour = TS_INK, .align = TS_ALIGN_CENTRE};
+        if (machine->chips.count == 1) {
+            ts_draw_text(cr, font, die.x + die.width / 2, spine, "spine");
+        }
+    }
+}
+
+static void draw_loads(cairo_t *cr, const ts_traffic_picture *traffic, const uint64_t *load,
+                       const char *name, ts_point origin) {
+    const ts_machine *machine = traffic->machine;
+    floor_plan plan = plan_at(machine, origin);
+    ts_rect box = ts_rect_inset(plan.box, -2, -2);
+    scale s = scale_of(load, traffic->tile_count);
+    draw_ground(cr, &plan);
+    for (uint32_t tile = 0; tile < traffic->tile_count; tile++) {
+        ts_fill_rect(cr, cell_of(&plan, tile), colour_of(s, load[tile]));
+    }
+    ts_draw_textf(cr, caption, box.x, box.y - 15, "%s, %s", name,
+                  machine->grid.width        ? "on the grid"
+                  : machine->chips.count > 1 ? "chip by chip"
+                                             : "on the die");
     double y = ts_rect_bottom(box) + 18;
     draw_scale(cr, s, ts_rect_right(box), y);
     if (s.most) {
-        ts_rect cell = die_cell(origin, &traffic->machine->tiles[s.busiest]);
-        ts_outline_rect(cr, ts_rect_inset(cell, -2, -2), TS_ORANGE, 2);
+        ts_outline_rect(cr, ts_rect_inset(cell_of(&plan, (uint32_t)s.busiest), -2, -2), TS_ORANGE,
+                        2);
         ts_outline_rect(cr, (ts_rect){box.x, y + 14, 10, 12}, TS_ORANGE, 2);
         ts_draw_textf(cr, small, box.x + 16, y + 20, "busiest: tile %zu", s.busiest);
     }
+    bool unused = traffic->tile_count < machine->tile_count ||
+                  (machine->chips.count && machine->chips.tiles < TS_MAX_TILES);
     ts_draw_text(cr, small_right, ts_rect_right(box), y + 20,
-                 traffic->tile_count < traffic->machine->tile_count ? "white: none; grey: unused"
-                                                                    : "white: none");
+                 unused ? "white: none; grey: unused" : "white: none");
+}
+
+ts_traffic_picture ts_traffic_picture_new(ts_arena *arena, const ts_machine *machine,
+                                          uint32_t tile_count) {
+    uint32_t block = (tile_count + MOST_CELLS - 1) / MOST_CELLS;
+    uint32_t side = (tile_count + block - 1) / block;
+    return (ts_traffic_picture){
+        .machine = machine,
+        .tile_count = tile_count,
+        .block = block,
+        .side = side,
+        .cells = TS_NEW(arena, uint64_t, (size_t)side * side),
+        .sent = TS_NEW(arena, uint64_t, tile_count),
+        .received = TS_NEW(arena, uint64_t, tile_count),
+    };
 }
 
 void ts_draw_traffic(ts_arena *arena, cairo_t *cr, const ts_traffic_picture *traffic) {
@@ -181,6 +254,6 @@ void ts_draw_traffic(ts_arena *arena, cairo_t *cr, const ts_traffic_picture *tra
     ts_arena *scratch = ts_arena_child(arena);
     draw_matrix(scratch, cr, traffic, (ts_rect){70, 108, MATRIX_SIDE, MATRIX_SIDE});
     ts_arena_free(scratch);
-    draw_die(cr, traffic, traffic->sent, "Words sent, on the die", (ts_point){826, 109});
-    draw_die(cr, traffic, traffic->received, "Words received, on the die", (ts_point){1162, 109});
+    draw_loads(cr, traffic, traffic->sent, "Words sent", (ts_point){826, 109});
+    draw_loads(cr, traffic, traffic->received, "Words received", (ts_point){1162, 109});
 }
