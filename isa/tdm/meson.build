@@ -1,2 +1,2 @@
-library_sources += files('machine.c', 'network.c')
+library_sources += files('instruction.c', 'machine.c', 'network.c')
 public_headers += ['isa/tdm/settings.h']

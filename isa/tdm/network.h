@@ -31,11 +31,9 @@ enum {
 #define TS_TDM_LETTERS "EWSNL"
 
 static inline ts_tdm_port ts_tdm_port_of(char letter) {
-    return letter == 'E'   ? TS_TDM_EAST
-           : letter == 'W' ? TS_TDM_WEST
-           : letter == 'S' ? TS_TDM_SOUTH
-           : letter == 'N' ? TS_TDM_NORTH
-                           : TS_TDM_EJECTION;
+    static const uint8_t after[256] = {['E'] = 1, ['W'] = 2, ['S'] = 3, ['N'] = 4};
+    uint32_t direction = after[(uint8_t)letter];
+    return direction ? (ts_tdm_port)(direction - 1) : TS_TDM_EJECTION;
 }
 
 // Whether the text is up to 65,535 directions and then L.

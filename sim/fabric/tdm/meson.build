@@ -1,1 +1,10 @@
-library_sources += files('fabric.c')
+library_sources += files(
+  'channels.c',
+  'checks.c',
+  'fabric.c',
+  'poseidon_read.c',
+  'poseidon_write.c',
+  'queues.c',
+  'table.c',
+  'trace.c',
+)
