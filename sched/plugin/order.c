@@ -228,7 +228,7 @@ bool ts_order_as_listed(ts_arena *arena, const ts_order_request *request, const 
                         uint32_t count, ts_order *order, ts_error *error) {
     recorder *self = begin(arena, request, NULL);
     for (uint32_t i = 0; i < count; i++) {
-        place_routed(&self->base.job, &pieces[i], NULL, INT32_MAX);
+        place_routed(&self->base.job, &pieces[i], pieces[i].route, INT32_MAX);
     }
     return conclude(self, order, error);
 }

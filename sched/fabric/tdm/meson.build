@@ -1,1 +1,13 @@
-library_sources += files('scheduler.c')
+library_sources += files(
+  'bound.c',
+  'graph.c',
+  'load.c',
+  'occupancy.c',
+  'periodic.c',
+  'placer.c',
+  'queues.c',
+  'scheduler.c',
+  'search.c',
+  'table.c',
+  'timed.c',
+)

@@ -135,7 +135,8 @@ static bool visit(void *context, const ts_xml_element *element, ts_error *error)
         return read_channel(self, element, error);
     }
     if (ts_xml_is(element, "", "schedule")) {
-        return TS_FAIL(error, "this is a schedule, not a problem; give it with --rows, after its problem");
+        return TS_FAIL(error,
+                       "this is a schedule, not a problem; give it with --rows, after its problem");
     }
     return pass_over(self, element, error);
 }
@@ -173,7 +174,8 @@ static bool load(ts_arena *arena, const ts_machine *machine, ts_input *input,
         return false;
     }
     if (!self.draft.grid.width) {
-        return TS_FAIL(error, "%s: line 1: it is XML, but has no <platform> as Poseidon's problems do",
+        return TS_FAIL(error,
+                       "%s: line 1: it is XML, but has no <platform> as Poseidon's problems do",
                        self.file);
     }
     if (!self.has_topology) {
@@ -181,7 +183,8 @@ static bool load(ts_arena *arena, const ts_machine *machine, ts_input *input,
                        self.draft.platform_line);
     }
     if (options->scale_bytes != 0 && options->scale_bytes != 1) {
-        return TS_FAIL(error, "%s: a problem has packets, not bytes, so --scale-bytes does not apply",
+        return TS_FAIL(error,
+                       "%s: a problem has packets, not bytes, so --scale-bytes does not apply",
                        self.file);
     }
     ts_phase *phase = TS_NEW(arena, ts_phase, 1);

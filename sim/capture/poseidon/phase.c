@@ -114,7 +114,8 @@ bool ts_problem_phase(ts_arena *arena, const ts_machine *machine, const ts_probl
     ts_grid grid = machine->grid.width ? machine->grid : draft->grid;
     uint32_t tiles = grid.width * grid.height;
     if (tiles > machine->tile_count) {
-        return TS_FAIL(error, "line %" PRIu64 ": the platform has %u nodes, and the machine %u tiles",
+        return TS_FAIL(error,
+                       "line %" PRIu64 ": the platform has %u nodes, and the machine %u tiles",
                        draft->platform_line, tiles, machine->tile_count);
     }
     ts_arena *scratch = ts_arena_child(arena);

@@ -30,12 +30,6 @@ static size_t leading_spaces(ts_bytes text) {
     return count;
 }
 
-bool ts_input_is_xml(const ts_input *input) {
-    ts_bytes text = ts_input_start(input);
-    size_t at = leading_spaces(text);
-    return at < text.size && text.bytes[at] == '<';
-}
-
 // The bytes up to the end of the declaration, or 0 if there is none.
 static size_t declaration_size(ts_bytes text) {
     size_t at = leading_spaces(text);
@@ -99,7 +93,8 @@ static bool parse(ts_arena *arena, walker *self, ts_bytes text, bool last) {
             return TS_FAIL(self->error, "malformed XML: the file ends inside <%s>", open.text);
         }
         if (code == XML_ERROR_TAG_MISMATCH && self->depth > 1) {
-            return TS_FAIL(self->error, "malformed XML: this end tag does not close <%s>", open.text);
+            return TS_FAIL(self->error, "malformed XML: this end tag does not close <%s>",
+                           open.text);
         }
         return TS_FAIL(self->error, "malformed XML: %s",
                        last ? "the file ends within a tag or a comment" : XML_ErrorString(code));

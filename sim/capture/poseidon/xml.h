@@ -18,8 +18,6 @@ typedef struct {
 
 typedef bool ts_xml_visitor(void *context, const ts_xml_element *element, ts_error *error);
 
-bool ts_input_is_xml(const ts_input *input);
-
 // Visits the start of each element. Errors get the file and the line.
 bool ts_xml_read(ts_arena *arena, ts_input *input, ts_xml_visitor *visit, void *context,
                  ts_error *error);

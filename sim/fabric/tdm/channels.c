@@ -48,7 +48,8 @@ const char *ts_tdm_channel_summary(ts_arena *arena, const ts_tdm_table *table) {
     if (words[1] > words[0]) {
         ts_append(&text, " to %s", TS_THOUSANDS(words[1]));
     }
-    ts_append(&text, " word%s in a period of %s\n", ts_plural(words[1]), TS_THOUSANDS(table->period));
+    ts_append(&text, " word%s in a period of %s\n", ts_plural(words[1]),
+              TS_THOUSANDS(table->period));
     ts_append(&text, "the worst-case latency of a packet is at most %s cycles, from %s to %s\n",
               TS_THOUSANDS(latency), TS_TDM_NODE(grid, slowest->source),
               TS_TDM_NODE(grid, slowest->tile));

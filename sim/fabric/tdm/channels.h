@@ -6,7 +6,7 @@
 #include "sim/io/csv.h"
 #include "sim/rows/rows.h"
 
-#define TS_TDM_CHANNEL_COLUMNS                                                                   \
+#define TS_TDM_CHANNEL_COLUMNS                                                               \
     "phase,source,tile,period,packets,packet_phits,words_per_cycle,slot_wait,route_latency," \
     "worst_latency"
 

@@ -49,7 +49,8 @@ static uint64_t holding_end(const ts_tdm_table *table, const ts_keyed *holding) 
 
 // The slot in which the burst's packet was injected that holds the carrier so many slots after the
 // burst's first one does.
-static uint32_t injection_slot(const ts_tdm_table *table, const ts_tdm_burst *burst, uint64_t after) {
+static uint32_t injection_slot(const ts_tdm_table *table, const ts_tdm_burst *burst,
+                               uint64_t after) {
     uint32_t phits = table->channels.items[burst->channel].phits;
     return (uint32_t)((burst->slot + after / phits * phits) % table->period);
 }
@@ -61,11 +62,12 @@ static void report_collision(ts_judge *judge, const ts_tdm_table *table, uint32_
     uint32_t slot = (uint32_t)second->key;
     uint32_t a_slot = injection_slot(table, a, slot + (wrapped ? table->period : 0) - first->key);
     ts_arena *scratch = ts_arena_child(judge->arena);
-    ts_fault *fault = ts_report(
-        &judge->log, TS_RULE_SLOT_COLLISION, ts_always(table->channels.items[b->channel].source, slot),
-        "%s is held twice in slot %u of %u: by %s, and by %s",
-        ts_tdm_carrier_text(scratch, &table->network, carrier), slot, table->period,
-        packet_text(scratch, table, a, a_slot), packet_text(scratch, table, b, b->slot));
+    ts_fault *fault =
+        ts_report(&judge->log, TS_RULE_SLOT_COLLISION,
+                  ts_always(table->channels.items[b->channel].source, slot),
+                  "%s is held twice in slot %u of %u: by %s, and by %s",
+                  ts_tdm_carrier_text(scratch, &table->network, carrier), slot, table->period,
+                  packet_text(scratch, table, a, a_slot), packet_text(scratch, table, b, b->slot));
     ts_arena_free(scratch);
     ts_blame_word(fault, b->word);
     ts_blame_tile(fault, table->channels.items[a->channel].source, a_slot);
@@ -169,12 +171,11 @@ static void check_missing_in_problem(ts_judge *judge, const ts_tdm_table *table)
         }
         uint32_t source = (uint32_t)(key >> 32);
         uint32_t phits = key & UINT16_MAX;
-        ts_fault *fault =
-            ts_report(&judge->log, TS_RULE_MISSING_PACKET, ts_always(source, TS_NONE),
-                      "the table has %s packet%s of %u phit%s from %s to %s, and the problem has %s",
-                      TS_THOUSANDS(has), ts_plural(has), phits, ts_plural(phits),
-                      TS_TDM_NODE(grid, source), TS_TDM_NODE(grid, key >> 16 & UINT16_MAX),
-                      TS_THOUSANDS(needs));
+        ts_fault *fault = ts_report(
+            &judge->log, TS_RULE_MISSING_PACKET, ts_always(source, TS_NONE),
+            "the table has %s packet%s of %u phit%s from %s to %s, and the problem has %s",
+            TS_THOUSANDS(has), ts_plural(has), phits, ts_plural(phits), TS_TDM_NODE(grid, source),
+            TS_TDM_NODE(grid, key >> 16 & UINT16_MAX), TS_THOUSANDS(needs));
         if (fault) {
             fault->word = word;
             fault->transfer = needs ? order[first].index : TS_NONE;
@@ -258,7 +259,8 @@ static void check_early_forward(ts_judge *judge, const ts_tdm_table *table, ts_f
         return;
     }
     ts_fault *fault = ts_report(
-        &judge->log, TS_RULE_EARLY_FORWARD, (ts_place){wrong.iteration, word.tile, wrong.other_cycle},
+        &judge->log, TS_RULE_EARLY_FORWARD,
+        (ts_place){wrong.iteration, word.tile, wrong.other_cycle},
         "transfer %u forwards the word at 0x%x, which transfer %u brings only in cycle %u; it can "
         "leave from cycle %u on",
         wrong.transfer, word.address, meant->read, arrival, arrival + 1);

@@ -1,6 +1,5 @@
 // A network with slot tables as a fabric.
 #include "sim/base/text.h"
-#include "sim/capture/poseidon/xml.h"
 #include "sim/fabric/tdm/table.h"
 
 static bool run(ts_simulation *simulation, ts_error *error) {
@@ -52,7 +51,8 @@ static const char *instruction_text(ts_arena *arena, const ts_machine *machine,
     case TS_TDM_PACKETS: {
         char *route = TS_NEW_RAW(arena, char, instruction->hops + 2);
         ts_tdm_decode_route(instruction, route);
-        return ts_format(arena, "packets %u from slot %u, route %s", instruction->count, value, route);
+        return ts_format(arena, "packets %u from slot %u, route %s", instruction->count, value,
+                         route);
     }
     case TS_TDM_WAIT:
         return ts_format(arena, "wait for period %u", value);

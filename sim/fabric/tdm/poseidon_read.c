@@ -70,8 +70,9 @@ static bool read_injection(reader *self, const ts_xml_element *element, ts_error
         return TS_FAIL(error, "route '%s' is not made of N, E, S and W with one L at the end",
                        ts_excerpt_of(ts_bytes_of(route)).text);
     }
-    *TS_PUSH(self->arena, &self->phits) = (phit){ts_tdm_pair(self->tile, to), self->slot, 1,
-                                                 TS_COPY(self->arena, char, route, strlen(route) + 1)};
+    *TS_PUSH(self->arena, &self->phits) =
+        (phit){ts_tdm_pair(self->tile, to), self->slot, 1,
+               TS_COPY(self->arena, char, route, strlen(route) + 1)};
     return true;
 }
 
@@ -96,8 +97,9 @@ static bool visit(void *context, const ts_xml_element *element, ts_error *error)
     }
     bool misplaced = strcmp(element->name, "tile") == 0 || strcmp(element->name, "timeslot") == 0 ||
                      strcmp(element->name, "na") == 0;
-    return !misplaced || TS_FAIL(error, "<%s> is out of place: they nest as schedule, tile, timeslot, na",
-                                 element->name);
+    return !misplaced ||
+           TS_FAIL(error, "<%s> is out of place: they nest as schedule, tile, timeslot, na",
+                   element->name);
 }
 
 static void find_runs(phit *phits, uint32_t count) {

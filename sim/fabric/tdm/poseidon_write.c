@@ -88,11 +88,12 @@ static void write_timeslot(const writer *self, uint32_t tile, uint32_t slot) {
     const timeslot *entry = slot_at(self, tile, slot);
     const ts_tdm_burst *burst = entry->burst ? &self->table.bursts.items[entry->burst - 1] : NULL;
     const ts_tdm_channel *channel = burst ? &self->table.channels.items[burst->channel] : NULL;
-    ts_output_printf(self->output, "\t\t<timeslot value=\"%u\">\n\t\t\t<na rx=\"%s\" tx=\"%s\"", slot,
-                     TS_TDM_NODE(self->grid, entry->sender ? entry->sender - 1 : tile),
+    ts_output_printf(self->output, "\t\t<timeslot value=\"%u\">\n\t\t\t<na rx=\"%s\" tx=\"%s\"",
+                     slot, TS_TDM_NODE(self->grid, entry->sender ? entry->sender - 1 : tile),
                      TS_TDM_NODE(self->grid, channel ? channel->tile : tile));
     if (channel) {
-        ts_output_printf(self->output, " route=\"%s\" chan-id=\"%u\" config-ch=\"%s\" pkt-id=\"%u\"",
+        ts_output_printf(self->output,
+                         " route=\"%s\" chan-id=\"%u\" config-ch=\"%s\" pkt-id=\"%u\"",
                          burst->route, burst->channel - self->first_channel,
                          is_config(self, channel), entry->packet);
     }
@@ -152,9 +153,10 @@ static bool write_table(ts_arena *arena, writer *self, uint32_t tiles, ts_error 
             return false;
         }
     }
-    ts_output_printf(self->output,
-                     "<?xml version=\"1.0\"?>\n<schedule length=\"%u\" width=\"%u\" height=\"%u\">\n",
-                     self->table.period, self->grid->width, self->grid->height);
+    ts_output_printf(
+        self->output,
+        "<?xml version=\"1.0\"?>\n<schedule length=\"%u\" width=\"%u\" height=\"%u\">\n",
+        self->table.period, self->grid->width, self->grid->height);
     for (uint32_t tile = 0; tile < tiles; tile++) {
         write_tile(self, tile);
     }

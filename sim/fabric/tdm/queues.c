@@ -113,7 +113,8 @@ static void deliver(runner *self, const queued *run, uint32_t read_rhythm) {
             .rhythm = rhythm,
         };
         *TS_PUSH(self->judge->arena, &self->tiles) = tile;
-        end_row_after(self, tile, cycle_of(self, times, times->arrive, first_word + offset + words - 1));
+        end_row_after(self, tile,
+                      cycle_of(self, times, times->arrive, first_word + offset + words - 1));
     }
 }
 
@@ -145,7 +146,8 @@ static void send_piece(runner *self, const queued *run, uint32_t cycle) {
         deliver(self, run, read.rhythm);
     } else {
         ts_blame_word(ts_report(&judge->log, TS_RULE_STRAY_WRITE, ts_always(channel->source, cycle),
-                                "a piece goes to tile %u, which is not in the capture", channel->tile),
+                                "a piece goes to tile %u, which is not in the capture",
+                                channel->tile),
                       piece->word);
     }
 }

@@ -60,7 +60,8 @@ static const char *add_burst(decoder *self, const ts_tdm_instruction *instructio
     char *route = TS_NEW_RAW(self->arena, char, instruction->hops + 2);
     ts_tdm_decode_route(instruction, route);
     uint64_t end = slot + (uint64_t)instruction->count * channel->phits;
-    uint32_t first_slot = channel->burst_count ? table->bursts.items[channel->first_burst].slot : slot;
+    uint32_t first_slot =
+        channel->burst_count ? table->bursts.items[channel->first_burst].slot : slot;
     bool carries = slot >= self->free_from && end <= first_slot + table->period;
     *TS_PUSH(self->arena, &table->bursts) = (ts_tdm_burst){
         .channel = (uint32_t)(channel - table->channels.items),
@@ -146,7 +147,8 @@ static void decode_row(decoder *self, const ts_row *row, ts_fault_log *log) {
         }
         problem = problem ? problem : add_instruction(self, &next);
         if (problem) {
-            ts_blame_word(ts_report(log, TS_RULE_BAD_INSTRUCTION, place, "%s", problem), self->word);
+            ts_blame_word(ts_report(log, TS_RULE_BAD_INSTRUCTION, place, "%s", problem),
+                          self->word);
             return;
         }
     }

@@ -89,8 +89,9 @@ static void add_stretch(tracer *self, const ts_tdm_channel *channel, uint32_t fi
     while (first < end) {
         uint32_t from = first % channel->packets;
         uint32_t to = TS_MIN(channel->packets, from + (end - first));
-        uint32_t periods[2] = {first / channel->packets,
-                               to - from == channel->packets ? (end - first) / channel->packets : 1};
+        uint32_t periods[2] = {first / channel->packets, to - from == channel->packets
+                                                             ? (end - first) / channel->packets
+                                                             : 1};
         for (uint32_t i = 0; i < channel->burst_count; i++) {
             if (self->table->bursts.items[channel->first_burst + i].first_packet != TS_NONE) {
                 add_injection(self, channel->first_burst + i, from, to, periods, send);
@@ -128,7 +129,8 @@ static void add_uses(tracer *self, ts_network_trace *network) {
         most = TS_MAX(most, first[c + 2]);
         first[c + 2] += first[c + 1];
     }
-    ts_carrier_use *uses = TS_NEW_RAW(self->arena, ts_carrier_use, first[network->carrier_count + 1]);
+    ts_carrier_use *uses =
+        TS_NEW_RAW(self->arena, ts_carrier_use, first[network->carrier_count + 1]);
     for (uint32_t i = 0; i < self->injections.count; i++) {
         const ts_trace_packet *packet = &self->packets[injections[i].packet];
         const ts_hop *hops = &self->hops.items[packet->first_hop];
