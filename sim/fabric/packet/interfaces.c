@@ -3,14 +3,11 @@
 #include "sim/base/listener.h"
 #include "sim/base/search.h"
 #include "sim/fabric/packet/exchange.h"
-#include <stdlib.h>
-static int X(const char *n, int d) {
-    return getenv(n) ? atoi(getenv(n)) : d;
-}
+
 enum {
     COMMAND_FEED, // of a router
     ANSWER_FEED,
-    WORMHOLE_FEEDS = 3,
+    WORMHOLE_FEEDS,
     REQUEST_VCS = 0x3f3f, // all but those of responses
     // A packet's `tag` is its command, and its `part` is its number in the message. A response or
     // an acknowledgement has that of its request, with this flag.
@@ -255,11 +252,7 @@ static void answer(interfaces *self, uint32_t router, const ts_packet *request, 
         cycle += self->settings->dram_latency;
     }
     count_unanswered(self, router, 1);
-    uint32_t vc = request->leg > 1 ? request->route.legs[request->leg - 2].first_vc : 0;
-    static int lanes;
-    if (!lanes)
-        lanes = X("LANES", 1);
-    add_job(self, router, ANSWER_FEED + (lanes > 1 ? vc / 8 : 0),
+    add_job(self, router, ANSWER_FEED,
             (job){request->tag, request->part | ANSWER_FLAG, within_limit(cycle), 0});
 }
 

@@ -29,7 +29,7 @@ static inline void accept(ts_network *network, uint32_t vc, uint32_t port, uint3
     uint32_t bits = network->vc_bits;
     uint32_t kind = port % TS_PORT_STRIDE;
     uint32_t start = input->pointer / TS_MAX_VCS == kind ? input->pointer % TS_MAX_VCS : 0;
-    uint32_t taken = ts_first_from(granted, start);
+    uint32_t taken = ts_next_in_turn(granted, start);
     ts_output_vc *output = &network->outputs[port << bits | taken];
     network->ports[port].owned |= 1U << taken;
     output->owner = vc;

@@ -75,7 +75,7 @@ static bool start_packet(ts_network *network, ts_feed *feed, uint32_t port) {
     ts_router_port *source = &network->ports[port];
     ts_packet *packet = &network->packets.items[feed->packet];
     for (uint32_t open = ts_leg_vcs(packet->route.entry) & ~source->owned; open;) {
-        uint32_t vc = ts_first_from(open, feed->vc + 1U);
+        uint32_t vc = ts_next_in_turn(open, feed->vc + 1U);
         if (has_credit(network, port << network->vc_bits | vc)) {
             feed->vc = (uint8_t)vc;
             source->owned |= 1U << vc;

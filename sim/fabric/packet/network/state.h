@@ -123,7 +123,7 @@ static inline uint32_t *ts_add_if(uint32_t *end, uint32_t item, bool condition) 
 }
 
 // The first member of a set that is not empty, counting round from `start`, which is at most 32.
-static inline uint32_t ts_first_from(uint32_t set, uint32_t start) {
+static inline uint32_t ts_next_in_turn(uint32_t set, uint32_t start) {
     uint64_t twice = (uint64_t)set << 32 | set;
     return (start + (uint32_t)__builtin_ctzll(twice >> start)) % 32;
 }

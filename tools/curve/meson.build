@@ -1,0 +1,1 @@
+tool_sources += files('load.c', 'output.c', 'pattern.c', 'sweep.c')

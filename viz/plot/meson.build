@@ -1,0 +1,1 @@
+viz_sources += files('plot.c')
