@@ -4,8 +4,10 @@
 #include "sim/base/listener.h"
 
 #include <assert.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdalign.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,8 +18,9 @@
 #endif
 
 // An allocation from this size on has a block of its own, which can be reallocated. Under the
-// address sanitizer every allocation has, so that overruns are seen.
-#if defined(__SANITIZE_ADDRESS__) || defined(SANITIZED)
+// address sanitizer every allocation has, so that overruns are seen, and so it has in the test that
+// makes each one fail.
+#if defined(__SANITIZE_ADDRESS__) || defined(SANITIZED) || defined(TS_BLOCK_FOR_EACH_ALLOCATION)
 static const size_t large_bytes = 1;
 #else
 static const size_t large_bytes = 16384;
@@ -44,6 +47,7 @@ struct ts_arena {
     deferred *spare; // allocated ahead, so that a resource is registered before memory can run out
     deferred first_spare;
     jmp_buf *guard;
+    atomic_uintptr_t guarding_thread; // or 0. Threads that use its children read this.
     const ts_listener *listener;
     ts_arena *parent, *first_child, *next_sibling, **link;
 };
@@ -125,18 +129,42 @@ void ts_arena_defer(ts_arena *arena, void (*release)(void *), void *resource) {
     arena->spare = TS_NEW(arena, deferred, 1);
 }
 
-bool ts_arena_guard(ts_arena *arena, bool (*body)(void *context, ts_error *error), void *context,
-                    ts_error *error) {
+typedef struct {
     jmp_buf here;
-    jmp_buf *const outer = arena->guard;
-    if (setjmp(here)) {
-        arena->guard = outer;
+    uintptr_t thread;
+    bool (*body)(void *context, ts_error *error);
+    void *context;
+} guarded_call;
+
+static bool call_body(guarded_call *call, ts_error *error) {
+    if (setjmp(call->here)) {
         return TS_FAIL(error, "out of memory");
     }
-    arena->guard = &here;
-    bool succeeded = body(context, error);
+    return call->body(call->context, error);
+}
+
+// A guard also takes over from those that this thread has set on the arena's ancestors. Otherwise
+// an allocation in one of them would jump past it, and past whatever its caller has to stop or
+// undo.
+static bool call_guarded(ts_arena *arena, guarded_call *call, ts_error *error) {
+    ts_arena *above = arena->parent;
+    while (above && above->guarding_thread != call->thread) {
+        above = above->parent;
+    }
+    jmp_buf *outer = arena->guard;
+    uintptr_t outer_thread = arena->guarding_thread;
+    arena->guard = &call->here;
+    arena->guarding_thread = call->thread;
+    bool succeeded = above ? call_guarded(above, call, error) : call_body(call, error);
     arena->guard = outer;
+    arena->guarding_thread = outer_thread;
     return succeeded;
+}
+
+bool ts_arena_guard(ts_arena *arena, bool (*body)(void *context, ts_error *error), void *context,
+                    ts_error *error) {
+    guarded_call call = {.thread = (uintptr_t)pthread_self(), .body = body, .context = context};
+    return call_guarded(arena, &call, error);
 }
 
 void ts_arena_exhausted(ts_arena *arena) {

@@ -4,7 +4,6 @@
 #include "sim/base/pipeline.h"
 
 #include "sim/base/listener.h"
-
 #include "sim/base/vector.h"
 
 #include <pthread.h>
@@ -255,7 +254,8 @@ bool ts_pipeline_run(ts_arena *arena, const ts_pipeline *pipeline, ts_error *err
     pthread_cond_init(&run.work_ready, NULL);
     pthread_cond_init(&run.progress, NULL);
 
-    // The guard keeps a lack of memory from jumping past the running workers.
+    // The guard keeps a lack of memory in the arena, or in any above it, from jumping past the
+    // running workers.
     bool succeeded = ts_arena_guard(arena, run_jobs, &run, error);
 
     stop_workers(&run);

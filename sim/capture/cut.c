@@ -23,7 +23,8 @@ static bool keeps_transfer(const cut *by, const ts_transfer *transfer) {
     const ts_destination *destinations = ts_destinations(by->phase, transfer);
     for (uint32_t i = 0; i < transfer->destination_count; i++) {
         uint32_t tile = destinations[i].tile;
-        if (tile != transfer->source && keeps_destination(by, transfer, tile)) {
+        if ((tile != transfer->source || transfer->destination_count == 1) &&
+            keeps_destination(by, transfer, tile)) {
             return true;
         }
     }
@@ -71,5 +72,6 @@ ts_phase ts_phase_cut(ts_arena *arena, const ts_phase *phase, const ts_selection
     }
     ts_phase result = ts_phase_end(&builder);
     result.tile_count_inferred = phase->tile_count_inferred;
+    result.unpairable = phase->unpairable;
     return result;
 }

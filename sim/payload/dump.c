@@ -52,5 +52,6 @@ ts_image ts_dump(ts_arena *arena, ts_memory *memory, const ts_startup *startup,
         fragments[i] = (ts_fragment){extent.tile, extent.start, extent.end - extent.start, bytes};
     }
     ts_arena_free(scratch);
-    return (ts_image){"the dump", extents.count, fragments};
+    return (ts_image){"the dump", extents.count, fragments,
+                      startup->image ? startup->image->fill : TS_FILL_TILESIM};
 }

@@ -14,13 +14,17 @@ enum {
 enum {
     TILE,
     ADDRESS,
-    BYTES, // and the other names that people give it
+    BYTES,
+    COLUMNS,
 };
 
 static const ts_csv_column columns[] = {
-    [TILE] = {"tile", true}, [ADDRESS] = {"address", true}, [BYTES] = {"bytes", false},
-    {"hex", false},          {"hex_bytes", false},          {"data", false},
+    [TILE] = {"tile", true},
+    [ADDRESS] = {"address", true},
+    [BYTES] = {"bytes", true},
 };
+
+static const char *const other_names[COLUMNS] = {[BYTES] = "hex hex_bytes data"};
 
 typedef struct {
     ts_fragment fragment;
@@ -57,13 +61,13 @@ static bool parse_bytes(ts_arena *arena, const char *text, ts_fragment *fragment
 }
 
 static bool read_fragment(ts_arena *arena, const ts_machine *machine, const ts_csv *csv,
-                          uint32_t bytes_column, ts_fragment *fragment, ts_error *error) {
-    if (!ts_csv_u32(csv, TILE, 0, machine->tile_count - 1, &fragment->tile, error) ||
+                          ts_fragment *fragment, ts_error *error) {
+    if (!ts_csv_identifier(csv, TILE, machine->tile_count - 1, &fragment->tile, error) ||
         !ts_csv_u32(csv, ADDRESS, 0, UINT32_MAX, &fragment->address, error)) {
         return false;
     }
-    if (!parse_bytes(arena, ts_csv_text(csv, bytes_column), fragment, error)) {
-        ts_csv_locate(csv, bytes_column, error);
+    if (!parse_bytes(arena, ts_csv_text(csv, BYTES), fragment, error)) {
+        ts_csv_locate(csv, BYTES, error);
         return false;
     }
     if (!ts_in_memory(machine, fragment->address, fragment->size)) {
@@ -126,21 +130,16 @@ static bool arrange(ts_arena *arena, const listed_fragments *listed, ts_image *i
 bool ts_image_read_input(ts_arena *arena, const ts_machine *machine, ts_input *input,
                          ts_image *image, ts_error *error) {
     ts_csv *csv = NULL;
-    if (!ts_csv_open_input(arena, input, columns, TS_COUNT(columns), &csv, error)) {
+    ts_csv_table table = {.columns = columns, .column_count = COLUMNS, .other_names = other_names};
+    if (!ts_csv_open_table(arena, input, &table, &csv, error)) {
         return false;
     }
     *image = (ts_image){.name = ts_csv_name(csv)};
-    uint32_t bytes_column = BYTES;
-    while (!ts_csv_has_column(csv, bytes_column)) {
-        if (++bytes_column == TS_COUNT(columns)) {
-            return TS_FAIL(error, "%s: the header has no column \"bytes\"", image->name);
-        }
-    }
     listed_fragments listed = {0};
     ts_next next = TS_NEXT_END;
     while ((next = ts_csv_next(csv, error)) == TS_NEXT_ITEM) {
         listed_fragment entry = {.line = ts_csv_line(csv)};
-        if (!read_fragment(arena, machine, csv, bytes_column, &entry.fragment, error)) {
+        if (!read_fragment(arena, machine, csv, &entry.fragment, error)) {
             return false;
         }
         *TS_PUSH(arena, &listed) = entry;

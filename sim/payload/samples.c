@@ -44,6 +44,9 @@ ts_samples ts_samples_make(ts_arena *arena, const ts_machine *machine, const ts_
     const ts_content *meant = ts_sample_contents(scratch, &memory, &samples);
     for (uint32_t k = 0; k < count; k++) {
         items[k].value = ts_image_word(chosen.image, meant[k].origin.tile, meant[k].origin.address);
+        ts_destination named = ts_named_place(phase, items[k].tile, items[k].address);
+        items[k].tile = named.tile;
+        items[k].address = named.address;
     }
     ts_arena_free(scratch);
     return samples;

@@ -1,7 +1,10 @@
 #include "sim/base/limits.h"
 #include "sim/base/sort.h"
+#include "sim/capture/formats.h"
 #include "sim/io/csv.h"
 #include "sim/payload/samples.h"
+
+#include <strings.h>
 
 enum {
     PHASE,
@@ -18,10 +21,12 @@ static const ts_csv_column columns[] = {
 
 static bool read_sample(const ts_machine *machine, const ts_csv *csv, ts_sample *sample,
                         ts_error *error) {
-    *sample = (ts_sample){.line = (uint32_t)TS_MIN(ts_csv_line(csv), UINT32_MAX)};
-    if (!ts_csv_u32(csv, PHASE, 0, UINT32_MAX, &sample->phase, error) ||
+    bool on_host = strcasecmp(ts_csv_text(csv, TILE), TS_HOST_NAME) == 0;
+    *sample = (ts_sample){.tile = TS_HOST, .line = (uint32_t)TS_MIN(ts_csv_line(csv), UINT32_MAX)};
+    if (!ts_csv_identifier(csv, PHASE, UINT32_MAX, &sample->phase, error) ||
         !ts_csv_u32(csv, ITERATION, 0, TS_MAX_ITERATIONS - 1, &sample->iteration, error) ||
-        !ts_csv_u32(csv, TILE, 0, machine->tile_count - 1, &sample->tile, error) ||
+        (!on_host &&
+         !ts_csv_identifier(csv, TILE, machine->tile_count - 1, &sample->tile, error)) ||
         !ts_csv_u32(csv, ADDRESS, 0, UINT32_MAX, &sample->address, error) ||
         !ts_csv_u32(csv, VALUE, 0, UINT32_MAX, &sample->value, error)) {
         return false;
@@ -29,7 +34,7 @@ static bool read_sample(const ts_machine *machine, const ts_csv *csv, ts_sample 
     if (sample->address % TS_WORD_BYTES) {
         return TS_CSV_FAIL(csv, ADDRESS, error, "0x%x is not a multiple of 4", sample->address);
     }
-    if (!ts_in_memory(machine, sample->address, TS_WORD_BYTES)) {
+    if (!on_host && !ts_in_memory(machine, sample->address, TS_WORD_BYTES)) {
         return TS_CSV_FAIL(csv, ADDRESS, error, "0x%x is not within memory, which is 0x%x to 0x%x",
                            sample->address, ts_memory_start(machine), ts_memory_end(machine));
     }
@@ -96,7 +101,11 @@ void ts_samples_write(ts_output *output, const ts_samples *samples) {
         const ts_sample *sample = &samples->items[i];
         ts_csv_put_number(&csv, sample->phase);
         ts_csv_put_number(&csv, sample->iteration);
-        ts_csv_put_number(&csv, sample->tile);
+        if (sample->tile == TS_HOST) {
+            ts_csv_put_text(&csv, TS_HOST_NAME);
+        } else {
+            ts_csv_put_number(&csv, sample->tile);
+        }
         ts_csv_put_number(&csv, sample->address);
         ts_csv_put_number(&csv, sample->value);
         ts_csv_end_row(&csv);

@@ -4,10 +4,10 @@
 #include "sim/payload/extents.h"
 
 typedef struct {
-    uint32_t needed;   // bytes
-    uint32_t elements; // that transfers or fragments touch
-    uint32_t hole;     // its address, or 0 while there is none
-    uint32_t largest;  // of the holes that are too small
+    uint32_t needed;      // bytes
+    ts_elements elements; // that transfers or fragments touch
+    uint32_t hole;        // its address, or 0 while there is none
+    uint32_t largest;     // of the holes that are too small
 } tile_plan;
 
 typedef struct {
@@ -54,7 +54,7 @@ static inline void visit_touched(planner *plan, visitor *visit) {
 
 static void collect_aperture(planner *plan, ts_extent extent) {
     extent = ts_extent_within(extent, plan->machine->aperture_start, plan->machine->aperture_end);
-    if (extent.start < extent.end) {
+    if (extent.start < extent.end && !ts_stream_tile_at(plan->phase, extent.tile)) {
         ts_extents_add(plan->arena, &plan->extents, extent);
     }
 }
@@ -72,7 +72,7 @@ static void collect_region(planner *plan, ts_extent extent) {
     const ts_region *region = &plan->machine->regions[1];
     if (lacks_hole(&plan->tiles[extent.tile])) {
         ts_extents_add(plan->arena, &plan->extents,
-                       ts_extent_within(extent, region->start, region->end));
+                       ts_extent_within(extent, region->start, plan->machine->loadable_end));
     }
 }
 
@@ -91,9 +91,10 @@ static bool find_free_elements(planner *plan) {
     for (tile_plan *tile = plan->tiles; tile < plan->tiles + plan->phase->tile_count; tile++) {
         for (uint32_t element = machine->regions[1].first_element;
              lacks_hole(tile) && element < machine->element_count; element++) {
-            if (!(tile->elements >> element & 1)) {
-                offer_hole(tile, ts_element_start(machine, element),
-                           ts_element_start(machine, element + 1));
+            uint32_t start = ts_element_start(machine, element);
+            uint32_t end = ts_element_start(machine, element + 1);
+            if (!(tile->elements >> element & 1) && start < machine->loadable_end) {
+                offer_hole(tile, start, TS_MIN(end, machine->loadable_end));
             }
         }
         found &= !lacks_hole(tile);
@@ -114,15 +115,15 @@ static bool find_gaps(planner *plan, ts_error *error) {
             offer_hole(own, start, plan->extents.items[next].start);
             start = plan->extents.items[next].end;
         }
-        offer_hole(own, start, region->end);
+        offer_hole(own, start, plan->machine->loadable_end);
         if (lacks_hole(own)) {
-            return TS_FAIL(
-                error,
-                "tile %u has no hole for staging: %u bytes of its initial data lie in "
-                "the host aperture (0x%x to 0x%x), and the largest part of region 1 that "
-                "no transfer or fragment touches has %u; move the data, or free a part",
-                tile, own->needed, plan->machine->aperture_start, plan->machine->aperture_end,
-                own->largest);
+            return TS_FAIL(error,
+                           "tile %u has no hole for staging: %u bytes of its initial data lie in "
+                           "the host aperture (0x%x to 0x%x), and the largest part of region 1 "
+                           "below 0x%x, where loading ends, that no transfer or fragment touches "
+                           "has %u; move the data, or free a part",
+                           tile, own->needed, plan->machine->aperture_start,
+                           plan->machine->aperture_end, plan->machine->loadable_end, own->largest);
         }
     }
     return true;
@@ -130,7 +131,7 @@ static bool find_gaps(planner *plan, ts_error *error) {
 
 bool ts_staging_plan(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                      const ts_image *image, ts_staging *staging, ts_error *error) {
-    if (!ts_image_fits(image, phase->tile_count, error)) {
+    if (!ts_image_fits(image, ts_real_tile_count(phase), error)) {
         return false;
     }
     ts_arena *scratch = ts_arena_child(arena);

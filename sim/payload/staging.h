@@ -7,7 +7,8 @@
 #include "sim/capture/phase.h"
 #include "sim/payload/image.h"
 
-// Bytes that are loaded at `staging_address`, in region 1, and copied to `address`.
+// Bytes that are loaded at `staging_address`, in the part of region 1 that the loader can fill,
+// and copied to `address`.
 typedef struct {
     uint32_t tile, address, size, staging_address;
 } ts_staged;
@@ -20,7 +21,8 @@ typedef struct ts_staging {
 } ts_staging;
 
 // Stages the bytes in the aperture that the image (which may be NULL) gives, or that a transfer
-// reads in any iteration. Fails if a tile has no hole that no transfer or fragment touches.
+// reads in any iteration. Fails if a tile has no hole that no transfer or fragment touches. A
+// machine with no aperture stages nothing.
 TS_API bool ts_staging_plan(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                             const ts_image *image, ts_staging *staging, ts_error *error);
 

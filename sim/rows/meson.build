@@ -1,4 +1,4 @@
-library_sources += files('formats.c', 'reader.c', 'rows.c', 'writer.c')
+library_sources += files('formats.c', 'join.c', 'reader.c', 'rows.c', 'writer.c')
 public_headers += [
   'sim/rows/reader.h',
   'sim/rows/relocate.h',

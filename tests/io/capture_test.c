@@ -122,7 +122,8 @@ Test(capture, a_selection_skips_the_others_and_must_be_there, .timeout = 120) {
         ts_capture capture = read_with(replaced(texts[i], "458752", "458753"), &last);
         cr_assert_eq(capture.phase_count, 1);
         assert_same_phase(&capture.phases[0], &read_text(json).phases[1]);
-        ASSERT_CONTAINS(refusal_with(texts[i], &too_many), "there is no phase 3; the file has 2,7");
+        ASSERT_CONTAINS(refusal_with(texts[i], &too_many),
+                        "there is no phase 3; the file has phases 2,7");
     }
 }
 

@@ -2,7 +2,11 @@ test_suites += {
   'io': {
     'sources': files(
       'capture_test.c',
+      'columns_test.c',
+      'convert_test.c',
       'csv_test.c',
+      'traffic_test.c',
+      'untidy_test.c',
       'files_test.c',
       'helpers.c',
       'json_test.c',
@@ -11,5 +15,6 @@ test_suites += {
       'rows_test.c',
       'readahead_test.c',
     ),
+    'command': true,
   },
 }

@@ -62,7 +62,7 @@ Test(rows, phases_are_found_in_any_order, .timeout = 60) {
     cr_assert_eq(ts_rows_measure(&(ts_rows[]){find(reader, 9)}[0]).total_row_bytes, 8 * 4);
     cr_assert_eq(find(reader, 5).tiles[3].words[0], 0x43a00000);
     cr_assert_str_eq(outcome(json, phase_numbered(2)),
-                     "text: there is no phase 2; the file has 1,5,9");
+                     "text: there is no phase 2; the file has phases 1,5,9");
 }
 
 Test(rows, csv_needs_only_tiles_and_words, .timeout = 60) {

@@ -105,3 +105,28 @@ Test(payload_command, mistaken_options_lose_no_file, .timeout = 240) {
     ASSERT_REFUSED(TILESIM("replay", capture(), "--dump-iteration", "0"), "needs --dump");
     cr_expect_str_eq(test_read("keep.csv"), "tile,address,bytes\n");
 }
+
+Test(payload_command, samples_and_replay_share_the_fill_of_ipu_stack, .timeout = 20) {
+    ASSERT_EXIT(0, TILESIM("sample", capture(), "--phase=5", "--pattern=ipu-stack", "-o", "s.csv"));
+    cr_expect_eq(test_csv_number(test_read("s.csv"), 0, "value"),
+                 0xa5a55a5a ^ 0x9e3779b9 ^ 0x30000000);
+    ASSERT_EXIT(
+        0, TILESIM("replay", capture(), "--phase=5", "--samples=s.csv", "--pattern=ipu-stack"));
+    ASSERT_EXIT(1, TILESIM("replay", capture(), "--phase=5", "--samples=s.csv"));
+}
+
+// Tile 0 needs 256 bytes of staging, and receives all of region 1 up to `end`.
+static test_run staged_below(uint32_t end) {
+    test_write("top.csv", ts_format(test_arena(),
+                                    "source,source_address,words,tile,address\n"
+                                    "0,0x50000,64,2,0x70000\n4,0x80000,%u,0,0x80000\n",
+                                    (end - 0x80000) / 4));
+    return TILESIM("replay", "top.csv", "--staging", "staging.csv");
+}
+
+Test(payload_command, staging_stays_below_the_end_of_loading, .timeout = 20) {
+    ASSERT_EXIT(0, staged_below(0xe7ab0));
+    cr_expect_eq(test_csv_number(test_read("staging.csv"), 0, "staging_address"), 0xe7ab0);
+    ASSERT_REFUSED(staged_below(0xe7ab4), "below 0xe7bb0");
+    ASSERT_REFUSED(staged_below(0xe7c00), "tile 0 has no hole");
+}

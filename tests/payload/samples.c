@@ -159,3 +159,31 @@ Test(samples, are_what_the_twin_leaves_in_memory, .timeout = 240) {
         ts_arena_free(arena);
     }
 }
+
+Test(samples, every_pattern_names_its_word_on_large_machines, .timeout = 20) {
+    ts_machine *machine = TS_COPY(test_arena(), ts_machine, test_machine(), 1);
+    machine->regions[1].end = ts_memory_start(machine) + TS_MAX_MEMORY_BYTES;
+    const uint32_t addresses[] = {0x4c000,  0xffffc,  0x100000, 0x14bffc,
+                                  0x14c000, 0x200000, 0x24bffc};
+    for (uint32_t tile = 0; tile < 4096; tile += 273) {
+        for (size_t i = 0; i < TS_COUNT(addresses); i++) {
+            ts_origin origin = ts_pattern_origin(machine, 8192, ts_pattern(2 * tile, addresses[i]));
+            cr_expect(origin.tile == 2 * tile && origin.address == addresses[i]);
+        }
+    }
+    cr_expect_neq(ts_pattern(5, 0x60000), ts_pattern(5 + 16384, 0x60000));
+    cr_expect_neq(ts_pattern(5, 0x160000), ts_pattern(6, 0x60000));
+    // With 65,536 such tiles, eight words share each value, and none of them is blamed.
+    cr_expect_eq(ts_pattern_origin(machine, 65536, ts_pattern(5, 0x60000)).tile, TS_NONE);
+}
+
+Test(samples, the_fill_of_ipu_stack_names_its_word, .timeout = 20) {
+    ts_image image = {.fill = TS_FILL_IPU_STACK};
+    cr_expect_eq(ts_image_word(&image, 1, 0x60000), 0xa5a55a5a ^ 0x9e3779b9 ^ 0x30000000);
+    for (uint32_t tile = 0; tile < 1472; tile++) {
+        uint32_t address = 0x4c000 + 404 * tile;
+        ts_origin origin =
+            ts_fill_origin(&image, test_machine(), 1472, ts_image_word(&image, tile, address));
+        cr_expect(origin.tile == tile && origin.address == address);
+    }
+}

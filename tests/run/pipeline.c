@@ -171,3 +171,40 @@ Test(pipeline, the_callers_arena_may_run_out_too) {
         cr_assert_eq(state.consumed, 9);
     }
 }
+
+typedef struct {
+    ts_arena *top;
+    uint32_t produced;
+    bool returned;
+} nested_run;
+
+static ts_next produce_endlessly(void *context, ts_arena *arena, void **job, ts_error *error) {
+    (void)arena, (void)error;
+    nested_run *state = *job = context;
+    if (state->produced++ == JOBS) {
+        ts_arena_exhausted(state->top);
+    }
+    return TS_NEXT_ITEM;
+}
+
+static bool do_nothing(void *context, ts_arena *arena, void *job, ts_error *error) {
+    (void)context, (void)arena, (void)job, (void)error;
+    return true;
+}
+
+static bool run_in_child(void *context, ts_error *error) {
+    nested_run *state = context;
+    ts_pipeline pipeline = {
+        .threads = 4, .context = state, .produce = produce_endlessly, .work = do_nothing};
+    bool succeeded = ts_pipeline_run(ts_arena_child(state->top), &pipeline, error);
+    state->returned = true;
+    return succeeded;
+}
+
+Test(pipeline, a_lack_of_memory_in_an_ancestor_does_not_jump_past_the_workers) {
+    nested_run state = {.top = ts_arena_child(test_arena())};
+    ts_error error;
+    cr_assert_not(ts_arena_guard(state.top, run_in_child, &state, &error));
+    cr_assert_str_eq(error.message, "out of memory");
+    cr_assert(state.returned);
+}

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h> // where macOS declares mkdtemp
 
 const char *const bench_capture_names[BENCH_CAPTURES] = {
     "mlp-64",        "mlp-repeat27-64",   "attention-64",    "broadcast-64", "mlp-repeat12-256",

@@ -9,6 +9,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#define MAXRSS_UNIT_BYTES 1
+#else
+#define MAXRSS_UNIT_BYTES 1024
+#endif
+
 static double milliseconds(struct timeval time) {
     return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
 }
@@ -39,7 +45,7 @@ int main(int argc, char **argv) {
     }
     fprintf(file, "wall_ms,cpu_ms,peak_mb\n%.2f,%.2f,%.2f\n", wall_ms,
             milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime),
-            (double)usage.ru_maxrss * 1024 / 1e6);
+            (double)usage.ru_maxrss * MAXRSS_UNIT_BYTES / 1e6);
     if (fclose(file) != 0) {
         perror(argv[1]);
         return 2;

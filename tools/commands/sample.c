@@ -8,6 +8,7 @@
 typedef struct {
     const char *output, *image;
     uint32_t count, iteration;
+    ts_fill fill;
 } settings;
 
 typedef struct {
@@ -33,7 +34,7 @@ static ts_next read_phase(void *context, ts_arena *arena, void **job, ts_error *
 static bool sample_phase(void *context, ts_arena *arena, void *untyped, ts_error *error) {
     const run_state *state = context;
     phase_job *job = untyped;
-    if (!ts_image_fits(state->options.image, job->phase.tile_count, error)) {
+    if (!ts_image_fits(state->options.image, ts_real_tile_count(&job->phase), error)) {
         return false;
     }
     job->samples = ts_samples_make(arena, state->machine, &job->phase, &state->options);
@@ -47,7 +48,7 @@ static bool write_phase(void *context, ts_arena *arena, void *untyped, ts_error 
     state->phases++;
     state->samples += job->samples.count;
     state->most_iterations = TS_MAX(state->most_iterations, job->phase.iterations);
-    cli_progress(-1, "%u phases sampled", state->phases);
+    cli_progress(ts_capture_fraction(state->capture), "%u phases sampled", state->phases);
     ts_samples_write(state->output, &job->samples);
     return ts_output_check(state->output, error);
 }
@@ -59,7 +60,7 @@ static bool run(cli_context *cli, const void *untyped, ts_error *error) {
         .options = {given->count, cli_given(cli, "iteration"), given->iteration, NULL},
     };
     if (!cli_check_output(cli, given->output, error) ||
-        !payload_read_image(cli, given->image, &state.options.image, error) ||
+        !payload_read_image(cli, given->image, given->fill, &state.options.image, error) ||
         !ts_capture_open(cli->arena, &cli->machine, cli->operands.items[0], &cli->read,
                          &state.capture, error) ||
         !ts_output_open(cli->arena, given->output, &state.output, error)) {
@@ -98,6 +99,7 @@ static const cli_option options[] = {
              "in turn)"},
     {"image", 0, "FILE", CLI_TEXT(settings, image),
      .help = "initial data, as CSV of tile, address and hex bytes"},
+    PAYLOAD_PATTERN_OPTION(settings),
     {0},
 };
 

@@ -9,6 +9,7 @@ const cli_option payload_options[] = {
      .help = "also hold memory against samples, golden or read back from a chip"},
     {"image", 0, "FILE", CLI_TEXT(payload_settings, image),
      .help = "initial data, as CSV of tile, address and hex bytes"},
+    PAYLOAD_PATTERN_OPTION(payload_settings),
     {"dump", 0, "FILE", CLI_TEXT(payload_settings, dump),
      .help = "write the memory after one phase, in the form of an image"},
     {"dump-iteration", 0, "N", CLI_U32(payload_settings, dump_iteration, 0, TS_MAX_ITERATIONS - 1),
@@ -20,11 +21,15 @@ const cli_option payload_options[] = {
     {0},
 };
 
-bool payload_read_image(cli_context *cli, const char *path, const ts_image **image,
+bool payload_read_image(cli_context *cli, const char *path, ts_fill fill, const ts_image **image,
                         ts_error *error) {
-    ts_image *read = path ? TS_NEW(cli->arena, ts_image, 1) : NULL;
-    *image = read;
-    return !path || ts_image_read(cli->arena, &cli->machine, path, read, error);
+    ts_image read = {.name = "the pattern"};
+    if (path && !ts_image_read(cli->arena, &cli->machine, path, &read, error)) {
+        return false;
+    }
+    read.fill = fill;
+    *image = path || fill != TS_FILL_TILESIM ? TS_COPY(cli->arena, ts_image, &read, 1) : NULL;
+    return true;
 }
 
 static bool check_settings(const cli_context *cli, const payload_settings *settings,
@@ -71,7 +76,7 @@ bool payload_open(cli_context *cli, const payload_settings *settings, payload_ru
     state->payload = payload;
     if ((samples &&
          !ts_samples_read(cli->arena, &cli->machine, settings->samples, samples, error)) ||
-        !payload_read_image(cli, settings->image, &payload->image, error) ||
+        !payload_read_image(cli, settings->image, settings->fill, &payload->image, error) ||
         !open_output(state, settings->dump, &state->dump, error) ||
         !open_output(state, settings->staging, &state->staging, error)) {
         return false;
@@ -95,7 +100,12 @@ static bool add_dump(payload_run *state, const ts_phase *phase, const ts_image *
     if (!dump) {
         return TS_FAIL(error, "phase %u has no rows, so there is no memory to dump", phase->number);
     }
-    ts_image_write(state->dump, dump);
+    // The host's streams lie on tiles past the real ones, and are no memory.
+    ts_image real = *dump;
+    while (real.count && ts_stream_tile_at(phase, real.fragments[real.count - 1].tile)) {
+        real.count--;
+    }
+    ts_image_write(state->dump, &real);
     return ts_output_check(state->dump, error);
 }
 

@@ -10,7 +10,16 @@ typedef struct {
     const char *samples, *image, *dump, *staging;
     uint32_t dump_iteration;
     bool no_staging;
+    ts_fill fill;
 } payload_settings;
+
+// For settings that have a `fill`.
+#define PAYLOAD_PATTERN_OPTION(type)                                                              \
+    {                                                                                             \
+        "pattern", 0, "NAME", CLI_CHOICE(type, fill, ts_fill_name),                               \
+            .help = "what memory holds where no image lies: tilesim (the default), or ipu-stack " \
+                    "to compare with its read-backs"                                              \
+    }
 
 // For a cli_group whose fields are a payload_settings.
 extern const cli_option payload_options[];
@@ -39,8 +48,8 @@ bool payload_add(payload_run *state, const ts_phase *phase, const ts_payload_res
 // before saying that all passed.
 bool payload_close(payload_run *state, ts_error *error);
 
-// Reads an image into the command's arena. A NULL path gives a NULL image.
-bool payload_read_image(cli_context *cli, const char *path, const ts_image **image,
+// Reads an image into the command's arena. With no path and the default fill, it is NULL.
+bool payload_read_image(cli_context *cli, const char *path, ts_fill fill, const ts_image **image,
                         ts_error *error);
 
 #endif

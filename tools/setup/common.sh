@@ -22,8 +22,8 @@ missing_packages() {
 
 # need GROUP...: installs what is missing with apt, or names it and fails.
 need() {
-    local missing as_root=()
-    mapfile -t missing < <(missing_packages "$@")
+    local package missing=() as_root=(env)
+    while read -r package; do missing+=("$package"); done < <(missing_packages "$@")
     ((${#missing[@]} > 0)) || return 0
     if ! command -v apt-get >/dev/null; then
         echo "Install these, or your system's equivalents of them: ${missing[*]}" >&2

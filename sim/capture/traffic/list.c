@@ -146,7 +146,8 @@ bool ts_traffic_read_list(ts_arena *arena, const ts_machine *machine, ts_input *
         !find_size_column(&list, error)) {
         return false;
     }
-    *traffic = (ts_traffic){.name = ts_input_name(input), .tile_count_inferred = true};
+    *traffic =
+        (ts_traffic){.name = ts_input_name(input), .scale = scale, .tile_count_inferred = true};
     uint32_t highest = 0;
     ts_next next = TS_NEXT_ERROR;
     while ((next = ts_csv_next(list.csv, error)) == TS_NEXT_ITEM) {

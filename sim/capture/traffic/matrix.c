@@ -281,7 +281,7 @@ static bool interpret(matrix_reader *matrix, uint32_t most_tiles, ts_traffic *tr
 
 bool ts_traffic_read_matrix(ts_arena *arena, ts_input *input, uint32_t most_tiles, double scale,
                             ts_traffic *traffic, ts_error *error) {
-    *traffic = (ts_traffic){.name = ts_input_name(input)};
+    *traffic = (ts_traffic){.name = ts_input_name(input), .scale = scale};
     matrix_reader matrix = {.arena = arena,
                             .top = ts_csv_record_new(arena),
                             .record = ts_csv_record_new(arena),

@@ -130,7 +130,8 @@ static flow_set take_shares(splitter *split, flow_set set, uint64_t parts, uint3
 
 // A round factor that brings the busiest tile's traffic within one phase.
 static double fitting_scale(const splitter *split, uint64_t load) {
-    return pow(10, floor(log10((double)ts_spaced_buffer_words(split->machine) / (double)load)));
+    double scale = split->traffic->scale > 0 ? split->traffic->scale : 1;
+    return pow(10, floor(log10(scale * ts_spaced_buffer_words(split->machine) / (double)load)));
 }
 
 static bool check_affordable(const splitter *split, flow_set set, uint64_t load, uint64_t parts,
@@ -144,7 +145,7 @@ static bool check_affordable(const splitter *split, flow_set set, uint64_t load,
             transfers <= (uint64_t)split->traffic->flows.count + MOST_ADDED_TRANSFERS) ||
            TS_FAIL(error,
                    "the traffic outgrows the tiles' memory so far that it would take %s phases of "
-                   "%s transfers in all; make it %g times as large with --scale-bytes",
+                   "%s transfers in all; shrink it, as with --scale-bytes %g",
                    TS_THOUSANDS(split->phases.count + parts), TS_THOUSANDS(transfers),
                    fitting_scale(split, load));
 }
@@ -242,7 +243,7 @@ static bool add_phases(splitter *split, flow_set all, ts_error *error) {
     if (split->phases.count > split->file_phases) {
         ts_note(split->scratch,
                 "%s: the traffic outgrows a tile's memory, so it runs in %s phases, not %s; with "
-                "--scale-bytes, %g times as much would fit",
+                "--scale-bytes %g it would fit",
                 split->traffic->name, TS_THOUSANDS(split->phases.count),
                 TS_THOUSANDS(split->file_phases), fitting_scale(split, highest));
     }

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const char *name; // of the file
     TS_VECTOR(ts_flow) flows;
+    double scale; // by which the file's sizes were multiplied
     uint32_t tile_count;
     bool tile_count_inferred;
     bool has_starts, has_packets; // whether those members of the flows say anything

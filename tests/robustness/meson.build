@@ -1,0 +1,8 @@
+test_suites += {
+  'robustness': {
+    'sources': files('allocations.c', 'failing_arena.c'),
+    'dependencies': [tools_dep],
+    'command': true,
+    'timeout': 900,
+  },
+}
