@@ -1,6 +1,7 @@
 #include "sim/program/program.h"
 
 #include "sim/base/vector.h"
+#include "sim/fabric/chips/usage.h"
 
 const char *ts_activity_name(ts_activity activity) {
     static const char *const names[] = {
@@ -14,6 +15,10 @@ const char *ts_activity_name(ts_activity activity) {
 static uint64_t patching_of(const ts_program *program, const ts_program_phase *phase,
                             uint32_t tile) {
     return (uint64_t)phase->patch_words[tile] * program->machine->patch_cycles;
+}
+
+static uint32_t chip_tiles(const ts_program *program) {
+    return program->machine->chips.count > 1 ? program->machine->chips.tiles : program->tile_count;
 }
 
 static void hold_barrier(const ts_program *program, ts_program_phase *phase) {
@@ -34,6 +39,10 @@ static void hold_barrier(const ts_program *program, ts_program_phase *phase) {
     if (first_arrival == phase->last_arrival) {
         phase->straggler = TS_NONE;
     }
+    phase->slowest_chip = phase->straggler == TS_NONE ? 0 : phase->straggler / chip_tiles(program);
+    if (phase->usage && phase->usage->step_count) {
+        phase->exchange_cycles = phase->usage->steps[phase->usage->step_count - 1].end;
+    }
     phase->run_cycles =
         phase->last_arrival + program->machine->sync_cycles + phase->exchange_cycles;
 }
@@ -42,7 +51,7 @@ ts_time_split ts_program_tile_time(const ts_program *program, const ts_program_p
                                    uint32_t tile) {
     uint64_t compute = phase->compute_cycles[tile];
     uint64_t patching = patching_of(program, phase, tile);
-    return (ts_time_split){
+    ts_time_split split = {
         .cycles = {[TS_ACTIVITY_COMPUTE] = compute,
                    [TS_ACTIVITY_PATCHING] = patching,
                    [TS_ACTIVITY_WAITING] = phase->last_arrival - compute - patching,
@@ -50,12 +59,31 @@ ts_time_split ts_program_tile_time(const ts_program *program, const ts_program_p
                    [TS_ACTIVITY_EXCHANGE] = phase->exchange_cycles},
         .total = phase->run_cycles,
     };
+    if (phase->usage) {
+        split.cycles[TS_ACTIVITY_SYNC] += phase->usage->sync_cycles;
+        split.cycles[TS_ACTIVITY_EXCHANGE] = phase->usage->cycles[TS_STEP_EXCHANGE];
+        split.cycles[TS_ACTIVITY_LINK] = phase->usage->cycles[TS_STEP_LINK];
+        split.cycles[TS_ACTIVITY_HOST] = phase->usage->cycles[TS_STEP_HOST];
+    }
+    return split;
+}
+
+bool ts_program_is_modelled(const ts_program *program) {
+    for (uint32_t p = 0; p < program->phase_count; p++) {
+        const ts_chips_usage *usage = program->phases[p].usage;
+        if (usage && (usage->cycles[TS_STEP_LINK] || usage->cycles[TS_STEP_HOST])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // The means are rounded down, and waiting takes what is left over.
 static ts_time_split mean_time(const ts_program *program, const ts_program_phase *phase) {
     uint64_t sums[TS_ACTIVITY_COUNT] = {0};
-    for (uint32_t tile = 0; tile < program->tile_count; tile++) {
+    uint32_t first = phase->slowest_chip * chip_tiles(program);
+    uint32_t count = TS_MIN(chip_tiles(program), program->tile_count - first);
+    for (uint32_t tile = first; tile < first + count; tile++) {
         ts_time_split own = ts_program_tile_time(program, phase, tile);
         for (uint32_t i = 0; i < TS_ACTIVITY_COUNT; i++) {
             sums[i] += own.cycles[i];
@@ -64,8 +92,7 @@ static ts_time_split mean_time(const ts_program *program, const ts_program_phase
     ts_time_split mean = {.total = phase->run_cycles * phase->runs};
     uint64_t left = mean.total;
     for (uint32_t i = 0; i < TS_ACTIVITY_COUNT; i++) {
-        mean.cycles[i] = sums[i] / program->tile_count * phase->runs +
-                         sums[i] % program->tile_count * phase->runs / program->tile_count;
+        mean.cycles[i] = sums[i] / count * phase->runs + sums[i] % count * phase->runs / count;
         left -= mean.cycles[i];
     }
     mean.cycles[TS_ACTIVITY_WAITING] += left;

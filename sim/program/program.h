@@ -7,13 +7,16 @@
 #include "isa/machine.h"
 #include "sim/base/error.h"
 
-// X(NAME, text), in the order in which a tile goes through them.
+// X(NAME, text), in the order in which a tile goes through them. On several chips or with the host,
+// the last four may come in any order, and more than once.
 #define TS_ACTIVITIES(X)    \
     X(COMPUTE, "compute")   \
     X(PATCHING, "patching") \
     X(WAITING, "waiting")   \
     X(SYNC, "sync")         \
-    X(EXCHANGE, "exchange")
+    X(EXCHANGE, "exchange") \
+    X(LINK, "link")         \
+    X(HOST, "host")
 
 typedef enum {
 #define X(name, text) TS_ACTIVITY_##name,
@@ -22,7 +25,8 @@ typedef enum {
 } ts_activity;
 
 enum {
-    TS_ACTIVITY_COUNT = TS_ACTIVITY_EXCHANGE + 1
+    TS_ACTIVITY_COUNT = TS_ACTIVITY_HOST + 1,
+    TS_ON_CHIP_ACTIVITIES = TS_ACTIVITY_EXCHANGE + 1, // all that one chip with no host has
 };
 
 // Where time goes. The parts sum to the total.
@@ -45,9 +49,12 @@ typedef struct {
     uint64_t last_arrival; // in a run
     uint32_t straggler;    // the first of the tiles that arrive last; TS_NONE if all come together
     uint32_t most_patch_words;
-    uint32_t exchange_cycles;
+    uint32_t exchange_cycles; // from the barrier's release to the end, over all steps
     uint64_t run_cycles;
-    ts_time_split time; // of all runs, for the mean tile
+    ts_time_split time; // of all runs, for the mean tile of the slowest chip
+
+    const struct ts_chips_usage *usage; // given: the replay's, or NULL on one chip with no host
+    uint32_t slowest_chip;              // found: the straggler's
 } ts_program_phase;
 
 typedef struct {
@@ -62,7 +69,10 @@ TS_API const char *ts_activity_name(ts_activity activity);
 // Takes every phase through its barrier. Fails if the cycles do not fit in 64 bits.
 TS_API bool ts_program_time(ts_program *program, ts_error *error);
 
-// One tile's part in one run. Its exchange lasts until the longest row ends.
+// Whether any phase has steps for links or the host, so that the times rest on a model.
+bool ts_program_is_modelled(const ts_program *program);
+
+// One tile's part in one run. Each step lasts until its slowest chip is done.
 TS_API ts_time_split ts_program_tile_time(const ts_program *program, const ts_program_phase *phase,
                                           uint32_t tile);
 

@@ -1,10 +1,9 @@
 #include "sim/program/workload.h"
 
 #include "sim/base/limits.h"
+#include "sim/base/search.h"
 #include "sim/base/sort.h"
 #include "sim/io/csv.h"
-
-#include <stdlib.h>
 
 enum {
     PHASE,
@@ -33,12 +32,6 @@ ts_workload ts_workload_of(ts_arena *arena, ts_capture capture) {
     return workload;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    uint64_t left = ((const ts_keyed *)a)->key;
-    uint64_t right = ((const ts_keyed *)b)->key;
-    return (left > right) - (left < right);
-}
-
 static bool read_lines(ts_arena *arena, const ts_capture *capture, ts_csv *csv, const table *into,
                        const ts_selection *selected, ts_error *error) {
     ts_keyed *numbers = TS_NEW(arena, ts_keyed, capture->phase_count);
@@ -61,12 +54,12 @@ static bool read_lines(ts_arena *arena, const ts_capture *capture, ts_csv *csv, 
         if (selected && !ts_selection_has(selected, number)) {
             continue;
         }
-        const ts_keyed *found = bsearch(&(ts_keyed){.key = number}, numbers, capture->phase_count,
-                                        sizeof *numbers, compare_keys);
-        if (!found) {
+        uint32_t found = 0;
+        TS_FIRST_WHERE(found, 0, capture->phase_count, numbers[found].key >= number);
+        if (found == capture->phase_count || numbers[found].key != number) {
             return TS_CSV_FAIL(csv, PHASE, error, "the capture has no phase %u", number);
         }
-        size_t at = (size_t)found->index * into->per_phase + tile;
+        size_t at = (size_t)numbers[found].index * into->per_phase + tile;
         if (lines[at]) {
             return TS_CSV_FAIL(csv, TS_NONE, error, "line %llu already gives phase %u%s",
                                (unsigned long long)lines[at], number,

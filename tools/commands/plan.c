@@ -1,5 +1,6 @@
 #include "sim/base/path.h"
 #include "sim/base/text.h"
+#include "sim/io/number.h"
 #include "sim/rows/writer.h"
 #include "tools/cli/paths.h"
 #include "tools/plan/cost_options.h"
@@ -10,9 +11,29 @@
 
 typedef struct {
     const char *output, *layout, *curve;
+    ts_indices budgets;
+    uint32_t stream_memory;
     planning_settings planning;
     ts_cost_weights weights;
 } settings;
+
+static bool parse_budgets(ts_arena *arena, const cli_option *option, const char *text, void *field,
+                          ts_error *error) {
+    (void)option;
+    ts_indices *budgets = field;
+    for (const char *rest = text;; rest++) {
+        ts_bytes part = {rest, strcspn(rest, ",")};
+        uint64_t bytes = 0;
+        if (!ts_parse_whole(part, false, 0, UINT32_MAX, &bytes, error)) {
+            return false;
+        }
+        *TS_PUSH(arena, budgets) = (uint32_t)bytes;
+        rest += part.size;
+        if (!*rest) {
+            return true;
+        }
+    }
+}
 
 static const cli_option options[] = {
     {"output", 'o', "FILE", CLI_TEXT(settings, output),
@@ -22,13 +43,19 @@ static const cli_option options[] = {
              "output)"},
     {"curve", 0, "FILE", CLI_TEXT(settings, curve),
      .help = "write a CSV of the cycles that every budget would give"},
+    {"budgets", 0, "N,N,...", CLI_FIELD(settings, budgets, parse_budgets),
+     .help = "say what each of these budgets gives, from one search, in place of one plan"},
+    {"stream-memory", 0, "BYTES", CLI_U32(settings, stream_memory, 0, TS_MAX_MEMORY_BYTES),
+     .help = "each tile has this much for the sources that move under Repeat: say which to keep "
+             "and which to stream from the host"},
     {0},
 };
 
 // All are opened before the work, so that a bad path is found at once.
 typedef struct {
     ts_rows_writer *rows;
-    ts_output *layout, *curve, *report;
+    ts_output *layout, *curve, *csv;
+    bool reports; // standard output is free for the report
 } outputs;
 
 // Rows that go to a stream or a device have no place beside them.
@@ -59,6 +86,7 @@ static bool open_outputs(const cli_context *cli, const settings *s, outputs *out
     if (on_stdout > 1) {
         return TS_FAIL(error, "only one output can go to standard output");
     }
+    out->reports = !on_stdout;
     if (s->output && ts_path_has_extension(s->output, ".csv")) {
         return TS_FAIL(error, "%s: rows in CSV have no addresses or Repeat data; write .json",
                        s->output);
@@ -66,7 +94,7 @@ static bool open_outputs(const cli_context *cli, const settings *s, outputs *out
     return (!s->output || ts_rows_create(cli->arena, s->output, TS_FILE_JSON, &out->rows, error)) &&
            (!layout || ts_output_open(cli->arena, layout, &out->layout, error)) &&
            (!s->curve || ts_output_open(cli->arena, s->curve, &out->curve, error)) &&
-           (on_stdout || ts_output_open(cli->arena, "-", &out->report, error));
+           (on_stdout || !cli->csv || ts_output_open(cli->arena, "-", &out->csv, error));
 }
 
 // The rows and their layout belong together, so neither replaces a file before both are written.
@@ -101,11 +129,42 @@ static void warn_of_room(ts_arena *arena, const layout_summary *layout) {
              shown.ranges.count < layout->unplaced.ranges.count ? ",... (see the layout)" : "");
 }
 
+// The largest budget is planned and replayed in full, and the others are read off its search.
+static bool take_budgets(cli_context *cli, const settings *s, ts_error *error) {
+    static const char *const others[] = {"budget", "output", "layout", "copies", "stream-memory"};
+    for (size_t i = 0; i < TS_COUNT(others) && s->budgets.count; i++) {
+        if (cli_given(cli, others[i])) {
+            return TS_FAIL(error, "--%s is for one plan, so it does not go with --budgets",
+                           others[i]);
+        }
+    }
+    for (uint32_t i = 0; i < s->budgets.count; i++) {
+        cli->machine.row_budget = TS_MAX(i ? cli->machine.row_budget : 0, s->budgets.items[i]);
+    }
+    return true;
+}
+
+static const ts_streaming *choose_streaming(cli_context *cli, const settings *s,
+                                            const planning *planned) {
+    ts_streaming *streaming = TS_NEW(cli->arena, ts_streaming, 1);
+    *streaming = ts_streaming_choose(cli->arena, &cli->machine, &planned->workload,
+                                     s->stream_memory, s->weights);
+    if (streaming->least_bytes <= s->stream_memory) {
+        return streaming;
+    }
+    cli_note("%u bytes do not hold one buffer for each phase that streams. The least that does is "
+             "--stream-memory %llu",
+             s->stream_memory, (unsigned long long)streaming->least_bytes);
+    cli->failed = true;
+    return NULL;
+}
+
 static bool run(cli_context *cli, const void *given, ts_error *error) {
     const settings *s = given;
     outputs out = {0};
     planning *planned = NULL;
-    if (!open_outputs(cli, s, &out, error) || !planning_run(cli, &s->planning, &planned, error)) {
+    if (!take_budgets(cli, s, error) || !open_outputs(cli, s, &out, error) ||
+        !planning_run(cli, &s->planning, &planned, error)) {
         return false;
     }
     if (out.curve && planned->staircase.steps.count) {
@@ -114,19 +173,28 @@ static bool run(cli_context *cli, const void *given, ts_error *error) {
             return false;
         }
     }
-    if (!planned->step) {
+    if (s->budgets.count && planned->staircase.steps.count && out.reports) {
+        plan_write_budgets(stdout, planned, &s->budgets);
+    }
+    if (!planned->step || s->budgets.count) {
         return true;
     }
+    const ts_streaming *streaming =
+        cli_given(cli, "stream-memory") ? choose_streaming(cli, s, planned) : NULL;
     plan_report report;
     if (!plan_report_make(planned, s->weights, &report, error) ||
         (!cli->failed && !write_plan(&out, &report, error))) {
         return false;
     }
-    if (out.report) {
-        (cli->csv ? plan_write_csv : plan_write_text)(out.report, &report);
-        if (!ts_output_commit(out.report, error)) {
+    report.streaming = streaming;
+    if (out.csv) {
+        plan_write_csv(out.csv, &report);
+        if (!ts_output_commit(out.csv, error)) {
             return false;
         }
+    } else if (out.reports) {
+        plan_write_text(stdout, &report);
+        fflush(stdout);
     }
     warn_of_room(cli->arena, &report.layout);
     return true;
@@ -147,6 +215,8 @@ const cli_command cli_plan = {
     .examples = "tilesim plan model.json --budget 4096 -o rows.json\n"
                 "# With the compiler's run counts and compute times\n"
                 "tilesim plan model.json --runs runs.csv --arrivals arrivals.csv\n"
+                "# Should the weights be kept or streamed, with 8 KiB for them on each tile?\n"
+                "tilesim plan model.json --stream-memory 8192\n"
                 "# What do the compiler's own rows take?\n"
                 "tilesim plan model.json --rows compiler-rows.json",
     .least_operands = 1,

@@ -60,7 +60,10 @@ bool plan_report_make(const planning *planned, ts_cost_weights weights, plan_rep
                             .movement_costs = TS_NEW(arena, double, phase_count)};
     uint32_t *smallest = TS_NEW(arena, uint32_t, phase_count);
     for (uint32_t p = 0; p < phase_count; p++) {
-        smallest[p] = ts_menu_smallest(&planned->menus[p]);
+        smallest[p] = ts_menu_smallest(&planned->candidates[p]);
+        report->has_links |= planned->plan.phases[p].result.verdict.has_links;
+    }
+    for (uint32_t p = 0; p < phase_count && !report->has_links; p++) {
         report->movement_costs[p] = movement_cost(planned, p, weights);
     }
     if (report->layout.patched_rows && !planned->settings->copies &&
@@ -72,6 +75,27 @@ bool plan_report_make(const planning *planned, ts_cost_weights weights, plan_rep
         report->copies_save = planned->plan.program.time.total - copied.program.time.total;
     }
     return planning_vary(planned, smallest, planned->settings->copies, &report->smallest, error);
+}
+
+static void put_streaming(ts_csv_writer *csv, const ts_phase_streaming *phase) {
+    ts_csv_put_number(csv, phase->words);
+    ts_csv_put_number(csv, phase->floor_words);
+    const double figures[] = {phase->kept,
+                              phase->buffers,
+                              (double)phase->cycles,
+                              (double)phase->hidden_cycles,
+                              (double)phase->load_cycles,
+                              phase->break_even_runs ? (double)phase->break_even_runs : -1,
+                              phase->keep_cost,
+                              phase->stream_cost,
+                              phase->flip};
+    for (size_t i = 0; i < TS_COUNT(figures); i++) {
+        if (phase->moves && figures[i] >= 0) {
+            ts_csv_put_real(csv, figures[i], i + 1 == TS_COUNT(figures) ? 6 : 0);
+        } else {
+            ts_csv_put_empty(csv);
+        }
+    }
 }
 
 static void write_csv_line(ts_csv_writer *csv, const plan_report *report, uint32_t p) {
@@ -87,7 +111,7 @@ static void write_csv_line(ts_csv_writer *csv, const plan_report *report, uint32
     ts_csv_put_number(csv, planned->result.sizes.max_row_bytes);
     ts_csv_put_number(csv, planned->result.sizes.total_row_bytes);
     ts_csv_put_number(csv, phase->most_patch_words);
-    for (uint32_t i = 0; i < TS_ACTIVITY_COUNT; i++) {
+    for (uint32_t i = 0; i < TS_ON_CHIP_ACTIVITIES; i++) {
         ts_csv_put_number(csv, phase->time.cycles[i]);
     }
     ts_csv_put_number(csv, phase->time.total);
@@ -99,19 +123,35 @@ static void write_csv_line(ts_csv_writer *csv, const plan_report *report, uint32
     }
     ts_csv_put_number(csv, phase->last_arrival);
     ts_csv_put_number(csv, report->smallest.program.phases[p].exchange_cycles);
-    ts_csv_put_real(csv, report->movement_costs[p], 0);
+    if (report->has_links) {
+        ts_csv_put_empty(csv);
+        ts_csv_put_number(csv, phase->time.cycles[TS_ACTIVITY_LINK]);
+        ts_csv_put_number(csv, phase->time.cycles[TS_ACTIVITY_HOST]);
+        ts_csv_put_number(csv, planned->result.verdict.link_words);
+        ts_csv_put_number(csv, planned->result.verdict.host_words);
+        ts_csv_put_text(csv, planned->result.verdict.modelled ? "True" : "False");
+    } else {
+        ts_csv_put_real(csv, report->movement_costs[p], 0);
+    }
+    if (report->streaming) {
+        put_streaming(csv, &report->streaming->phases[p]);
+    }
     ts_csv_end_row(csv);
 }
 
 void plan_write_csv(ts_output *out, const plan_report *report) {
     ts_csv_writer csv = {.output = out};
-#define X(name, text) text "_cycles,"
-    static const char header[] =
-        "phase,status,policy,widths,runs,cycles,max_row_bytes,total_row_bytes,"
-        "max_patch_words," TS_ACTIVITIES(X) "total_cycles,total_us,straggler,last_arrival,"
-                                            "smallest_rows_cycles,movement_cost";
-#undef X
-    ts_csv_put_header(&csv, header);
+    static const char always[] =
+        "phase,status,policy,widths,runs,cycles,max_row_bytes,total_row_bytes,max_patch_words,"
+        "compute_cycles,patching_cycles,waiting_cycles,sync_cycles,exchange_cycles,total_cycles,"
+        "total_us,straggler,last_arrival,smallest_rows_cycles,movement_cost";
+    static const char links[] = ",link_cycles,host_cycles,link_words,host_words,modelled";
+    static const char streaming[] =
+        ",loaded_words,floor_words,kept_iterations,buffers,streaming_cycles,hidden_cycles,"
+        "load_cycles,break_even_runs,keep_cost,stream_cost,flip_e_in";
+    ts_csv_put_header(&csv, ts_format(report->planned->cli->arena, "%s%s%s", always,
+                                      report->has_links ? links : "",
+                                      report->streaming ? streaming : ""));
     for (uint32_t p = 0; p < report->planned->plan.program.phase_count; p++) {
         write_csv_line(&csv, report, p);
     }

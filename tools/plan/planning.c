@@ -27,6 +27,13 @@ static bool load_workload(planning *p, ts_error *error) {
                          error)) {
         return false;
     }
+    if (!cli->machine.chips.count) {
+        return TS_FAIL(
+            error,
+            "a plan shares and places rows by the IPU21's instructions and memory, so it "
+            "needs ipu21, on any number of chips; for %s, use replay or frontier",
+            cli->machine.name);
+    }
     p->workload = ts_workload_of(cli->arena, capture);
     return (!settings->runs || ts_workload_read_runs(cli->arena, &p->workload, settings->runs,
                                                      &cli->read.phases, error)) &&
@@ -40,7 +47,7 @@ static void show_progress(void *context, const char *stage, uint32_t done, uint3
     cli_progress((double)done / total, "%s candidates", stage);
 }
 
-static bool make_menus(planning *p, ts_error *error) {
+static bool find_candidates(planning *p, ts_error *error) {
     const cli_context *cli = p->cli;
     if (cli_given(cli, "max-row-bytes") || cli_given(cli, "relocate")) {
         return TS_FAIL(error, "--%s is for a given schedule; a plan is limited by --budget",
@@ -53,7 +60,7 @@ static bool make_menus(planning *p, ts_error *error) {
                                .effort = cli->source.effort,
                                .threads = cli->threads,
                                .progress = show_progress};
-    return ts_menus_make(cli->arena, &cli->machine, &p->workload.capture, &options, &p->menus,
+    return ts_menus_make(cli->arena, &cli->machine, &p->workload.capture, &options, &p->candidates,
                          error);
 }
 
@@ -62,19 +69,19 @@ static bool take_source(planning *p, ts_error *error) {
     ts_source source;
     return cli_source(cli, &source, error) &&
            ts_menus_of_source(cli->arena, &cli->machine, &p->workload.capture, &cli->read, &source,
-                              cli->threads, &p->menus, error);
+                              cli->threads, &p->candidates, error);
 }
 
 static bool has_candidates(const planning *p) {
     for (uint32_t i = 0; i < p->workload.capture.phase_count; i++) {
-        if (p->menus[i].count == 0) {
+        if (p->candidates[i].count == 0) {
             cli_note("no plan: phase %u has no schedule that passes\n%s",
-                     p->workload.capture.phases[i].number, p->menus[i].failure);
+                     p->workload.capture.phases[i].number, p->candidates[i].failure);
             return false;
         }
-        if (p->menus[i].failed) {
+        if (p->candidates[i].failed) {
             cli_note("warning: phase %u: %u of its schedules did not pass, and cannot be chosen",
-                     p->workload.capture.phases[i].number, p->menus[i].failed);
+                     p->workload.capture.phases[i].number, p->candidates[i].failed);
         }
     }
     return true;
@@ -85,7 +92,7 @@ bool planning_vary(const planning *planned, const uint32_t *picks, bool copies, 
     const cli_context *cli = planned->cli;
     ts_layout_options options = {.sharing = !planned->settings->no_sharing,
                                  .copies_within = copies ? cli->machine.row_budget : 0};
-    return ts_plan_make(cli->arena, &cli->machine, &planned->workload, planned->menus, picks,
+    return ts_plan_make(cli->arena, &cli->machine, &planned->workload, planned->candidates, picks,
                         options, cli->threads, plan, error);
 }
 
@@ -106,7 +113,7 @@ static bool all_pass(const planning *p) {
 static bool choose(planning *p, ts_error *error) {
     const cli_context *cli = p->cli;
     cli_progress(-1, "choosing");
-    if (!ts_choose(cli->arena, &cli->machine, &p->workload, p->menus, !p->settings->no_sharing,
+    if (!ts_choose(cli->arena, &cli->machine, &p->workload, p->candidates, !p->settings->no_sharing,
                    TS_DEFAULT_CHOICE_LIMITS, &p->staircase, error)) {
         return false;
     }
@@ -132,7 +139,8 @@ bool planning_run(cli_context *cli, const planning_settings *settings, planning 
     p->settings = settings;
     const cli_source_options *source = &cli->source;
     p->given = source->policy || source->plugin || source->rows || source->schedule;
-    if (!load_workload(p, error) || !(p->given ? take_source(p, error) : make_menus(p, error)) ||
+    if (!load_workload(p, error) ||
+        !(p->given ? take_source(p, error) : find_candidates(p, error)) ||
         (has_candidates(p) && !choose(p, error))) {
         return false;
     }

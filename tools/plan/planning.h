@@ -26,8 +26,8 @@ typedef struct {
     const cli_context *cli;
     const planning_settings *settings;
     ts_workload workload;
-    bool given; // the options name a schedule source, so there is nothing to choose
-    const ts_menu *menus;
+    bool given;                // the options name a schedule source, so there is nothing to choose
+    const ts_menu *candidates; // by phase
     ts_staircase staircase;
     const ts_step *step;      // NULL if there is no plan; the reason has then been printed
     const ts_step *unlimited; // what any larger budget would come to
@@ -38,7 +38,7 @@ typedef struct {
 bool planning_run(cli_context *cli, const planning_settings *settings, planning **planned,
                   ts_error *error);
 
-// The plan for other picks from the same menus, or with copies where there is room for them.
+// The plan for other picks from the same candidates, or with copies where there is room for them.
 bool planning_vary(const planning *planned, const uint32_t *picks, bool copies, ts_plan *plan,
                    ts_error *error);
 

@@ -1,4 +1,4 @@
-// Menus are made in two rounds of jobs. The first schedules, and keeps what no other schedule
+// Candidates are found in two rounds of jobs. The first schedules, and keeps what no other schedule
 // covers. The second replays those few, and keeps what passes, with the cycles that the replay
 // found.
 #include "sched/run/plan/candidates.h"
@@ -213,7 +213,7 @@ static bool run_jobs(maker *m, ts_error *error) {
     return done;
 }
 
-static bool fill_menus(maker *m, ts_error *error) {
+static bool collect_candidates(maker *m, ts_error *error) {
     if (!run_jobs(m, error)) {
         return false;
     }
@@ -244,7 +244,7 @@ bool ts_menus_make(ts_arena *arena, const ts_machine *machine, const ts_capture 
                 (job){.kind = REPLAY, .phase = p, .entry = m.kept[p].items[i]};
         }
     }
-    return fill_menus(&m, error);
+    return collect_candidates(&m, error);
 }
 
 bool ts_menus_of_source(ts_arena *arena, const ts_machine *machine, const ts_capture *capture,
@@ -263,7 +263,7 @@ bool ts_menus_of_source(ts_arena *arena, const ts_machine *machine, const ts_cap
         *TS_PUSH(arena, &m.jobs) = (job){.kind = REPLAY, .phase = p, .entry.candidate = named};
     }
     return ts_source_open(arena, machine, source, read, &m.reader, error) &&
-           fill_menus(&m, error) && ts_source_finish(m.reader, error);
+           collect_candidates(&m, error) && ts_source_finish(m.reader, error);
 }
 
 uint32_t ts_menu_smallest(const ts_menu *menu) {

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t cycles;
 } ts_candidate;
 
+// A *menu* is the list of one phase's candidates.
 typedef struct {
     uint32_t count;
     const ts_candidate *items; // fastest first

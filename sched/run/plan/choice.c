@@ -1,19 +1,14 @@
 #include "sched/run/plan/search.h"
 
+#include "sim/base/search.h"
+
 #include <assert.h>
 #include <string.h>
 
 static uint32_t steps_within(const ts_staircase *staircase, uint64_t budget) {
-    uint32_t low = 0;
-    for (uint32_t high = staircase->steps.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (staircase->steps.items[middle].bytes <= budget) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    uint32_t count = 0;
+    TS_FIRST_WHERE(count, 0, staircase->steps.count, staircase->steps.items[count].bytes > budget);
+    return count;
 }
 
 const ts_step *ts_staircase_within(const ts_staircase *staircase, uint64_t budget) {
@@ -36,21 +31,21 @@ void ts_search_set(ts_search *search, uint32_t phase, uint32_t option) {
         return;
     }
     if (old != TS_NONE) {
-        ts_tile_storage_change(&search->ledger, old, -1);
-        search->cycles -= search->ledger.cycles[old];
+        ts_tile_storage_change(&search->storage, old, -1);
+        search->cycles -= search->storage.cycles[old];
     }
     if (option != TS_NONE) {
-        ts_tile_storage_change(&search->ledger, option, 1);
-        search->cycles += search->ledger.cycles[option];
+        ts_tile_storage_change(&search->storage, option, 1);
+        search->cycles += search->storage.cycles[option];
     }
     search->chosen[phase] = option;
 }
 
 uint32_t ts_search_record(ts_search *search) {
-    const ts_tile_storage *ledger = &search->ledger;
+    const ts_tile_storage *storage = &search->storage;
     ts_staircase *staircase = &search->staircase;
-    ts_step step = {.tile = ts_tile_storage_fullest(ledger), .cycles = search->cycles};
-    step.bytes = (uint64_t)ledger->bytes[step.tile];
+    ts_step step = {.tile = ts_tile_storage_fullest(storage), .cycles = search->cycles};
+    step.bytes = (uint64_t)storage->bytes[step.tile];
     const ts_step *rival = ts_staircase_within(staircase, step.bytes);
     if (rival && rival->cycles <= step.cycles) {
         return step.tile;
@@ -64,9 +59,9 @@ uint32_t ts_search_record(ts_search *search) {
     while (end < staircase->steps.count && steps[end].cycles >= step.cycles) {
         end++;
     }
-    step.picks = end > at ? steps[at].picks : TS_NEW(search->arena, uint32_t, ledger->phase_count);
-    for (uint32_t p = 0; p < ledger->phase_count; p++) {
-        step.picks[p] = search->chosen[p] - ledger->first_option[p];
+    step.picks = end > at ? steps[at].picks : TS_NEW(search->arena, uint32_t, storage->phase_count);
+    for (uint32_t p = 0; p < storage->phase_count; p++) {
+        step.picks[p] = search->chosen[p] - storage->first_option[p];
     }
     memmove(&steps[at + 1], &steps[end], (staircase->steps.count - end) * sizeof *steps);
     staircase->steps.count += 1 - (end - at);
@@ -92,18 +87,18 @@ static bool check_cycles(const ts_workload *workload, const ts_menu *menus, ts_e
 static uint64_t total_cycles(ts_search *search, const ts_machine *machine,
                              const ts_workload *workload, const ts_menu *menus,
                              const uint32_t *picks) {
-    const ts_tile_storage *ledger = &search->ledger;
-    for (uint32_t p = 0; p < ledger->phase_count; p++) {
-        ts_search_set(search, p, ledger->first_option[p] + picks[p]);
+    const ts_tile_storage *storage = &search->storage;
+    for (uint32_t p = 0; p < storage->phase_count; p++) {
+        ts_search_set(search, p, storage->first_option[p] + picks[p]);
     }
     uint64_t total = search->cycles;
-    for (uint32_t p = 0; p < ledger->phase_count; p++) {
+    for (uint32_t p = 0; p < storage->phase_count; p++) {
         const ts_row *rows = menus[p].items[picks[p]].rows.tiles;
-        const uint32_t *compute = &workload->compute_cycles[(size_t)p * ledger->tile_count];
+        const uint32_t *compute = &workload->compute_cycles[(size_t)p * storage->tile_count];
         uint64_t last_arrival = 0;
-        for (uint32_t tile = 0; tile < ledger->tile_count; tile++) {
+        for (uint32_t tile = 0; tile < storage->tile_count; tile++) {
             uint64_t words = rows[tile].patch_count +
-                             ts_tile_storage_patched_words(ledger, search->chosen[p], tile);
+                             ts_tile_storage_patched_words(storage, search->chosen[p], tile);
             last_arrival = TS_MAX(last_arrival, compute[tile] + words * machine->patch_cycles);
         }
         uint64_t barriers = 0;
@@ -125,16 +120,16 @@ bool ts_choose(ts_arena *arena, const ts_machine *machine, const ts_workload *wo
     uint32_t phase_count = workload->capture.phase_count;
     ts_arena *scratch = ts_arena_child(arena);
     ts_search search = {.arena = scratch,
-                        .ledger = ts_tile_storage_new(scratch, workload, menus, sharing),
+                        .storage = ts_tile_storage_new(scratch, workload, menus, sharing),
                         .chosen = TS_NEW(scratch, uint32_t, phase_count)};
     // The two ends, which every plan must match: the smallest rows, and the fastest.
     for (uint32_t p = 0; p < phase_count; p++) {
         search.chosen[p] = TS_NONE;
-        ts_search_set(&search, p, search.ledger.first_option[p] + ts_menu_smallest(&menus[p]));
+        ts_search_set(&search, p, search.storage.first_option[p] + ts_menu_smallest(&menus[p]));
     }
     ts_search_record(&search);
     for (uint32_t p = 0; p < phase_count; p++) {
-        ts_search_set(&search, p, search.ledger.first_option[p]);
+        ts_search_set(&search, p, search.storage.first_option[p]);
     }
     ts_search_record(&search);
     ts_search_locally(&search, limits.local_search);

@@ -20,17 +20,17 @@ typedef struct {
 } tree;
 
 static void find_least(tree *t) {
-    const ts_tile_storage *ledger = &t->search->ledger;
-    size_t tiles = ledger->tile_count;
+    const ts_tile_storage *storage = &t->search->storage;
+    size_t tiles = storage->tile_count;
     t->least_bytes = TS_NEW(t->search->arena, int64_t, (t->count + 1) * tiles);
     for (uint32_t depth = t->count; depth-- > 0;) {
-        uint32_t first = ledger->first_option[t->open[depth].index];
-        uint32_t end = ledger->first_option[t->open[depth].index + 1];
-        t->least_cycles[depth] = t->least_cycles[depth + 1] + ledger->cycles[first];
+        uint32_t first = storage->first_option[t->open[depth].index];
+        uint32_t end = storage->first_option[t->open[depth].index + 1];
+        t->least_cycles[depth] = t->least_cycles[depth + 1] + storage->cycles[first];
         for (uint32_t tile = 0; tile < tiles; tile++) {
             uint32_t least = UINT32_MAX;
             for (uint32_t option = first; option < end; option++) {
-                least = TS_MIN(least, ts_tile_storage_entry_of(ledger, option, tile)->own_bytes);
+                least = TS_MIN(least, ts_tile_storage_entry_of(storage, option, tile)->own_bytes);
             }
             t->least_bytes[depth * tiles + tile] =
                 t->least_bytes[(depth + 1) * tiles + tile] + least;
@@ -39,11 +39,11 @@ static void find_least(tree *t) {
 }
 
 static bool is_hopeless(const tree *t, uint32_t depth) {
-    const ts_tile_storage *ledger = &t->search->ledger;
-    const int64_t *least = &t->least_bytes[(size_t)depth * ledger->tile_count];
+    const ts_tile_storage *storage = &t->search->storage;
+    const int64_t *least = &t->least_bytes[(size_t)depth * storage->tile_count];
     int64_t bytes = 0;
-    for (uint32_t tile = 0; tile < ledger->tile_count; tile++) {
-        bytes = TS_MAX(bytes, ledger->bytes[tile] + least[tile]);
+    for (uint32_t tile = 0; tile < storage->tile_count; tile++) {
+        bytes = TS_MAX(bytes, storage->bytes[tile] + least[tile]);
     }
     const ts_step *rival = ts_staircase_within(&t->search->staircase, (uint64_t)bytes);
     return rival && rival->cycles <= t->search->cycles + t->least_cycles[depth];
@@ -59,10 +59,10 @@ static bool branch(tree *t, uint32_t depth) {
         return true;
     }
     uint32_t phase = t->open[depth].index;
-    for (uint32_t option = search->ledger.first_option[phase];
-         option < search->ledger.first_option[phase + 1]; option++) {
+    for (uint32_t option = search->storage.first_option[phase];
+         option < search->storage.first_option[phase + 1]; option++) {
         ts_search_set(search, phase, option);
-        if (search->ledger.work > t->last_work || !branch(t, depth + 1)) {
+        if (search->storage.work > t->last_work || !branch(t, depth + 1)) {
             return false;
         }
     }
@@ -71,11 +71,11 @@ static bool branch(tree *t, uint32_t depth) {
 }
 
 bool ts_search_exhaustively(ts_search *search, uint64_t work) {
-    const ts_tile_storage *ledger = &search->ledger;
+    const ts_tile_storage *storage = &search->storage;
     tree t = {.search = search};
-    for (uint32_t p = 0; p < ledger->phase_count; p++) {
-        uint32_t first = ledger->first_option[p];
-        uint32_t last = ledger->first_option[p + 1] - 1;
+    for (uint32_t p = 0; p < storage->phase_count; p++) {
+        uint32_t first = storage->first_option[p];
+        uint32_t last = storage->first_option[p + 1] - 1;
         if (last == first) {
             continue;
         }
@@ -83,11 +83,11 @@ bool ts_search_exhaustively(ts_search *search, uint64_t work) {
             return false;
         }
         // The phases with the most cycles at stake go first, where their cuts save the most.
-        t.open[t.count++] = (ts_keyed){~(ledger->cycles[last] - ledger->cycles[first]), p};
+        t.open[t.count++] = (ts_keyed){~(storage->cycles[last] - storage->cycles[first]), p};
         ts_search_set(search, p, TS_NONE);
     }
     ts_sort_keyed(search->arena, t.open, t.count);
     find_least(&t);
-    t.last_work = ledger->work + work;
+    t.last_work = storage->work + work;
     return branch(&t, 0);
 }

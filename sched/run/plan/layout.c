@@ -127,8 +127,8 @@ typedef struct {
 } gap;
 
 // Each gap keeps its last bytes clear, for what the tile fetches past the row before them.
-static uint32_t find_gaps(const ts_machine *machine, uint32_t data_elements, gap *gaps) {
-    uint32_t taken =
+static uint32_t find_gaps(const ts_machine *machine, ts_elements data_elements, gap *gaps) {
+    ts_elements taken =
         data_elements | ts_element_set(machine, machine->aperture_start,
                                        machine->aperture_end - machine->aperture_start);
     uint32_t end = machine->regions[1].first_element;
@@ -163,7 +163,7 @@ static uint32_t take(gap *gaps, uint32_t count, uint64_t bytes) {
 }
 
 // Largest first. A tile cannot run with only some of its rows, so it gets all addresses or none.
-static void place_tile(ts_arena *scratch, const ts_machine *machine, uint32_t data_elements,
+static void place_tile(ts_arena *scratch, const ts_machine *machine, ts_elements data_elements,
                        ts_tile_layout *layout) {
     gap gaps[TS_MAX_ELEMENTS];
     uint32_t gap_count = find_gaps(machine, data_elements, gaps);
@@ -190,9 +190,9 @@ static void place_tile(ts_arena *scratch, const ts_machine *machine, uint32_t da
 }
 
 // All rows are resident at once, so they must keep clear of every phase's data.
-static uint32_t *find_data_elements(ts_arena *arena, const ts_machine *machine,
-                                    const ts_capture *capture) {
-    uint32_t *elements = TS_NEW(arena, uint32_t, capture->tile_count);
+static ts_elements *find_data_elements(ts_arena *arena, const ts_machine *machine,
+                                       const ts_capture *capture) {
+    ts_elements *elements = TS_NEW(arena, ts_elements, capture->tile_count);
     for (uint32_t p = 0; p < capture->phase_count; p++) {
         ts_arena *scratch = ts_arena_child(arena);
         const ts_tile_traffic *tiles = ts_traffic_by_tile(scratch, machine, &capture->phases[p]);
@@ -208,7 +208,7 @@ const ts_tile_layout *ts_layout_make(ts_arena *arena, const ts_machine *machine,
                                      const ts_workload *workload, const ts_rows *rows,
                                      ts_layout_options options) {
     const ts_capture *capture = &workload->capture;
-    const uint32_t *data_elements = find_data_elements(arena, machine, capture);
+    const ts_elements *data_elements = find_data_elements(arena, machine, capture);
     ts_tile_layout *layouts = TS_NEW(arena, ts_tile_layout, capture->tile_count);
     for (uint32_t tile = 0; tile < capture->tile_count; tile++) {
         tile_builder b = {.arena = arena,

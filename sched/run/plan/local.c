@@ -43,23 +43,23 @@ static const uint32_t *members_of(const walker *w, const move *m) {
 }
 
 static uint32_t chosen_beside(const walker *w, uint32_t option) {
-    return w->search->chosen[w->search->ledger.phase_of[option]];
+    return w->search->chosen[w->search->storage.phase_of[option]];
 }
 
 static void list_moves(walker *w, bool by_kin) {
-    const ts_tile_storage *ledger = &w->search->ledger;
+    const ts_tile_storage *storage = &w->search->storage;
     ts_arena *arena = w->search->arena;
-    ts_keyed *order = TS_NEW(arena, ts_keyed, ledger->option_count);
-    for (uint32_t option = 0; option < ledger->option_count; option++) {
-        bool has_kin = by_kin && ledger->kin[option] != TS_NONE;
-        order[option] = (ts_keyed){has_kin ? (1ULL << 32) + ledger->kin[option] : option, option};
+    ts_keyed *order = TS_NEW(arena, ts_keyed, storage->option_count);
+    for (uint32_t option = 0; option < storage->option_count; option++) {
+        bool has_kin = by_kin && storage->kin[option] != TS_NONE;
+        order[option] = (ts_keyed){has_kin ? (1ULL << 32) + storage->kin[option] : option, option};
     }
-    ts_sort_keyed(arena, order, ledger->option_count);
+    ts_sort_keyed(arena, order, storage->option_count);
     w->moves.count = w->members.count = 0;
-    for (uint32_t i = 0; i < ledger->option_count; i++) {
+    for (uint32_t i = 0; i < storage->option_count; i++) {
         if (i == 0 || order[i].key != order[i - 1].key) {
             *TS_PUSH(arena, &w->moves) = (move){.first = w->members.count};
-        } else if (ledger->phase_of[order[i].index] == ledger->phase_of[order[i - 1].index]) {
+        } else if (storage->phase_of[order[i].index] == storage->phase_of[order[i - 1].index]) {
             continue; // of one phase's, the fastest
         }
         *TS_PUSH(arena, &w->members) = order[i].index;
@@ -72,14 +72,14 @@ static uint32_t make_move(walker *w, const move *m) {
     for (uint32_t i = 0; i < m->count; i++) {
         uint32_t option = members_of(w, m)[i];
         w->displaced[i] = chosen_beside(w, option);
-        ts_search_set(w->search, w->search->ledger.phase_of[option], option);
+        ts_search_set(w->search, w->search->storage.phase_of[option], option);
     }
     return ts_search_record(w->search);
 }
 
 static void take_back(walker *w, move *m) {
     for (uint32_t i = 0; i < m->count; i++) {
-        ts_search_set(w->search, w->search->ledger.phase_of[w->displaced[i]], w->displaced[i]);
+        ts_search_set(w->search, w->search->storage.phase_of[w->displaced[i]], w->displaced[i]);
     }
     m->barred = true;
 }
@@ -87,7 +87,7 @@ static void take_back(walker *w, move *m) {
 // Ranking.
 
 static void start_ranking(walker *w, bool faster_only) {
-    ts_tile_storage *ledger = &w->search->ledger;
+    ts_tile_storage *storage = &w->search->storage;
     for (uint32_t k = 0; k < w->moves.count; k++) {
         move *m = &w->moves.items[k];
         *m = (move){.first = m->first, .count = m->count};
@@ -95,13 +95,13 @@ static void start_ranking(walker *w, bool faster_only) {
         for (uint32_t i = 0; i < m->count; i++) {
             uint32_t option = members_of(w, m)[i];
             uint32_t old = chosen_beside(w, option);
-            m->cycles += (int64_t)ledger->cycles[option] - (int64_t)ledger->cycles[old];
-            m->barred |= ledger->phase_of[option] == w->kept;
+            m->cycles += (int64_t)storage->cycles[option] - (int64_t)storage->cycles[old];
+            m->barred |= storage->phase_of[option] == w->kept;
             changes |= option != old;
         }
         m->barred |= !changes || (faster_only && m->cycles >= 0);
     }
-    ledger->work += w->members.count;
+    storage->work += w->members.count;
 }
 
 static void swap_on_tile(const walker *w, const move *m, uint32_t tile, int sign) {
@@ -109,8 +109,8 @@ static void swap_on_tile(const walker *w, const move *m, uint32_t tile, int sign
         uint32_t option = members_of(w, m)[i];
         uint32_t old = chosen_beside(w, option);
         if (option != old) {
-            ts_tile_storage_change_tile(&w->search->ledger, option, tile, sign);
-            ts_tile_storage_change_tile(&w->search->ledger, old, tile, -sign);
+            ts_tile_storage_change_tile(&w->search->storage, option, tile, sign);
+            ts_tile_storage_change_tile(&w->search->storage, old, tile, -sign);
         }
     }
 }
@@ -118,21 +118,21 @@ static void swap_on_tile(const walker *w, const move *m, uint32_t tile, int sign
 // What a tile would hold after the move. `lifted` is the chosen option, if any, that is off the
 // tile for now: a phase's moves come one after another, and can all use its absence.
 static int64_t bytes_after(const walker *w, const move *m, uint32_t tile, uint32_t *lifted) {
-    ts_tile_storage *ledger = &w->search->ledger;
+    ts_tile_storage *storage = &w->search->storage;
     uint32_t option = members_of(w, m)[0];
     uint32_t lift = m->count == 1 ? chosen_beside(w, option) : TS_NONE;
     if (lift != *lifted && *lifted != TS_NONE) {
-        ts_tile_storage_change_tile(ledger, *lifted, tile, 1);
+        ts_tile_storage_change_tile(storage, *lifted, tile, 1);
     }
     if (lift != *lifted && lift != TS_NONE) {
-        ts_tile_storage_change_tile(ledger, lift, tile, -1);
+        ts_tile_storage_change_tile(storage, lift, tile, -1);
     }
     *lifted = lift;
     if (m->count == 1) {
-        return ledger->bytes[tile] + ts_tile_storage_price(ledger, option, tile);
+        return storage->bytes[tile] + ts_tile_storage_price(storage, option, tile);
     }
     swap_on_tile(w, m, tile, 1);
-    int64_t bytes = ledger->bytes[tile];
+    int64_t bytes = storage->bytes[tile];
     swap_on_tile(w, m, tile, -1);
     return bytes;
 }
@@ -142,8 +142,8 @@ static int64_t above(int64_t bytes, int64_t limit) {
 }
 
 static void sample_tile(walker *w, uint32_t tile, bool must_fit) {
-    ts_tile_storage *ledger = &w->search->ledger;
-    int64_t before = ledger->bytes[tile];
+    ts_tile_storage *storage = &w->search->storage;
+    int64_t before = storage->bytes[tile];
     uint32_t lifted = TS_NONE;
     for (uint32_t k = 0; k < w->moves.count; k++) {
         move *m = &w->moves.items[k];
@@ -155,9 +155,9 @@ static void sample_tile(walker *w, uint32_t tile, bool must_fit) {
         }
     }
     if (lifted != TS_NONE) {
-        ts_tile_storage_change_tile(ledger, lifted, tile, 1);
+        ts_tile_storage_change_tile(storage, lifted, tile, 1);
     }
-    ledger->work += w->moves.count / 2;
+    storage->work += w->moves.count / 2;
 }
 
 // The move with the fewest cycles for each byte that it sheds, or else that it adds.
@@ -181,19 +181,19 @@ static move *best_move(walker *w, bool shedding) {
 // Moving.
 
 static int64_t excess(const walker *w) {
-    const ts_tile_storage *ledger = &w->search->ledger;
+    const ts_tile_storage *storage = &w->search->storage;
     int64_t sum = 0;
-    for (uint32_t tile = 0; tile < ledger->tile_count; tile++) {
-        sum += above(ledger->bytes[tile], w->aim);
+    for (uint32_t tile = 0; tile < storage->tile_count; tile++) {
+        sum += above(storage->bytes[tile], w->aim);
     }
     return sum;
 }
 
 // Makes one move that sheds bytes, or else one that saves cycles within the cap, if it finds one.
 static bool step(walker *w, bool shedding) {
-    const ts_tile_storage *ledger = &w->search->ledger;
+    const ts_tile_storage *storage = &w->search->storage;
     int64_t before = shedding ? excess(w) : 0;
-    uint32_t tile = ts_tile_storage_fullest(ledger);
+    uint32_t tile = ts_tile_storage_fullest(storage);
     start_ranking(w, !shedding);
     for (uint32_t samples = 0; samples < MOST_SAMPLES; samples++) {
         sample_tile(w, tile, !shedding);
@@ -202,7 +202,7 @@ static bool step(walker *w, bool shedding) {
             break;
         }
         tile = make_move(w, m);
-        if (shedding ? excess(w) < before : ledger->bytes[tile] <= w->cap) {
+        if (shedding ? excess(w) < before : storage->bytes[tile] <= w->cap) {
             return true;
         }
         take_back(w, m);
@@ -211,12 +211,12 @@ static bool step(walker *w, bool shedding) {
 }
 
 static bool over_cap(const walker *w) {
-    return w->search->ledger.bytes[ts_tile_storage_fullest(&w->search->ledger)] > w->cap;
+    return w->search->storage.bytes[ts_tile_storage_fullest(&w->search->storage)] > w->cap;
 }
 
 static void try_under_cap(walker *w, bool upset, uint64_t last_work) {
     ts_search *search = w->search;
-    const ts_tile_storage *ledger = &search->ledger;
+    const ts_tile_storage *storage = &search->storage;
     const ts_step *start = ts_staircase_within(&search->staircase, (uint64_t)w->cap);
     const ts_step *steps = search->staircase.steps.items;
     if (!start) {
@@ -225,28 +225,28 @@ static void try_under_cap(walker *w, bool upset, uint64_t last_work) {
                (!upset || ts_random_below(&w->random, 2))) {
         start++; // the step just above the cap
     }
-    for (uint32_t p = 0; p < ledger->phase_count; p++) {
-        ts_search_set(search, p, ledger->first_option[p] + start->picks[p]);
+    for (uint32_t p = 0; p < storage->phase_count; p++) {
+        ts_search_set(search, p, storage->first_option[p] + start->picks[p]);
     }
     w->kept = TS_NONE;
     if (upset) {
         const move *m = &w->moves.items[ts_random_below(&w->random, w->moves.count)];
         make_move(w, m);
-        w->kept = ledger->phase_of[members_of(w, m)[0]];
+        w->kept = storage->phase_of[members_of(w, m)[0]];
     }
     // Aiming below the cap favours moves that shed much at a good rate over those that just do.
     w->aim = w->cap - (w->cap >> (2 + ts_random_below(&w->random, 12)));
-    while (ledger->work < last_work && over_cap(w) && step(w, true)) {
+    while (storage->work < last_work && over_cap(w) && step(w, true)) {
     }
-    while (ledger->work < last_work && !over_cap(w) && step(w, false)) {
+    while (storage->work < last_work && !over_cap(w) && step(w, false)) {
     }
 }
 
 static void descend(walker *w, uint32_t tries, uint64_t last_work) {
-    const ts_tile_storage *ledger = &w->search->ledger;
+    const ts_tile_storage *storage = &w->search->storage;
     const ts_staircase *staircase = &w->search->staircase;
     w->cap = (int64_t)staircase->steps.items[staircase->steps.count - 1].bytes;
-    while (ledger->work < last_work) {
+    while (storage->work < last_work) {
         int64_t smallest = (int64_t)staircase->steps.items[0].bytes;
         int64_t span = (int64_t)staircase->steps.items[staircase->steps.count - 1].bytes - smallest;
         if (w->cap < smallest) {
@@ -256,7 +256,7 @@ static void descend(walker *w, uint32_t tries, uint64_t last_work) {
         int64_t drop = TS_WORD_BYTES + 2 * span * ts_random_below(&w->random, 256) / 256 / RUNGS;
         w->cap = TS_MAX(w->cap - drop, smallest - TS_WORD_BYTES);
         uint32_t most = w->cap < smallest ? 8 * tries : tries;
-        for (uint32_t i = 0; i < most && ledger->work < last_work; i++) {
+        for (uint32_t i = 0; i < most && storage->work < last_work; i++) {
             try_under_cap(w, i > 0, last_work);
             if (w->cap < smallest && w->cap >= (int64_t)staircase->steps.items[0].bytes) {
                 break;
@@ -268,7 +268,7 @@ static void descend(walker *w, uint32_t tries, uint64_t last_work) {
 static void search_until(walker *w, uint64_t last_work) {
     uint32_t idle = 0;
     // The first passes are quick, so that all rungs are reached however little work is allowed.
-    for (uint32_t pass = 1; idle < IDLE_PASSES && w->search->ledger.work < last_work; pass++) {
+    for (uint32_t pass = 1; idle < IDLE_PASSES && w->search->storage.work < last_work; pass++) {
         uint64_t finds = w->search->finds;
         descend(w, TS_MIN(pass, MOST_TRIES), last_work);
         idle = w->search->finds == finds && pass >= MOST_TRIES ? idle + 1 : 0;
@@ -276,17 +276,17 @@ static void search_until(walker *w, uint64_t last_work) {
 }
 
 void ts_search_locally(ts_search *search, uint64_t work) {
-    const ts_tile_storage *ledger = &search->ledger;
-    if (ledger->option_count == ledger->phase_count) {
+    const ts_tile_storage *storage = &search->storage;
+    if (storage->option_count == storage->phase_count) {
         return;
     }
-    uint64_t first_work = ledger->work;
+    uint64_t first_work = storage->work;
     walker w = {.search = search,
-                .displaced = TS_NEW(search->arena, uint32_t, ledger->phase_count)};
+                .displaced = TS_NEW(search->arena, uint32_t, storage->phase_count)};
     // Layers that repeat share their slots, so one alone cannot change its schedule without paying
     // for a new slot. They move as one first.
     list_moves(&w, true);
-    if (w.moves.count < ledger->option_count) {
+    if (w.moves.count < storage->option_count) {
         search_until(&w, first_work + work / 2);
     }
     list_moves(&w, false);

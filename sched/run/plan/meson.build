@@ -7,6 +7,7 @@ library_sources += files(
   'candidates.c',
   'plan.c',
   'shapes.c',
+  'streaming.c',
 )
 public_headers += [
   'sched/run/plan/candidates.h',

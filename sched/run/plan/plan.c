@@ -66,6 +66,7 @@ static bool add_to_program(void *context, ts_arena *job_arena, void *job, ts_err
         .compute_cycles = &workload->compute_cycles[p * tile_count],
         .patch_words = patch_words,
         .row_cycles = planned->result.verdict.row_cycles,
+        .usage = planned->result.verdict.usage,
     };
     return true;
 }

@@ -7,8 +7,8 @@
 
 typedef struct {
     ts_arena *arena;
-    ts_tile_storage ledger;
-    uint32_t *chosen; // by phase: the option in the ledger, or TS_NONE
+    ts_tile_storage storage;
+    uint32_t *chosen; // by phase: the option that `storage` counts, or TS_NONE
     uint64_t cycles;  // of those
     ts_staircase staircase;
     uint64_t finds; // how often the staircase has changed

@@ -1,8 +1,9 @@
 #include "sched/run/plan/shapes.h"
 
-#include "isa/ipu21/instruction.h"
-#include "sched/analysis/row_accesses.h"
+#include "isa/chips/row.h"
 #include "sim/base/sort.h"
+#include "sim/base/vector.h"
+#include "sim/rows/walk.h"
 
 #include <string.h>
 
@@ -12,6 +13,26 @@ static void blank_addresses(ts_instruction *instruction) {
         if (instruction->controls[i].kind == TS_CONTROL_POINTER) {
             instruction->controls[i].value = 0;
         }
+    }
+}
+
+static void blank_exchange(const ts_row *row, const ts_section *section, uint32_t *blank) {
+    ts_row body = {.listed = true,
+                   .word_count = section->end - section->first,
+                   .words = &row->words[section->first]};
+    for (ts_walk walk = {.row = &body}; ts_walk_next(&walk);) {
+        ts_instruction instruction = walk.instruction;
+        blank_addresses(&instruction);
+        ts_encode(&instruction, &blank[section->first + walk.word]);
+    }
+}
+
+static void blank_list(const ts_row *row, const ts_section *section, uint32_t *blank) {
+    ts_entry entry;
+    for (uint32_t word = section->first, size = 0;
+         (size = ts_entry_decode(&row->words[word], section->end - word, section->kind, &entry));
+         word += size) {
+        blank[word + TS_ENTRY_ADDRESS] = 0;
     }
 }
 
@@ -25,10 +46,10 @@ static void find_words(ts_arena *arena, ts_shaped_row *shaped) {
     }
     uint32_t *words = TS_COPY(arena, uint32_t, row->words, row->word_count);
     uint32_t *blank = TS_COPY(arena, uint32_t, row->words, row->word_count);
-    for (ts_access_walk walk = ts_access_walk_start(arena, row); ts_access_walk_next(&walk);) {
-        ts_instruction instruction = walk.instruction;
-        blank_addresses(&instruction);
-        ts_encode(&instruction, &blank[walk.word]);
+    ts_section section;
+    for (uint32_t at = 0; ts_section_decode(row->words, row->word_count, at, &section);
+         at = TS_MAX(ts_section_next(&section), 1)) {
+        (section.kind == TS_STEP_EXCHANGE ? blank_exchange : blank_list)(row, &section, blank);
     }
     for (uint32_t i = 0; i < row->patch_count; i++) {
         words[row->patches[i].word] |= TS_ADDRESS_FIELD;

@@ -1,7 +1,7 @@
 // Each tile's storage under a choice of candidates, kept exact while the choice changes. Adding or
 // removing a row takes no longer for all the others that share its slot.
 //
-// An option is a candidate, numbered through all the menus.
+// An option is a candidate, numbered through all the phases.
 #ifndef TS_SCHED_RUN_PLAN_TILE_STORAGE_H
 #define TS_SCHED_RUN_PLAN_TILE_STORAGE_H
 
@@ -57,27 +57,28 @@ ts_tile_storage ts_tile_storage_new(ts_arena *arena, const ts_workload *workload
                                     const ts_menu *menus, bool sharing);
 
 // `sign` is 1 to add an option's row, and -1 to take it away.
-void ts_tile_storage_change_tile(ts_tile_storage *ledger, uint32_t option, uint32_t tile, int sign);
-void ts_tile_storage_change(ts_tile_storage *ledger, uint32_t option, int sign);
+void ts_tile_storage_change_tile(ts_tile_storage *storage, uint32_t option, uint32_t tile,
+                                 int sign);
+void ts_tile_storage_change(ts_tile_storage *storage, uint32_t option, int sign);
 
 // The bytes that adding a row would add.
-int64_t ts_tile_storage_price(ts_tile_storage *ledger, uint32_t option, uint32_t tile);
+int64_t ts_tile_storage_price(ts_tile_storage *storage, uint32_t option, uint32_t tile);
 
 // The first of the tiles that hold the most.
-uint32_t ts_tile_storage_fullest(const ts_tile_storage *ledger);
+uint32_t ts_tile_storage_fullest(const ts_tile_storage *storage);
 
 static inline const ts_tile_storage_entry *
-ts_tile_storage_entry_of(const ts_tile_storage *ledger, uint32_t option, uint32_t tile) {
-    return &ledger->entries[(size_t)option * ledger->tile_count + tile];
+ts_tile_storage_entry_of(const ts_tile_storage *storage, uint32_t option, uint32_t tile) {
+    return &storage->entries[(size_t)option * storage->tile_count + tile];
 }
 
 // The words that a chosen option writes into its shared slot before each run.
-static inline uint32_t ts_tile_storage_patched_words(const ts_tile_storage *ledger, uint32_t option,
-                                                     uint32_t tile) {
-    uint32_t variant = ts_tile_storage_entry_of(ledger, option, tile)->variant;
+static inline uint32_t ts_tile_storage_patched_words(const ts_tile_storage *storage,
+                                                     uint32_t option, uint32_t tile) {
+    uint32_t variant = ts_tile_storage_entry_of(storage, option, tile)->variant;
     return variant == TS_NONE
                ? 0
-               : ledger->shapes.items[ledger->variants.items[variant].shape].patched_words;
+               : storage->shapes.items[storage->variants.items[variant].shape].patched_words;
 }
 
 #endif
