@@ -112,3 +112,55 @@ Test(inspect, weights_that_wrap_need_tables_and_nothing_else_does, .timeout = 24
                       test_csv_number(csv, line, "table_sources"));
     }
 }
+
+static const char *held_back(void) {
+    return test_write("held.csv", "phase,transfer,source,source_address,words,tile,address\n"
+                                  "0,0,0,0x60000 0x60100 0x60200,10,2,0x70004\n"
+                                  "0,1,2,0x70100,7,0,0x80000\n"
+                                  "0,1,2,0x70100,7,1,0x80000\n"
+                                  "1,0,0,0x60004,100,1,0x70000\n"
+                                  "1,0,0,0x60004,100,3,0x70000\n");
+}
+
+Test(inspect, says_what_stops_pairing_and_names_shared_buffers, .timeout = 240) {
+    const char *text =
+        ASSERT_EXIT(0,
+                    test_shell("tilesim inspect %s --unpaired u.csv --conflicts c.csv | tr -s ' '",
+                               held_back()))
+            .out;
+    ASSERT_CONTAINS(text, "an odd number of words 1 42 58.3%");
+    ASSERT_CONTAINS(text, "tile 2 reads 0x70100-0x7011c and writes 0x70004-0x7002c");
+    cr_assert_str_eq(strchr(test_read("u.csv"), '\n'),
+                     "\n0,0,0,10,1,30,one_receiver destination_address\n"
+                     "0,1,2,7,2,42,odd_length\n"
+                     "1,0,0,100,2,200,lone_receiver source_address\n");
+    cr_assert_str_eq(strchr(test_read("c.csv"), '\n'),
+                     "\n0,2,9,read,0x70100,28,1\n0,2,9,write,0x70004,40,0\n");
+    const char *csv = ASSERT_EXIT(0, TILESIM("inspect", held_back(), "--csv")).out;
+    cr_assert_eq(test_csv_number(csv, 0, "unpaired_odd_length"), 42);
+    cr_assert_eq(test_csv_number(csv, 0, "total_words_delivered"), 72);
+}
+
+Test(inspect, totals_count_every_run_and_the_matrix_reads_back, .timeout = 240) {
+    test_run run = TILESIM("inspect", held_back(), "--matrix", "m.csv", "--loads", "l.csv");
+    ASSERT_CONTAINS(ASSERT_EXIT(0, run).out, "272 words delivered and");
+    ASSERT_CONTAINS(run.out, "counting every Repeat iteration");
+    cr_assert_str_eq(test_read("m.csv"), "0,400,120,400\n0,0,0,0\n84,84,0,0\n0,0,0,0\n");
+    ASSERT_CONTAINS(test_read("l.csv"), "tile,words_sent,words_received\n0,130,21\n1,0,121\n");
+    ASSERT_EXIT(0, TILESIM("inspect", "m.csv", "-o", "again.csv"));
+    cr_assert_str_eq(test_read("again.csv"), test_read("m.csv"));
+}
+
+Test(inspect, leaves_out_what_a_machine_does_not_have, .timeout = 240) {
+    test_run run = TILESIM("inspect", held_back(), "--machine", "packet-mesh:2x2", "-o", "t.png");
+    ASSERT_CONTAINS(ASSERT_EXIT(0, run).out, "1.50 hops");
+    static const char *const absent[] = {"pairing", "conflicts", "instructions", "cost units"};
+    for (size_t i = 0; i < sizeof absent / sizeof *absent; i++) {
+        ASSERT_LACKS(run.out, absent[i]);
+    }
+    run = TILESIM("inspect", held_back(), "--machine", "ipu21,chips=2,tiles_per_chip=2", "--csv",
+                  "-o", "t.png");
+    cr_assert_eq(test_csv_number(ASSERT_EXIT(0, run).out, 1, "words_between_chips"), 100);
+    cr_assert_eq(test_csv_number(run.out, 1, "unpaired_off_chip"), 200);
+    cr_assert_str_empty(test_csv_field(run.out, 1, "movement_cost"));
+}

@@ -99,7 +99,12 @@ void advise_print(FILE *file, const advise_outcome *outcome, const char *policy)
     uint64_t captured = steps[TS_ADVICE_CAPTURED].cycles;
     uint64_t advised = steps[outcome->last_step].cycles;
     uint64_t moved = steps[TS_ADVICE_STEPS - 1].cycles;
-    fprintf(file, "%s program cycles under %s", TS_THOUSANDS(captured), policy);
+    bool modelled = false;
+    for (uint32_t p = 0; p < outcome->capture->phase_count; p++) {
+        modelled |= steps[TS_ADVICE_CAPTURED].measured[p].modelled;
+    }
+    fprintf(file, "%s %sprogram cycles under %s", TS_THOUSANDS(captured),
+            modelled ? "modelled " : "", policy);
     if (advised < captured) {
         fprintf(file, "; %s as advised (%.1f%% fewer)", TS_THOUSANDS(advised),
                 percent_fewer(outcome, advised));

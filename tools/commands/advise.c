@@ -1,3 +1,4 @@
+#include "sched/fabric/scheduler.h"
 #include "sim/base/path.h"
 #include "sim/capture/writer.h"
 #include "sim/io/number.h"
@@ -59,7 +60,8 @@ static const cli_option options[] = {
     {"spare", 0, "ADDRESS:BYTES", CLI_FIELD(settings, spare, parse_stretch),
      .help = "memory that is free on every tile, for the spare buffers"},
     {"policy", 0, "NAME", CLI_TEXT(settings, policy), .names = cli_policy_names,
-     .help = "the policy that measures each change, free to choose its widths (default best)"},
+     .help = "the policy that measures each change, free to choose its widths; by default best, or "
+             "automatic on a machine that has no best"},
     {0},
 };
 
@@ -204,7 +206,8 @@ static bool report(cli_context *cli, const settings *s, const outputs *out,
     advise_print(file, outcome, policy);
     if (s->output) {
         fprintf(file, "\nWrote %s, checked against the original. Replay it with --policy %s%s.\n",
-                s->output, policy, strcmp(policy, "best") == 0 ? "" : " --widths auto");
+                s->output, policy,
+                strcmp(policy, "best") == 0 || cli->machine.grid.width ? "" : " --widths auto");
     }
     if (out->list_paths[MOVES] && !s->lists[MOVES]) {
         fprintf(file, "The moves are in %s.\n", out->list_paths[MOVES]);
@@ -212,13 +215,22 @@ static bool report(cli_context *cli, const settings *s, const outputs *out,
     return true;
 }
 
+static const char *default_policy(const ts_machine *machine) {
+    const char *const *name = ts_scheduler_of(machine->fabric)->policies;
+    while (name && *name && strcmp(*name, "best") != 0) {
+        name++;
+    }
+    return !name || *name ? "best" : "automatic";
+}
+
 static bool run(cli_context *cli, const void *untyped, ts_error *error) {
     const settings *s = untyped;
     ts_policy policy;
     outputs out;
     ts_capture capture;
-    if (!ts_policy_find(cli->arena, s->policy, &policy, error) ||
-        !open_outputs(cli, s, &out, error) || !load_transfers(cli, &capture, error) ||
+    if (!open_outputs(cli, s, &out, error) || !load_transfers(cli, &capture, error) ||
+        !ts_policy_find(cli->arena, s->policy ? s->policy : default_policy(&cli->machine), &policy,
+                        error) ||
         !check_settings(cli, s, &capture, error)) {
         return false;
     }
@@ -267,6 +279,5 @@ const cli_command cli_advise = {
     .shared = CLI_CAPTURE | CLI_EFFORT | CLI_THREADS | CLI_CSV,
     .options = options,
     .settings_size = sizeof(settings),
-    .defaults = &(const settings){.policy = "best"},
     .run = run,
 };

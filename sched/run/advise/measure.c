@@ -110,6 +110,7 @@ static bool work(void *context, ts_arena *job_arena, void *untyped, ts_error *er
         return false;
     }
     j->result.passes = ts_status_passes(result.verdict.status, false);
+    j->result.modelled = result.verdict.modelled;
     j->result.cycles = result.verdict.cycles;
     j->result.patch_words = result.sizes.max_patch_words;
     return true;

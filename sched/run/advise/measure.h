@@ -7,7 +7,8 @@
 
 // Of one run of a phase.
 typedef struct {
-    bool passes; // false also for a trial that was skipped
+    bool passes;   // false also for a trial that was skipped
+    bool modelled; // as in ts_verdict
     uint32_t cycles;
     uint32_t patch_words;    // of the tile with the most
     uint32_t endpoint_items; // as in ts_bound
