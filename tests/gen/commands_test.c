@@ -111,3 +111,11 @@ Test(convert, bad_input_leaves_the_previous_file, .timeout = 120) {
     ASSERT_REFUSED(TILESIM("convert", "out.csv", "-o", "out.csv"), "out.csv");
     cr_assert_str_eq(test_read("out.csv"), "previous");
 }
+
+Test(gen, schema_3_has_destinations_as_objects_and_reads_back_the_same, .timeout = 120) {
+    ASSERT_EXIT(0, test_shell("tilesim gen gemm --schema 3 -o 3.json && tilesim gen gemm -o 4.json "
+                              "&& tilesim convert 3.json -o back.json && cmp 4.json back.json"));
+    ASSERT_CONTAINS(test_read("3.json"), "{\"schema_version\":3,");
+    ASSERT_CONTAINS(test_read("3.json"), "\"destinations\":[{\"tile\":0,\"address\":");
+    ASSERT_REFUSED(TILESIM("gen", "gemm", "--schema", "3", "-o", "3.csv"), "only JSON");
+}

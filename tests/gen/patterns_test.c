@@ -166,3 +166,27 @@ Test(patterns, halo_does_not_wrap_around, .timeout = 300) {
             abs(from % 4 - to % 4) + abs(from / 4 % 3 - to / 4 % 3) + abs(from / 12 - to / 12), 1);
     }
 }
+
+Test(patterns, collectives_deliver_the_same_words_as_a_ring_and_direct, .timeout = 60) {
+    static const char *const names[] = {"all-gather", "reduce-scatter", "all-reduce"};
+    for (uint32_t i = 0; i < TS_COUNT(names); i++) {
+        uint32_t halves = i == 2 ? 2 : 1;
+        ts_capture direct = generate(names[i], (gen_settings){.tiles = 7, .words = 10});
+        ts_capture ring =
+            generate(names[i], (gen_settings){.tiles = 7, .words = 10, .algorithm = GEN_RING});
+        cr_assert(direct.phase_count == halves && ring.phase_count == 6 * halves);
+        cr_assert_eq(delivered_words(direct), halves * 7ULL * 6 * 10);
+        cr_assert_eq(delivered_words(ring), delivered_words(direct));
+    }
+}
+
+Test(patterns, a_shuffled_halo_has_the_same_faces_on_other_tiles, .timeout = 60) {
+    ts_capture plain = generate("halo", (gen_settings){.tiles = 64});
+    ts_capture shuffled = generate("halo", (gen_settings){.tiles = 64, .ownership = GEN_SHUFFLED});
+    cr_assert_eq(delivered_words(shuffled), delivered_words(plain));
+    uint32_t moved = 0;
+    for (uint32_t t = 0; t < plain.phases->transfer_count; t++) {
+        moved += plain.phases->transfers[t].source != shuffled.phases->transfers[t].source;
+    }
+    cr_assert_gt(moved, plain.phases->transfer_count / 2);
+}

@@ -212,3 +212,23 @@ Test(plan_command, view_and_render_show_the_program, .timeout = 240) {
     ASSERT_REFUSED(TILESIM("render", twins(), "--program", "--chain", "-o", "p.png"), "--chain");
     ASSERT_REFUSED(TILESIM("render", twins(), "--program", "-o", "p.json"), ".png");
 }
+
+Test(plan, several_budgets_get_what_each_would_alone, .timeout = 300) {
+    const char *capture = test_fixture("transformer-16.json");
+    uint64_t smallest = smallest_budget(PLAN(capture, "--budget", "1"));
+    const char *list = ts_format(test_arena(), "1,%s,81920", text_of(smallest));
+    const char *csv = ASSERT_EXIT(0, PLAN(capture, "--budgets", list, "--csv")).out;
+    cr_assert_str_eq(test_csv_field(csv, 0, "total_cycles"), "");
+    for (uint32_t line = 1; line < 3; line++) {
+        const char *alone =
+            ASSERT_EXIT(0, PLAN(capture, "--budget", test_csv_field(csv, line, "budget"), "--csv"))
+                .out;
+        uint64_t total = 0;
+        for (uint32_t phase = 0; phase < test_csv_lines(alone); phase++) {
+            total += test_csv_number(alone, phase, "total_cycles");
+        }
+        cr_assert_eq(test_csv_number(csv, line, "total_cycles"), total);
+    }
+    ASSERT_CONTAINS(ASSERT_EXIT(0, PLAN(capture, "--budgets", list)).out, "nothing fits");
+    ASSERT_REFUSED(PLAN(capture, "--budgets", list, "-o", "rows.json"), "for one plan");
+}

@@ -105,7 +105,7 @@ static bool fill_defaults(const ts_machine *machine, const gen_pattern *pattern,
     uint64_t blocks = (uint64_t)settings->grid[0] * settings->grid[1] * settings->grid[2];
     uint32_t available = settings->tiles ? settings->tiles : machine->tile_count;
     if (available > machine->tile_count) {
-        ts_error_set(error, "--tiles %u is more than the machine's %u", available,
+        ts_error_set(error, "--tiles %u is too large for the machine's %u", available,
                      machine->tile_count);
         ts_suggest_machine(machine, available, error);
         return false;

@@ -165,7 +165,7 @@ void plan_write_streaming(FILE *out, const plan_report *report) {
         fprintf(out,
                 "\nStreaming With its moving sources loaded from the host, the program takes %s "
                 "cycles (modelled).\n"
-                "          Loading adds %s, and second buffers hide another %s behind compute.\n"
+                "          Loading adds %s, and second buffers hide %s behind compute.\n"
                 "          The fullest tile gives them %s bytes. Keeping all takes %s, and "
                 "streaming all %s.\n\n",
                 TS_THOUSANDS(program->time.total + sum.cycles), TS_THOUSANDS(sum.cycles),

@@ -260,7 +260,8 @@ static void conclude(const chooser *c, uint32_t p) {
     phase->cycles = cycles_for(c, p, (option){phase->kept, phase->buffers});
     phase->hidden_cycles = streamed_runs(need, phase->kept) * (phase->load_cycles - exposed);
     phase->words = need->first_uses[phase->kept] + streamed_words(need, phase->kept);
-    phase->break_even_runs = exposed ? phase->keep_cycles / exposed + 1 : 0;
+    uint64_t rival = exposed_cycles(phase, phase->buffers == 1 ? 1 : 2);
+    phase->break_even_runs = rival ? phase->keep_cycles / rival + 1 : 0;
 }
 
 static uint64_t fullest_bytes(const chooser *c) {

@@ -22,8 +22,8 @@ typedef struct {
     uint64_t cycles;  // that the program gains for it
     uint64_t hidden_cycles;
     uint64_t words; // that cross the host link
-    // Keeping all is faster from so many runs on than streaming all, with as many buffers as were
-    // chosen (or one). It is 0 if streaming costs no time.
+    // Keeping all is faster from so many runs on than streaming all, with two buffers unless
+    // one was chosen. It is 0 if streaming costs no time.
     uint64_t break_even_runs;
 
     // The same choice in movement cost: loading the words, and reading them for each run. A buffer
