@@ -103,6 +103,9 @@ void ts_route_packet(const ts_machine *machine, const ts_journey *journey, ts_pa
     route->links = 0;
     (machine->packet.is_wormhole ? route_wormhole : routings[machine->packet.routing])(&plan);
     route->entry = plan.any;
+    if (machine->packet.is_wormhole) {
+        route->entry.vc_count = 1; // only routers change a response's buddy bit
+    }
     route->legs[plan.leg_count] = (ts_leg){1, TS_PORT_LOCAL, plan.any.first_vc, plan.any.vc_count};
 }
 

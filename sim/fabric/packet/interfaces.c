@@ -6,8 +6,7 @@
 
 enum {
     COMMAND_FEED, // of a router
-    ANSWER_FEED,
-    WORMHOLE_FEEDS,
+    ANSWER_FEEDS, // one for each VC on which requests come, since each is answered by itself
     REQUEST_VCS = 0x3f3f, // all but those of responses
     // A packet's `tag` is its command, and its `part` is its number in the message. A response or
     // an acknowledgement has that of its request, with this flag.
@@ -252,7 +251,8 @@ static void answer(interfaces *self, uint32_t router, const ts_packet *request, 
         cycle += self->settings->dram_latency;
     }
     count_unanswered(self, router, 1);
-    add_job(self, router, ANSWER_FEED,
+    ts_leg last = request->leg > 1 ? request->route.legs[request->leg - 2] : request->route.entry;
+    add_job(self, router, ANSWER_FEEDS + last.first_vc,
             (job){request->tag, request->part | ANSWER_FLAG, within_limit(cycle), 0});
 }
 
@@ -340,16 +340,16 @@ bool ts_exchange_run(ts_exchange *exchange, ts_error *error) {
         .exchange = exchange,
         .settings = &machine->packet,
         .tiles = machine->tile_count,
-        .feeds_per_router = machine->packet.is_wormhole ? WORMHOLE_FEEDS : 1,
+        .feeds_per_router = machine->packet.is_wormhole ? ANSWER_FEEDS + machine->packet.vcs : 1,
         .unanswered = TS_NEW(exchange->arena, uint32_t, routers),
     };
     self->queues = TS_NEW(exchange->arena, job_queue, routers * self->feeds_per_router);
     *TS_PUSH(exchange->arena, &self->jobs) = (job){0};
     uint32_t memories = machine->packet.is_wormhole ? TS_DRAM_CHANNELS + routers : 0;
-    exchange->network =
-        ts_network_new(exchange->arena, machine,
-                       (ts_network_client){self, self->feeds_per_router, memories, next_packet,
-                                           packet_left, packet_arrived, branch_off});
+    exchange->network = ts_network_new(exchange->arena, machine,
+                                       (ts_network_client){self, self->feeds_per_router, memories,
+                                                           next_packet, packet_left, packet_arrived,
+                                                           memories ? branch_off : NULL});
     if (options->remarks || options->trace) {
         exchange->monitor = ts_monitor_new(exchange->network, options->trace);
     }

@@ -8,143 +8,192 @@ static uint8_t place_in_router(uint32_t vc, uint32_t bits) {
     return (uint8_t)((vc >> bits) % TS_PORT_STRIDE * TS_MAX_VCS + (vc & ((1U << bits) - 1)));
 }
 
-static void start_branch(ts_network *network, ts_input_vc *input) {
-    uint32_t port = input->output >> network->vc_bits;
-    ts_packet copy = network->packets.items[input->front];
-    input->branches = port % TS_PORT_STRIDE != TS_PORT_LOCAL &&
-                      network->client.branch(network->client.context, ts_port_router(port),
-                                             port % TS_PORT_STRIDE, &copy);
-    if (input->branches) {
-        uint32_t branch = ts_new_packet(network, &copy);
-        ts_enqueue(network, ts_branch_vc(network, input->output), branch);
-        if (network->monitor) {
-            ts_monitor_branch(network, input->front, branch);
-        }
-    }
-}
-
-// The input VC takes the first of the VCs that are granted to it, counting round from its pointer.
-static inline void accept(ts_network *network, uint32_t vc, uint32_t port, uint32_t granted) {
-    ts_input_vc *input = &network->inputs[vc];
-    uint32_t bits = network->vc_bits;
-    uint32_t kind = port % TS_PORT_STRIDE;
-    uint32_t start = input->pointer / TS_MAX_VCS == kind ? input->pointer % TS_MAX_VCS : 0;
-    uint32_t taken = ts_next_in_turn(granted, start);
-    ts_output_vc *output = &network->outputs[port << bits | taken];
-    network->ports[port].owned |= 1U << taken;
-    output->owner = vc;
-    output->pointer = (uint8_t)(place_in_router(vc, bits) + 1);
-    input->output = port << bits | taken;
-    input->pointer = (uint8_t)(kind * TS_MAX_VCS + taken + 1);
-    input->active = true;
-    network->ready.end =
-        ts_add_if(network->ready.end, vc, output->used < network->settings.buffer_flits);
-    uint32_t next = network->ports[port].downstream << bits | taken;
-    ts_enqueue(network, next & -(uint32_t)(kind != TS_PORT_LOCAL), input->front);
-    network->inputs[0].front = 0; // a sink has no queue
-    if (network->packets.items[input->front].branches) {
-        start_branch(network, input);
-    }
-}
-
-// Each free VC grants the first waiter that may take it, counting round from its pointer. Returns
-// whether any did.
-static bool allocate_among_several(ts_network *network, uint32_t port, uint32_t free_vcs) {
+// Each free VC grants the first waiter that may take it, counting round from its pointer. Adds the
+// waiters that got any to `grants`, and returns its new end.
+static uint32_t *grant_among_several(ts_network *network, uint32_t number, uint32_t *grants) {
     ts_input_vc *inputs = network->inputs;
+    ts_router_port *port = &network->ports[number];
     uint32_t bits = network->vc_bits;
-    uint32_t *first_waiter = &network->ports[port].waiters;
-    uint32_t grants[TS_PORT_STRIDE * TS_MAX_VCS]; // by place
+    const ts_output_vc *outputs = &network->outputs[number << bits];
+    uint32_t waiters[TS_PORT_STRIDE * TS_MAX_VCS];
+    uint32_t granted[TS_PORT_STRIDE * TS_MAX_VCS];
+    uint32_t count = 0;
     uint32_t wanted = 0;
-    for (uint32_t vc = *first_waiter; vc; vc = inputs[vc].next_waiter) {
-        grants[place_in_router(vc, bits)] = 0;
+    for (uint32_t vc = port->waiters; vc; vc = inputs[vc].next_waiter) {
+        granted[count] = 0;
+        waiters[count++] = vc;
         wanted |= inputs[vc].allowed;
     }
-    for (uint32_t left = free_vcs & wanted; left; left &= left - 1) {
+    uint32_t offers = wanted & ~(port->owned | port->barred);
+    for (uint32_t left = offers; left; left &= left - 1) {
         uint32_t offered = (uint32_t)__builtin_ctz(left);
-        uint8_t pointer = network->outputs[port << bits | offered].pointer;
-        uint32_t nearest = UINT8_MAX;
-        for (uint32_t vc = *first_waiter; vc; vc = inputs[vc].next_waiter) {
-            uint32_t turn = (uint8_t)(place_in_router(vc, bits) - pointer);
-            turn |= ((inputs[vc].allowed >> offered & 1) - 1) & UINT8_MAX;
-            nearest = TS_MIN(nearest, turn);
+        uint32_t nearest = UINT32_MAX; // its turn, and then its index in the low byte
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t turn = (uint8_t)(place_in_router(waiters[i], bits) - outputs[offered].pointer);
+            uint32_t rank = (turn << 8 | i) | ((inputs[waiters[i]].allowed >> offered & 1) - 1);
+            nearest = TS_MIN(nearest, rank);
         }
-        grants[(uint8_t)(pointer + nearest)] |= 1U << offered; // NOLINT: that is a waiter's place
+        granted[nearest & UINT8_MAX] |= 1U << offered; // NOLINT: some waiter wants it
     }
-    for (uint32_t *link = first_waiter; *link;) {
-        uint32_t vc = *link;
-        uint32_t granted = grants[place_in_router(vc, bits)];
-        if (granted) {
-            *link = inputs[vc].next_waiter;
-            accept(network, vc, port, granted);
-        } else {
-            link = &inputs[vc].next_waiter;
-        }
+    uint32_t first = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        grants[0] = waiters[i];
+        grants[1] = granted[i];
+        grants += 2 * (size_t)(granted[i] != 0);
+        inputs[waiters[i]].next_waiter = first;
+        first = ts_pick(granted[i] != 0, first, waiters[i]);
     }
-    return (free_vcs & wanted) != 0;
+    port->waiters = first;
+    port->contested = (first != 0) & (offers != 0);
+    network->contested.end = ts_add_if(network->contested.end, number, port->contested);
+    return grants;
 }
 
+// Most ports have one waiter, which all of their free VCs grant.
 static void grant_vcs(ts_network *network) {
+    ts_router_port *ports = network->ports;
+    const ts_input_vc *inputs = network->inputs;
     ts_list contested = network->contested;
-    network->contested = (ts_list){network->spare.first, network->spare.first};
-    network->spare = contested;
+    uint32_t *grants = network->grants.first;
+    uint32_t *crowded = network->crowded.first;
     for (const uint32_t *at = contested.first; at < contested.end; at++) {
-        ts_router_port *port = &network->ports[*at];
+        uint32_t number = *at;
+        ts_router_port *port = &ports[number];
         uint32_t vc = port->waiters;
-        const ts_input_vc *first = &network->inputs[vc];
-        uint32_t free_vcs = ~(port->owned | port->barred);
+        bool is_alone = inputs[vc].next_waiter == 0;
+        uint32_t granted = inputs[vc].allowed & ~(port->owned | port->barred);
+        bool is_served = is_alone & (granted != 0);
+        grants[0] = vc;
+        grants[1] = granted;
+        grants += 2 * (size_t)is_served;
+        crowded = ts_add_if(crowded, number, !is_alone);
+        port->waiters = ts_pick(is_served, 0, vc);
         port->contested = false;
-        if (first->next_waiter) {
-            if (allocate_among_several(network, *at, free_vcs)) {
-                ts_contest(network, *at);
+    }
+    network->contested.end = contested.first;
+    for (const uint32_t *at = network->crowded.first; at < crowded; at++) {
+        grants = grant_among_several(network, *at, grants);
+    }
+    network->grants.end = grants;
+}
+
+// Each input VC takes the first of the VCs that are granted to it, counting round from its pointer.
+static void accept_grants(ts_network *network) {
+    ts_router_port *ports = network->ports;
+    ts_input_vc *inputs = network->inputs;
+    ts_output_vc *outputs = network->outputs;
+    ts_packet *packets = network->packets.items;
+    uint32_t bits = network->vc_bits;
+    uint32_t depth = network->settings.buffer_flits;
+    uint32_t *ready = network->ready.end;
+    ts_list grants = network->grants;
+    for (const uint32_t *at = grants.first; at < grants.end; at += 2) {
+        uint32_t vc = at[0];
+        ts_input_vc *input = &inputs[vc];
+        uint32_t packet = input->front;
+        uint32_t port = input->output >> bits;
+        uint32_t kind = port % TS_PORT_STRIDE;
+        uint32_t start =
+            ts_pick(input->pointer / TS_MAX_VCS == kind, input->pointer % TS_MAX_VCS, 0);
+        uint32_t taken = ts_next_in_turn(at[1], start);
+        uint32_t output = input->output | taken;
+        uint32_t next = ts_pick(kind == TS_PORT_LOCAL, 0, ports[port].downstream << bits | taken);
+        ready = ts_add_if(ready, vc, outputs[output].used < depth);
+        ports[port].owned |= 1U << taken;
+        outputs[output].owner = vc;
+        outputs[output].pointer = (uint8_t)(place_in_router(vc, bits) + 1);
+        input->output = output;
+        input->pointer = (uint8_t)(kind * TS_MAX_VCS + taken + 1);
+        input->active = true;
+        ts_enqueue(packets, &inputs[next], ts_pick(next != 0, packet, 0)); // a sink has no queue
+    }
+    network->ready.end = ready;
+}
+
+static void start_branches(ts_network *network) {
+    for (const uint32_t *at = network->grants.first; at < network->grants.end; at += 2) {
+        ts_input_vc *input = &network->inputs[*at];
+        uint32_t port = input->output >> network->vc_bits;
+        if (!network->packets.items[input->front].branches ||
+            port % TS_PORT_STRIDE == TS_PORT_LOCAL) {
+            continue;
+        }
+        ts_packet copy = network->packets.items[input->front];
+        input->branches = network->client.branch(network->client.context, ts_port_router(port),
+                                                 port % TS_PORT_STRIDE, &copy);
+        if (input->branches) {
+            uint32_t branch = ts_new_packet(network, &copy);
+            ts_enqueue(network->packets.items,
+                       &network->inputs[ts_branch_vc(network, input->output)], branch);
+            if (network->monitor) {
+                ts_monitor_branch(network, input->front, branch);
             }
-        } else if (free_vcs & first->allowed) {
-            port->waiters = 0;
-            accept(network, vc, *at, free_vcs & first->allowed);
         }
     }
 }
 
 static void route_heads(ts_network *network) {
+    ts_router_port *ports = network->ports;
+    ts_input_vc *inputs = network->inputs;
+    ts_packet *packets = network->packets.items;
+    uint32_t *contested = network->contested.end;
     ts_list heads = network->heads;
     uint32_t bits = network->vc_bits;
     for (const uint32_t *at = heads.first; at < heads.end; at++) {
         uint32_t vc = *at;
-        ts_input_vc *input = &network->inputs[vc];
-        ts_packet *packet = &network->packets.items[input->front];
-        ts_leg *leg = &packet->route.legs[packet->leg];
-        uint32_t port = (vc >> bits) / TS_PORT_STRIDE * TS_PORT_STRIDE + leg->port;
+        ts_input_vc *input = &inputs[vc];
+        ts_packet *packet = &packets[input->front];
+        ts_leg leg = packet->route.legs[packet->leg];
+        uint32_t number = (vc >> bits) / TS_PORT_STRIDE * TS_PORT_STRIDE + leg.port;
+        ts_router_port *port = &ports[number];
+        bool leg_ends = packet->hops + 1 == leg.hops;
         input->left = packet->flits;
-        input->output = port << bits;
-        input->allowed = ts_leg_vcs(*leg);
-        input->next_waiter = network->ports[port].waiters;
-        network->ports[port].waiters = vc;
-        packet->leg += --leg->hops == 0;
-        ts_contest(network, port);
+        input->output = number << bits;
+        input->allowed = ts_leg_vcs(leg);
+        input->next_waiter = port->waiters;
+        packet->hops = (uint16_t)ts_pick(leg_ends, 0, packet->hops + 1U);
+        packet->leg += leg_ends;
+        contested = ts_add_if(contested, number, !port->contested);
+        port->waiters = vc;
+        port->contested = true;
     }
+    network->contested.end = contested;
     network->heads = (ts_list){network->routed.first, network->routed.first};
     network->routed = heads;
 }
 
 // The next packet in each of these VCs is routed in the next cycle.
 static void release_vcs(ts_network *network) {
-    ts_list *tails = &ts_due_in(network, network->settings.ejection_delay)->tails;
+    ts_router_port *ports = network->ports;
+    ts_input_vc *inputs = network->inputs;
+    ts_output_vc *outputs = network->outputs;
+    ts_packet *packets = network->packets.items;
+    ts_due *at_sinks = ts_due_in(network, network->settings.ejection_delay);
+    uint32_t *tails = at_sinks->tails.end;
+    uint32_t *heads = network->heads.end;
+    uint32_t *contested = network->contested.end;
     uint32_t bits = network->vc_bits;
     ts_list finished = network->finished;
     for (const uint32_t *at = finished.first; at < finished.end; at++) {
-        ts_input_vc *input = &network->inputs[*at];
-        ts_packet *packet = &network->packets.items[input->front];
-        uint32_t port = input->output >> bits;
-        tails->end[0] = ts_port_router(port);
-        tails->end[1] = input->front;
-        tails->end += 2 * (port % TS_PORT_STRIDE == TS_PORT_LOCAL);
-        network->outputs[input->output].owner = 0;
-        network->ports[port].owned ^= 1U << (input->output - (port << bits));
-        input->front = packet->next;
-        packet->next = 0;
+        uint32_t vc = *at;
+        ts_input_vc *input = &inputs[vc];
+        uint32_t output = input->output;
+        uint32_t front = input->front;
+        uint32_t number = output >> bits;
+        tails[0] = ts_port_router(number);
+        tails[1] = front;
+        tails += 2 * (size_t)(number % TS_PORT_STRIDE == TS_PORT_LOCAL);
+        heads = ts_add_if(heads, vc, input->flits > 0);
+        outputs[output].owner = 0;
+        ports[number].owned ^= 1U << (output - (number << bits));
+        bool is_last = front == input->back;
+        input->front = ts_pick(is_last, 0, packets[ts_pick(is_last, 0, front)].next);
         input->active = input->branches = false;
-        network->heads.end = ts_add_if(network->heads.end, *at, input->flits > 0);
-        ts_contest(network, port);
+        contested = ts_contest(&ports[number], number, contested);
     }
+    at_sinks->tails.end = tails;
+    network->heads.end = heads;
+    network->contested.end = contested;
 }
 
 // The order of the steps makes each see only what the others did in earlier cycles.
@@ -157,6 +206,10 @@ void ts_allocate_vcs(ts_network *network) {
         ts_monitor_routed(network);
     }
     grant_vcs(network);
+    accept_grants(network);
+    if (network->client.branch) {
+        start_branches(network);
+    }
     route_heads(network);
     release_vcs(network);
 }

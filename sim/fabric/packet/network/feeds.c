@@ -80,7 +80,8 @@ static bool start_packet(ts_network *network, ts_feed *feed, uint32_t port) {
             feed->vc = (uint8_t)vc;
             source->owned |= 1U << vc;
             packet->sent = network->now;
-            ts_enqueue(network, source->downstream << network->vc_bits | vc, feed->packet);
+            ts_enqueue(network->packets.items,
+                       &network->inputs[source->downstream << network->vc_bits | vc], feed->packet);
             return true;
         }
         open ^= 1U << vc;

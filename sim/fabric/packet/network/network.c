@@ -46,7 +46,8 @@ static void make_lists(ts_network *network, size_t port_count, size_t vc_count) 
     network->ready = new_list(arena, vc_count);
     network->ranks = TS_NEW_RAW(arena, uint16_t, vc_count);
     network->contested = new_list(arena, port_count);
-    network->spare = new_list(arena, port_count);
+    network->crowded = new_list(arena, port_count);
+    network->grants = new_list(arena, 2 * vc_count + 1);
     network->winners = new_list(arena, port_count);
     network->finished = new_list(arena, port_count);
 }
@@ -97,14 +98,14 @@ uint32_t ts_new_packet(ts_network *network, const ts_packet *packet) {
     }
     network->packets.items[index] = *packet;
     network->packets.items[index].leg = 0;
-    network->packets.items[index].next = 0;
+    network->packets.items[index].hops = 0;
     return index;
 }
 
 void ts_network_bar_sink(ts_network *network, uint32_t router, uint32_t vcs) {
     uint32_t port = ts_port_number(router, TS_PORT_LOCAL);
     network->ports[port].barred = vcs;
-    ts_contest(network, port);
+    network->contested.end = ts_contest(&network->ports[port], port, network->contested.end);
 }
 
 bool ts_network_run(ts_network *network, uint32_t end) {

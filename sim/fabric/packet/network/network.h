@@ -25,6 +25,7 @@ typedef struct {
     bool branches; // it is a multicast
 
     uint8_t leg;   // of the route, at which its head is
+    uint16_t hops; // that it has made on that leg
     uint32_t sent; // the cycle in which its head left
     uint32_t next; // the packet behind it in the VC that holds its tail
 } ts_packet;
@@ -41,7 +42,8 @@ typedef struct {
     void (*left)(void *context, uint32_t feed, const ts_packet *packet); // its tail; optional
     void (*arrived)(void *context, uint32_t router, const ts_packet *packet);
     // Whether a multicast that leaves a router by this port also starts a branch there. `branch`
-    // starts as a copy of it, and needs a route from this router on. Wormhole only.
+    // starts as a copy of it, and needs a route from this router on. Optional, and only for the
+    // Wormhole.
     bool (*branch)(void *context, uint32_t router, uint32_t port, ts_packet *branch);
 } ts_network_client;
 

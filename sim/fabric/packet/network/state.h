@@ -93,7 +93,9 @@ struct ts_network {
     uint32_t wheel_mask;
     ts_list heads;             // input VCs to route in this cycle
     ts_list routed;            // those of the cycle before
-    ts_list contested, spare;  // output ports at which a VC may be granted
+    ts_list contested;         // output ports at which a VC may be granted
+    ts_list crowded;           // those of them that have several waiters
+    ts_list grants;            // pairs of an input VC and the output VCs that have granted it
     ts_list ready;             // input VCs that have a flit, an output VC and a credit
     ts_list winners, finished; // of the switch in this cycle, and those of them that sent a tail
     uint16_t *ranks;           // beside `ready`
@@ -122,6 +124,11 @@ static inline uint32_t *ts_add_if(uint32_t *end, uint32_t item, bool condition) 
     return end + condition;
 }
 
+// The same for a choice, which a compiler may turn into a branch if it is written with `?`.
+static inline uint32_t ts_pick(bool condition, uint32_t if_so, uint32_t if_not) {
+    return if_not ^ ((if_so ^ if_not) & -(uint32_t)condition);
+}
+
 // The first member of a set that is not empty, counting round from `start`, which is at most 32.
 static inline uint32_t ts_next_in_turn(uint32_t set, uint32_t start) {
     uint64_t twice = (uint64_t)set << 32 | set;
@@ -134,11 +141,11 @@ static inline bool ts_pool_has_room(const ts_network *network, uint32_t vc) {
            network->ports[vc >> network->vc_bits].pooled < network->settings.pool_flits;
 }
 
-static inline void ts_contest(ts_network *network, uint32_t port) {
-    ts_router_port *output = &network->ports[port];
-    network->contested.end =
-        ts_add_if(network->contested.end, port, !output->contested & (output->waiters != 0));
-    output->contested |= output->waiters != 0;
+// Adds a port to the contested ones if it has waiters, and returns that list's new end.
+static inline uint32_t *ts_contest(ts_router_port *port, uint32_t number, uint32_t *contested) {
+    contested = ts_add_if(contested, number, !port->contested & (port->waiters != 0));
+    port->contested |= port->waiters != 0;
+    return contested;
 }
 
 // The input VC that takes the copies of the flits that leave by an output VC.
@@ -150,10 +157,10 @@ static inline uint32_t ts_branch_vc(const ts_network *network, uint32_t output) 
 uint32_t ts_new_packet(ts_network *network, const ts_packet *packet);
 
 // Puts a packet at the back of the input VC that its flits will enter.
-static inline void ts_enqueue(ts_network *network, uint32_t vc, uint32_t packet) {
-    ts_input_vc *input = &network->inputs[vc];
-    network->packets.items[input->front ? input->back : 0].next = packet;
-    input->front = input->front ? input->front : packet;
+static inline void ts_enqueue(ts_packet *packets, ts_input_vc *input, uint32_t packet) {
+    bool is_empty = input->front == 0;
+    packets[ts_pick(is_empty, 0, input->back)].next = packet;
+    input->front |= ts_pick(is_empty, packet, 0);
     input->back = packet;
 }
 
