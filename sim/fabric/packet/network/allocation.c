@@ -53,6 +53,8 @@ static uint32_t *grant_among_several(ts_network *network, uint32_t number, uint3
 static void grant_vcs(ts_network *network) {
     ts_router_port *ports = network->ports;
     const ts_input_vc *inputs = network->inputs;
+    const ts_output_vc *outputs = network->outputs;
+    uint32_t bits = network->vc_bits;
     ts_list contested = network->contested;
     uint32_t *grants = network->grants.first;
     uint32_t *crowded = network->crowded.first;
@@ -60,6 +62,10 @@ static void grant_vcs(ts_network *network) {
         uint32_t number = *at;
         ts_router_port *port = &ports[number];
         uint32_t vc = port->waiters;
+        __builtin_prefetch(&ports[at[TS_LOOKAHEAD]]);
+        __builtin_prefetch(&outputs[number << bits]);
+        __builtin_prefetch(&inputs[port->downstream << bits]);
+        __builtin_prefetch(&inputs[(port->downstream << bits) + 2]);
         bool is_alone = inputs[vc].next_waiter == 0;
         uint32_t granted = inputs[vc].allowed & ~(port->owned | port->barred);
         bool is_served = is_alone & (granted != 0);
@@ -82,7 +88,7 @@ static void accept_grants(ts_network *network) {
     ts_router_port *ports = network->ports;
     ts_input_vc *inputs = network->inputs;
     ts_output_vc *outputs = network->outputs;
-    ts_packet *packets = network->packets.items;
+    ts_packet *packets = network->packets;
     uint32_t bits = network->vc_bits;
     uint32_t depth = network->settings.buffer_flits;
     uint32_t *ready = network->ready.end;
@@ -114,17 +120,16 @@ static void start_branches(ts_network *network) {
     for (const uint32_t *at = network->grants.first; at < network->grants.end; at += 2) {
         ts_input_vc *input = &network->inputs[*at];
         uint32_t port = input->output >> network->vc_bits;
-        if (!network->packets.items[input->front].branches ||
-            port % TS_PORT_STRIDE == TS_PORT_LOCAL) {
+        if (!network->packets[input->front].branches || port % TS_PORT_STRIDE == TS_PORT_LOCAL) {
             continue;
         }
-        ts_packet copy = network->packets.items[input->front];
+        ts_packet copy = network->packets[input->front];
         input->branches = network->client.branch(network->client.context, ts_port_router(port),
                                                  port % TS_PORT_STRIDE, &copy);
         if (input->branches) {
             uint32_t branch = ts_new_packet(network, &copy);
-            ts_enqueue(network->packets.items,
-                       &network->inputs[ts_branch_vc(network, input->output)], branch);
+            ts_enqueue(network->packets, &network->inputs[ts_branch_vc(network, input->output)],
+                       branch);
             if (network->monitor) {
                 ts_monitor_branch(network, input->front, branch);
             }
@@ -135,7 +140,7 @@ static void start_branches(ts_network *network) {
 static void route_heads(ts_network *network) {
     ts_router_port *ports = network->ports;
     ts_input_vc *inputs = network->inputs;
-    ts_packet *packets = network->packets.items;
+    ts_packet *packets = network->packets;
     uint32_t *contested = network->contested.end;
     ts_list heads = network->heads;
     uint32_t bits = network->vc_bits;
@@ -167,7 +172,7 @@ static void release_vcs(ts_network *network) {
     ts_router_port *ports = network->ports;
     ts_input_vc *inputs = network->inputs;
     ts_output_vc *outputs = network->outputs;
-    ts_packet *packets = network->packets.items;
+    ts_packet *packets = network->packets;
     ts_due *at_sinks = ts_due_in(network, network->settings.ejection_delay);
     uint32_t *tails = at_sinks->tails.end;
     uint32_t *heads = network->heads.end;

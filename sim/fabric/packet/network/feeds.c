@@ -73,14 +73,14 @@ static bool has_credit(const ts_network *network, uint32_t vc) {
 // A head takes the first VC with a credit, counting round from the one after the last used.
 static bool start_packet(ts_network *network, ts_feed *feed, uint32_t port) {
     ts_router_port *source = &network->ports[port];
-    ts_packet *packet = &network->packets.items[feed->packet];
+    ts_packet *packet = &network->packets[feed->packet];
     for (uint32_t open = ts_leg_vcs(packet->route.entry) & ~source->owned; open;) {
         uint32_t vc = ts_next_in_turn(open, feed->vc + 1U);
         if (has_credit(network, port << network->vc_bits | vc)) {
             feed->vc = (uint8_t)vc;
             source->owned |= 1U << vc;
             packet->sent = network->now;
-            ts_enqueue(network->packets.items,
+            ts_enqueue(network->packets,
                        &network->inputs[source->downstream << network->vc_bits | vc], feed->packet);
             return true;
         }
@@ -93,7 +93,7 @@ static void send_flit(ts_network *network, uint32_t index, uint32_t port) {
     ts_feed *feed = &network->feeds[index];
     ts_router_port *source = &network->ports[port];
     source->pooled += network->outputs[port << network->vc_bits | feed->vc].used++ > 0;
-    source->sent_before = network->now + 1;
+    network->sent_before[feed->router] = network->now + 1;
     *ts_due_in(network, network->settings.injection_delay)->flits.end++ =
         source->downstream << network->vc_bits | feed->vc;
     network->last_motion = network->now;
@@ -103,8 +103,7 @@ static void send_flit(ts_network *network, uint32_t index, uint32_t port) {
     if (--feed->left == 0) {
         source->owned &= ~(1U << feed->vc);
         if (network->client.left) {
-            network->client.left(network->client.context, index,
-                                 &network->packets.items[feed->packet]);
+            network->client.left(network->client.context, index, &network->packets[feed->packet]);
         }
         feed->packet = 0;
     }
@@ -112,11 +111,11 @@ static void send_flit(ts_network *network, uint32_t index, uint32_t port) {
 
 static bool try_to_send(ts_network *network, uint32_t index) {
     ts_feed *feed = &network->feeds[index];
-    const ts_packet *packet = &network->packets.items[feed->packet];
+    const ts_packet *packet = &network->packets[feed->packet];
     uint32_t port = ts_port_number(feed->router, TS_PORT_SOURCE);
     uint32_t gone = packet->flits - feed->left;
     bool paced = packet->flit_ticks && gone >= network->settings.header_flits;
-    if (network->ports[port].sent_before > network->now) {
+    if (network->sent_before[feed->router] > network->now) {
         return false;
     }
     if (paced && network->memory_free[packet->memory] / TS_TICKS > network->now) {

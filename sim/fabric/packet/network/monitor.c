@@ -105,7 +105,7 @@ static hop_list *hops_of(ts_monitor *monitor, uint32_t packet) {
 // Only a head makes a hop.
 static void add_hop(ts_network *network, uint32_t packet, uint32_t left, const meter *port,
                     bool is_first) {
-    if (network->monitor->for_trace && left == network->packets.items[packet].flits) {
+    if (network->monitor->for_trace && left == network->packets[packet].flits) {
         hop_list *hops = hops_of(network->monitor, packet);
         hops->count = is_first ? 0 : hops->count;
         *TS_PUSH(network->arena, hops) = (ts_hop){port->carrier, network->now};
@@ -149,7 +149,7 @@ void ts_monitor_branch(ts_network *network, uint32_t trunk, uint32_t branch) {
 }
 
 const ts_hop *ts_monitor_hops(const ts_monitor *monitor, const ts_packet *packet, uint32_t *count) {
-    const hop_list *hops = &monitor->hops.items[packet - monitor->network->packets.items];
+    const hop_list *hops = &monitor->hops.items[packet - monitor->network->packets];
     *count = hops->count;
     return hops->items;
 }

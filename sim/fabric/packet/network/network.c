@@ -1,8 +1,20 @@
 // Building a network, and the loop over its cycles.
 #include "sim/fabric/packet/network/state.h"
 
+#include <string.h>
+
+enum {
+    CACHE_LINE = 64
+};
+
+// Zeroed records that do not straddle cache lines.
+static void *new_aligned(ts_arena *arena, size_t count, size_t size) {
+    char *bytes = ts_alloc(arena, count + CACHE_LINE, size);
+    return bytes + (CACHE_LINE - (uintptr_t)bytes % CACHE_LINE) % CACHE_LINE;
+}
+
 static ts_list new_list(ts_arena *arena, size_t most) {
-    uint32_t *items = TS_NEW_RAW(arena, uint32_t, most + 1);
+    uint32_t *items = TS_NEW(arena, uint32_t, most + 1 + 2 * TS_LOOKAHEAD);
     return (ts_list){items, items};
 }
 
@@ -60,6 +72,7 @@ static void make_feeds(ts_network *network) {
         network->feeds[i] =
             (ts_feed){.router = i / network->client.feeds_per_router, .vc = TS_MAX_VCS - 1};
     }
+    network->sent_before = TS_NEW(arena, uint32_t, network->router_count);
     network->sending = new_list(arena, count);
     network->served = new_list(arena, count);
     network->memory_free = TS_NEW(arena, uint64_t, network->client.memory_count);
@@ -78,10 +91,12 @@ ts_network *ts_network_new(ts_arena *arena, const ts_machine *machine, ts_networ
     }
     size_t port_count = ts_port_number(network->router_count, 0);
     size_t vc_count = port_count << network->vc_bits;
-    network->ports = TS_NEW(arena, ts_router_port, port_count);
-    network->inputs = TS_NEW(arena, ts_input_vc, vc_count);
-    network->outputs = TS_NEW(arena, ts_output_vc, vc_count);
-    *TS_PUSH(arena, &network->packets) = (ts_packet){0};
+    network->ports = new_aligned(arena, port_count, sizeof(ts_router_port));
+    network->inputs = new_aligned(arena, vc_count, sizeof(ts_input_vc));
+    network->outputs = new_aligned(arena, vc_count, sizeof(ts_output_vc));
+    network->packet_count = 1;
+    network->packet_capacity = 4 * network->router_count;
+    network->packets = new_aligned(arena, network->packet_capacity, sizeof(ts_packet));
     join_routers(network);
     make_lists(network, port_count, vc_count);
     make_feeds(network);
@@ -91,14 +106,19 @@ ts_network *ts_network_new(ts_arena *arena, const ts_machine *machine, ts_networ
 uint32_t ts_new_packet(ts_network *network, const ts_packet *packet) {
     uint32_t index = network->free_packets;
     if (index) {
-        network->free_packets = network->packets.items[index].next;
+        network->free_packets = network->packets[index].next;
     } else {
-        index = network->packets.count;
-        (void)TS_PUSH(network->arena, &network->packets);
+        index = network->packet_count++;
     }
-    network->packets.items[index] = *packet;
-    network->packets.items[index].leg = 0;
-    network->packets.items[index].hops = 0;
+    if (index == network->packet_capacity) {
+        network->packet_capacity *= 2;
+        network->packets =
+            memcpy(new_aligned(network->arena, network->packet_capacity, sizeof *packet),
+                   network->packets, index * sizeof *packet);
+    }
+    network->packets[index] = *packet;
+    network->packets[index].leg = 0;
+    network->packets[index].hops = 0;
     return index;
 }
 

@@ -17,6 +17,7 @@ enum {
     TS_PORT_BRANCH,
     TS_PORT_STRIDE = 8,
     TS_SLEEP_SLOTS = 1024,
+    TS_LOOKAHEAD = 8, // items of a list, for prefetching
 };
 
 typedef struct {
@@ -43,7 +44,6 @@ typedef struct {
     uint32_t upstream;      // the port that its credits return to
     uint32_t owned, barred; // output VCs that cannot be granted
     uint32_t waiters;       // the first input VC that waits for one of them
-    uint32_t sent_before;   // of a source: the cycle after its last flit
     uint16_t pooled;        // credits that are out beyond each VC's first
     uint16_t best_grant;    // the rank of this input's in this cycle; 0 is none
     uint8_t requests;       // the inputs that ask for this output in this cycle
@@ -59,7 +59,8 @@ typedef struct {
     bool awake;                   // or asleep until a known cycle
 } ts_feed;
 
-// It has room for all that it can ever hold, and for one more.
+// It has room for all that it can ever hold, and for one more. Past its end it has stale items,
+// which are safe to prefetch by.
 typedef struct {
     uint32_t *first, *end;
 } ts_list;
@@ -86,8 +87,8 @@ struct ts_network {
     ts_router_port *ports;
     ts_input_vc *inputs;
     ts_output_vc *outputs;
-    TS_VECTOR(ts_packet) packets;
-    uint32_t free_packets;
+    ts_packet *packets;
+    uint32_t packet_count, packet_capacity, free_packets;
 
     ts_due *wheel; // by cycle & wheel_mask
     uint32_t wheel_mask;
@@ -101,6 +102,7 @@ struct ts_network {
     uint16_t *ranks;           // beside `ready`
 
     ts_feed *feeds;
+    uint32_t *sent_before;               // by router: the cycle after its source's last flit
     ts_list sending, served;             // feeds
     uint32_t sleepers[TS_SLEEP_SLOTS];   // by cycle of waking: the first feed + 1, or 0
     uint64_t *memory_free, *memory_busy; // in ticks

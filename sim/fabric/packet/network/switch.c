@@ -11,6 +11,7 @@ SPECIALISED void deliver_credits(ts_network *network, ts_list credits, bool worm
     uint32_t depth = network->settings.buffer_flits;
     uint32_t *ready = network->ready.end;
     for (const uint32_t *at = credits.first; at < credits.end; at++) {
+        __builtin_prefetch(&outputs[at[TS_LOOKAHEAD]]);
         ts_output_vc *output = &outputs[*at];
         uint32_t used = output->used--;
         if (wormhole) {
@@ -28,9 +29,12 @@ static void deliver_flits(ts_network *network, ts_list flits) {
     uint32_t depth = network->settings.buffer_flits;
     uint32_t *ready = network->ready.end;
     uint32_t *heads = network->heads.end;
+    const ts_packet *packets = network->packets;
     for (const uint32_t *at = flits.first; at < flits.end; at++) {
         uint32_t vc = *at;
         ts_input_vc *input = &inputs[vc];
+        __builtin_prefetch(&inputs[at[TS_LOOKAHEAD]]);
+        __builtin_prefetch(&packets[input->front]);
         bool was_empty = input->flits++ == 0;
         ready =
             ts_add_if(ready, vc, was_empty & input->active & (outputs[input->output].used < depth));
@@ -42,7 +46,7 @@ static void deliver_flits(ts_network *network, ts_list flits) {
 
 static void deliver_tails(ts_network *network, ts_list tails) {
     for (const uint32_t *at = tails.first; at < tails.end; at += 2) {
-        ts_packet *packet = &network->packets.items[at[1]];
+        ts_packet *packet = &network->packets[at[1]];
         network->client.arrived(network->client.context, at[0], packet);
         packet->next = network->free_packets;
         network->free_packets = at[1];
@@ -71,12 +75,16 @@ void ts_deliver(ts_network *network) {
 SPECIALISED void choose_winners(ts_network *network, bool wormhole) {
     const ts_input_vc *inputs = network->inputs;
     ts_router_port *ports = network->ports;
+    const ts_output_vc *outputs = network->outputs;
     uint16_t *ranks = network->ranks;
     uint32_t *ready = network->ready.first;
     size_t count = (size_t)(network->ready.end - ready);
     uint32_t bits = network->vc_bits;
     for (size_t i = 0; i < count; i++) {
         uint32_t output = inputs[ready[i]].output;
+        __builtin_prefetch(&inputs[ready[i + TS_LOOKAHEAD]]);
+        __builtin_prefetch(&ports[ready[i] >> bits]);
+        __builtin_prefetch(&outputs[output]);
         uint32_t asks = !wormhole || ts_pool_has_room(network, output);
         ports[output >> bits].requests |= (uint8_t)(asks << (ready[i] >> bits) % TS_PORT_STRIDE);
     }
