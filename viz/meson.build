@@ -2,7 +2,7 @@
 cairo = dependency('cairo')
 
 viz_sources = []
-foreach folder : ['draw', 'scene', 'timeline', 'report', 'program', 'traffic', 'plot']
+foreach folder : ['draw', 'scene', 'network', 'timeline', 'report', 'program', 'traffic', 'plot']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif

@@ -16,7 +16,7 @@ static void check_searches(const ts_indexed_trace *indexed, uint32_t from, uint3
         for (uint32_t i = 0; i < indexed->bars.first[track][indexed->trace->tile_count]; i++) {
             const ts_bar *bar = &indexed->bars.items[track][i];
             uint32_t tile = ts_bar_tile(&indexed->bars, (ts_bar_id){track, i});
-            ts_stretch found = ts_bars_between(&indexed->bars, track, tile, from, to);
+            ts_interval found = ts_bars_between(&indexed->bars, track, tile, from, to);
             if ((i >= found.first && i < found.end) != (bar->end > from && bar->start < to)) {
                 cr_assert_fail("bar %u of track %d, in cycles %u to %u", i, track, from, to);
             }

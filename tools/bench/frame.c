@@ -87,8 +87,12 @@ static const ts_indexed_trace *make_indexed(bench_context *bench, const ts_phase
     BENCH_TRY(ts_run_phase(bench->arena, bench->machine, phase, &(ts_recipe){.policy = &policy},
                            NULL, result, &error),
               error);
-    ts_shown_schedule schedule = {
-        name, bench->machine, phase, &result->schedule.rows, result->verdict, result->bound.cycles};
+    ts_shown_schedule schedule = {.name = name,
+                                  .machine = bench->machine,
+                                  .phase = phase,
+                                  .rows = &result->schedule.rows,
+                                  .verdict = result->verdict,
+                                  .lower_bound = result->bound.cycles};
     BENCH_TRY(ts_indexed_trace_build(bench->arena, &schedule, 0, indexed, &error), error);
     return indexed;
 }
@@ -105,9 +109,9 @@ static void run(bench_context *bench) {
     s->bench = bench;
     s->painter = ts_painter_new(bench->arena);
     s->screen = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
-    ts_view_init(&s->view, "gemm-1472", true);
+    ts_view_init(&s->view, bench->arena, "gemm-1472", true);
     ts_view_resize(&s->view, WIDTH, HEIGHT);
-    ts_view_set_panes(&s->view, bench->arena, panes, 1, 0);
+    ts_view_set_panes(&s->view, panes, 1, false);
     s->view.has_pointer = true;
     s->view.pointer = (ts_point){WIDTH / 3.0, HEIGHT / 2.0};
 
@@ -116,11 +120,10 @@ static void run(bench_context *bench) {
 
     ts_error error;
     s->view.chain = true;
-    BENCH_TRY(ts_view_go_to_transfer(&s->view, bench->arena, phase->transfer_count / 2, &error),
-              error);
+    BENCH_TRY(ts_view_go_to_transfer(&s->view, phase->transfer_count / 2, &error), error);
     report_slowest(s, ", chain and selection");
 
-    ts_view_set_panes(&s->view, bench->arena, panes, 2, 0);
+    ts_view_set_panes(&s->view, panes, 2, false);
     report_slowest(s, ", with --against too");
     cairo_surface_destroy(s->screen);
 }

@@ -1,10 +1,18 @@
 #include "sim/base/text.h"
+#include "tools/cli/machine.h"
 #include "tools/cli/paths.h"
+#include "tools/cli/progress.h"
 #include "tools/view/catalogue.h"
 #include "tools/view/command.h"
+#include "tools/view/verdicts.h"
+#include "viz/draw/text.h"
 #include "viz/timeline/perfetto.h"
 
 #include <string.h>
+
+enum {
+    LARGE_TRACE_BYTES = 100000000
+};
 
 static const cli_option options[] = {
     {"output", 'o', "FILE", CLI_TEXT(view_settings, output), .required = true,
@@ -18,7 +26,7 @@ typedef struct {
     ts_perfetto *trace;
     ts_picture_size size;
     bool one_page;
-    uint32_t drawn, skipped, first_phase;
+    uint32_t drawn;
 } target;
 
 static bool open_target(cli_context *cli, const view_settings *s, target *out, ts_error *error) {
@@ -46,41 +54,44 @@ static void draw_page(target *out, ts_scene scene) {
     scene.type->draw(scene.state, cr);
 }
 
-static bool add_phase(cli_context *cli, ts_arena *arena, const ts_provider *provider,
-                      const ts_timeline_options *start, target *out, ts_error *error) {
-    if (out->one_page && out->drawn > 0) {
-        out->skipped++;
-        return true;
+static void add_view(target *out, ts_timeline *timeline, const ts_timeline_options *start) {
+    if (out->trace) {
+        ts_perfetto_add(out->trace, ts_timeline_view(timeline), start->top, start->cycles);
+    } else {
+        draw_page(out, ts_timeline_scene(timeline));
     }
-    ts_timeline *timeline = ts_timeline_new(arena, provider, start);
+}
+
+// A single picture is of the phase that the timeline opens on.
+static bool add_phases(cli_context *cli, const view_options *view, target *out, ts_error *error) {
+    ts_provider provider;
+    if (!view_catalogue_read(cli, view, cli->arena, &provider, error)) {
+        return false;
+    }
+    ts_timeline *timeline = ts_timeline_new(ts_arena_child(cli->arena), &provider, &view->timeline);
+    const ts_view *shown = ts_timeline_view(timeline);
     ts_scene scene = ts_timeline_scene(timeline);
     scene.type->resize(scene.state, out->size.width, out->size.height);
     if (!ts_scene_check(scene, true, error)) {
         return false;
     }
-    if (out->trace) {
-        ts_perfetto_add(out->trace, ts_timeline_view(timeline), start->top, start->cycles);
-    } else {
-        draw_page(out, scene);
+    for (uint32_t i = 0; i < provider.phase_count && !out->one_page; i++) {
+        if (i != shown->phase_index && !ts_timeline_show_phase(timeline, i, error)) {
+            return false;
+        }
+        add_view(out, timeline, &view->timeline);
+        cli_progress((i + 1.0) / provider.phase_count, "drawing the phases");
     }
-    out->first_phase = provider->phase_numbers[0];
-    view_judge(cli, ts_timeline_view(timeline));
-    return true;
-}
-
-// Only one phase is in memory at a time.
-static bool add_phases(cli_context *cli, const view_options *view, target *out, ts_error *error) {
-    view_catalogue *catalogue;
-    ts_provider provider = {.phase_count = 1};
-    bool good = view_catalogue_open(cli, view, &catalogue, error);
-    while (good && provider.phase_count > 0) {
-        ts_arena *arena = ts_arena_child(cli->arena);
-        good = view_catalogue_read(catalogue, arena, 1, &provider, error) &&
-               (provider.phase_count == 0 ||
-                add_phase(cli, arena, &provider, &view->timeline, out, error));
-        ts_arena_free(arena);
+    if (out->one_page) {
+        add_view(out, timeline, &view->timeline);
     }
-    return good;
+    if (out->one_page && provider.phase_count > 1) {
+        cli_note("drew phase %u, and not the %u other%s: choose with --phase, or get them all in "
+                 "a .pdf",
+                 provider.phase_numbers[shown->phase_index], provider.phase_count - 1,
+                 ts_plural(provider.phase_count - 1));
+    }
+    return view_judge(cli, timeline, error);
 }
 
 static bool draw_program(cli_context *cli, const view_settings *s, target *out, ts_error *error) {
@@ -102,6 +113,8 @@ static bool draw_program(cli_context *cli, const view_settings *s, target *out, 
 static bool run(cli_context *cli, const void *given, ts_error *error) {
     const view_settings *s = given;
     target out;
+    ts_load_fonts();
+    cli_guard_machine_file(cli, s->view.against_machine);
     if (!cli_check_output(cli, s->output, error) || !open_target(cli, s, &out, error)) {
         return false;
     }
@@ -111,10 +124,10 @@ static bool run(cli_context *cli, const void *given, ts_error *error) {
     if (!add_phases(cli, &s->view, &out, error)) {
         return false;
     }
-    if (out.skipped > 0) {
-        cli_note("drew phase %u, and not the %u other%s: choose with --phase, or get them all in "
-                 "a .pdf",
-                 out.first_phase, out.skipped, ts_plural(out.skipped));
+    if (out.trace && ts_perfetto_size(out.trace) > LARGE_TRACE_BYTES) {
+        cli_note("the trace has %s MB, which Perfetto may be slow to open: narrow it with --phase, "
+                 "--cycles, --tile, or --sort load --top N",
+                 TS_THOUSANDS(ts_perfetto_size(out.trace) / 1000000));
     }
     return out.trace ? ts_perfetto_commit(out.trace, error) : ts_canvas_commit(out.canvas, error);
 }
@@ -125,10 +138,12 @@ const cli_command cli_render = {
     .summary = "draw the timeline in a file, or write a trace",
     .description =
         "Draws what `tilesim view` shows, at 1600x1000 unless --size says otherwise. A .png or an "
-        ".svg has the first of the selected phases, and a .pdf has a page for each.\n\n"
+        ".svg has the first of the selected phases, or with --fault the first that fails, and a "
+        ".pdf has a page for each.\n\n"
         "A .json file is a Chrome trace of the selected phases for Perfetto, with flows from "
         "senders to receivers. One microsecond in it stands for one cycle.\n\n"
-        "A schedule that fails is drawn all the same, and the exit status is 1.",
+        "All selected phases are judged. One that fails is drawn all the same, and the exit status "
+        "is 1.",
     .examples = "tilesim render capture.json --phase 3 -o phase3.png\n"
                 "# The 40 busiest tiles, and what sets the length\n"
                 "tilesim render capture.json --sort load --top 40 --chain -o busiest.svg\n"

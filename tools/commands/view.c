@@ -1,7 +1,10 @@
+#include "tools/cli/machine.h"
 #include "tools/cli/paths.h"
 #include "tools/cli/run.h"
 #include "tools/view/catalogue.h"
 #include "tools/view/command.h"
+#include "tools/view/verdicts.h"
+#include "viz/draw/text.h"
 #include "viz/window/window.h"
 
 #include <unistd.h>
@@ -14,20 +17,16 @@ static const cli_option options[] = {
 
 static bool show_timeline(cli_context *cli, const view_options *view,
                           const ts_window_options *window, ts_error *error) {
-    view_catalogue *catalogue;
-    ts_provider *provider = TS_NEW(cli->arena, ts_provider, 1);
-    if (!view_catalogue_open(cli, view, &catalogue, error) ||
-        !view_catalogue_read(catalogue, cli->arena, UINT32_MAX, provider, error)) {
+    ts_provider provider;
+    if (!view_catalogue_read(cli, view, cli->arena, &provider, error)) {
         return false;
     }
     ts_timeline_options start = view->timeline;
     start.interactive = true;
     ts_arena *arena = ts_arena_child(cli->arena);
-    ts_timeline *timeline = ts_timeline_new(arena, provider, &start);
-    bool shown = ts_window_show(arena, ts_timeline_scene(timeline), window, error);
-    if (shown) {
-        view_judge(cli, ts_timeline_view(timeline));
-    }
+    ts_timeline *timeline = ts_timeline_new(arena, &provider, &start);
+    bool shown = ts_window_show(arena, ts_timeline_scene(timeline), window, error) &&
+                 view_judge(cli, timeline, error);
     if (shown && ts_timeline_busy(timeline)) {
         // A scheduler cannot be interrupted, and nobody wants its answer now.
         _exit(cli_finish(cli->failed ? CLI_EXIT_FAILED : CLI_EXIT_PASSED));
@@ -40,6 +39,8 @@ static bool run(cli_context *cli, const void *given, ts_error *error) {
     const view_settings *s = given;
     ts_window_options window = {.size = s->view.size, .screenshot = s->output};
     ts_picture_format format;
+    ts_load_fonts();
+    cli_guard_machine_file(cli, s->view.against_machine);
     if (s->output && (!ts_picture_format_of(s->output, &format, error) ||
                       !cli_check_output(cli, s->output, error))) {
         return false;
@@ -57,13 +58,17 @@ const cli_command cli_view = {
     .usage = "CAPTURE",
     .summary = "watch an exchange in a window",
     .description =
-        "Opens a timeline of a schedule, with tiles down and cycles across. Scroll to zoom, drag "
-        "to pan, and click to select a transfer. The key ? lists the other keys, which switch "
-        "phase, iteration and policy, play the exchange on a map of the die, and go to faults.\n\n"
-        "The exit status is 1 if a schedule that is shown when the window closes has failed.",
+        "Opens a timeline of a schedule, with tiles down and cycles across, beside lists of the "
+        "phases, causes and faults. Scroll to zoom, drag to pan, and click to select. The toolbar "
+        "does the rest, and ? lists the keys. The window reloads when an input changes, and opens "
+        "a file that is dropped on it.\n\n"
+        "All selected phases are judged, and the window opens on the first fault. The exit status "
+        "is 1 if any of them fails, as the files last were.",
     .examples = "tilesim view capture.json\n"
                 "# Where do my compiler's rows go wrong?\n"
-                "tilesim view capture.json --phase 3 --rows rows.json --fault 1\n"
+                "tilesim view capture.json --rows rows.json\n"
+                "# One capture on two machines\n"
+                "tilesim view capture.json --machine tdm-torus:8x8 --against-machine ipu21\n"
                 "# Two policies on one time axis\n"
                 "tilesim view capture.json --policy best --against stream-1024\n"
                 "# The whole program, with its barriers\n"

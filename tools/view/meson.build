@@ -1,1 +1,1 @@
-tool_sources += files('catalogue.c', 'options.c')
+tool_sources += files('catalogue.c', 'options.c', 'verdicts.c')

@@ -7,7 +7,7 @@
 #include "viz/timeline/timeline.h"
 
 typedef struct {
-    const char *against;
+    const char *against, *against_machine, *samples, *image;
     ts_picture_size size; // zeroes for what was not given
     ts_timeline_options timeline;
 } view_options;

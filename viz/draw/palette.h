@@ -11,7 +11,8 @@ typedef uint32_t ts_colour; // 0xRRGGBB
 
 enum {
     TS_PAPER = 0xffffff,
-    TS_PANEL = 0xf6f7f9, // behind bars and side panels
+    TS_PANEL = 0xf6f7f9,   // behind bars and side panels
+    TS_POINTED = 0xe2eef7, // behind a button or a line under the pointer
     TS_GRID = 0xe3e6ea,
     TS_BORDER = 0xb9bfc7,
     TS_MUTED = 0x5c6570, // text of second rank
@@ -24,6 +25,7 @@ enum {
     TS_SKY = 0x56b4e9,
     TS_VERMILLION = 0xd55e00,
     TS_YELLOW = 0xf0e442,
+    TS_PLUM = 0x481f52, // not of their set, but darker than all of it
 };
 
 // A scale for amounts from 0 to 1, from light to dark.

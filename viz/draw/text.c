@@ -1,5 +1,6 @@
 #include "viz/draw/text.h"
 
+#include "sim/base/format.h"
 #include "sim/base/text.h"
 
 #include <math.h>
@@ -125,7 +126,7 @@ double ts_draw_textf(cairo_t *cr, ts_font font, double x, double y, const char *
     char text[LINE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    ts_vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     return ts_draw_text(cr, font, x, y, text);
 }

@@ -2,9 +2,9 @@
 
 #include "sim/base/text.h"
 #include "sim/base/vector.h"
-#include "viz/draw/text.h"
-#include "viz/draw/ticks.h"
 #include "viz/program/bands.h"
+#include "viz/scene/rulers.h"
+#include "viz/scene/steering.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -23,10 +23,11 @@ static void draw_heading(cairo_t *cr, const ts_program_view *view) {
     ts_draw_text(cr, (ts_font){.size = 16, .colour = TS_INK, .bold = true, .max_width = box.width},
                  box.x, box.y + 12, view->title);
     ts_draw_textf(cr, (ts_font){.size = 12, .colour = TS_MUTED, .max_width = box.width}, box.x,
-                  box.y + 34, "%u phase%s on %s tile%s  ·  %s cycles, %.3f µs  ·  %s",
+                  box.y + 34, "%u phase%s on %s tile%s  ·  %s %scycles, %.3f µs  ·  %s",
                   program->phase_count, ts_plural(program->phase_count),
                   TS_THOUSANDS(program->tile_count), ts_plural(program->tile_count),
                   TS_THOUSANDS(program->time.total),
+                  ts_program_is_modelled(program) ? "modelled " : "",
                   ts_microseconds(program->machine, program->time.total), view->note);
 }
 
@@ -102,30 +103,55 @@ static void draw_phases(cairo_t *cr, const ts_program_view *view) {
     }
 }
 
-static void draw_rulers(cairo_t *cr, const ts_program_view *view) {
+static const char *carrier_name(const void *context, uint32_t track) {
+    return ((const ts_program_view *)context)->carriers.items[track]->name;
+}
+
+// A line parts each chip's tiles from the next one's.
+static void draw_chips(cairo_t *cr, const ts_program_view *view) {
+    const ts_chips_settings *chips = &view->program->machine->chips;
     ts_rect plot = view->plot;
-    double end = ts_axis_end(&view->cycles);
-    double spacing = ts_text_width(cr, muted, TS_THOUSANDS((uint64_t)end)) + 40;
-    ts_ticks ticks = ts_ticks_between(view->cycles.start, end, plot.width, spacing);
-    double y = view->ruler.y + 14;
-    for (uint32_t i = 0; i < ticks.count; i++) {
-        uint64_t cycle = (uint64_t)(ticks.first + i * ticks.step);
-        double x = ts_axis_position(&view->cycles, (double)cycle);
-        double half = ts_text_width(cr, muted, TS_THOUSANDS(cycle)) / 2;
-        ts_draw_down(cr, x, view->ruler.y, view->ruler.y + 5, TS_MUTED);
-        if (x + half < view->whole.width && x - half > plot.x - 12) {
-            ts_draw_text(cr, muted, x - half, y, TS_THOUSANDS(cycle));
+    for (uint32_t chip = 0; chips->count > 1 && chip * chips->tiles < view->program->tile_count;
+         chip++) {
+        double top = fmax(ts_axis_position(&view->tiles, chip * chips->tiles), plot.y);
+        double bottom =
+            fmin(ts_axis_position(&view->tiles, (chip + 1) * chips->tiles), ts_rect_bottom(plot));
+        if (top > plot.y && top < ts_rect_bottom(plot)) {
+            ts_draw_across(cr, view->gutter.x, ts_rect_right(plot), top, TS_INK);
+        }
+        if (bottom - top >= 12 && view->gutter.width > TS_PROGRAM_GUTTER) {
+            ts_draw_textf(cr, (ts_font){.size = 11, .colour = TS_INK, .bold = true}, view->gutter.x,
+                          top + 8, "chip %u", chip);
         }
     }
-    ts_font right = aligned(muted, TS_ALIGN_RIGHT);
-    ts_draw_text(cr, right, plot.x - 16, y, "cycle");
-    ts_draw_text(cr, right, plot.x - 6, view->phases.y + 8, "tile");
-    ticks = ts_ticks_between(view->tiles.start, ts_axis_end(&view->tiles) - 1, plot.height, 32);
-    for (uint32_t i = 0; i < ticks.count; i++) {
-        uint64_t tile = (uint64_t)(ticks.first + i * ticks.step);
-        ts_draw_text(cr, right, plot.x - 6, ts_axis_position(&view->tiles, (double)tile + 0.5),
-                     TS_THOUSANDS(tile));
+}
+
+static void draw_rulers(cairo_t *cr, const ts_program_view *view) {
+    ts_rect gutter = view->gutter;
+    ts_track_names tiles = {.axis = &view->tiles,
+                            .count = view->program->tile_count,
+                            .kept_clear = INFINITY,
+                            .noun = "tile"};
+    ts_track_names links = {.axis = &view->links,
+                            .count = view->carriers.count,
+                            .kept_clear = INFINITY,
+                            .name = carrier_name,
+                            .context = view};
+    ts_draw_cycle_ruler(cr, &view->cycles, view->ruler, INFINITY);
+    ts_draw_track_names(cr, &tiles,
+                        (ts_rect){gutter.x, view->plot.y, gutter.width, view->plot.height});
+    draw_chips(cr, view);
+    if (view->link_plot.height > 0) {
+        ts_outline_rect(cr, view->link_plot, TS_BORDER, 1);
+        ts_draw_track_names(
+            cr, &links,
+            (ts_rect){gutter.x, view->link_plot.y, gutter.width, view->link_plot.height});
     }
+}
+
+// Those of links and the host are left out of a program that has none.
+static uint32_t activity_count(const ts_program *program) {
+    return ts_program_is_modelled(program) ? TS_ACTIVITY_COUNT : TS_ON_CHIP_ACTIVITIES;
 }
 
 static void draw_swatch(cairo_t *cr, double x, double y, ts_colour colour) {
@@ -136,17 +162,18 @@ static void draw_swatch(cairo_t *cr, double x, double y, ts_colour colour) {
 // The legend, which also says where the mean tile's time goes.
 static void draw_totals(cairo_t *cr, const ts_program_view *view) {
     const ts_program *program = view->program;
+    uint32_t activities = activity_count(program);
     ts_rect rest = view->totals;
     ts_cut_top(&rest, 8);
     ts_rect bar = ts_cut_top(&rest, 12);
     ts_draw_text(cr, aligned(muted, TS_ALIGN_RIGHT), bar.x - 6, bar.y + 6, "mean");
-    double column = floor(rest.width / (TS_ACTIVITY_COUNT + 1));
+    double column = floor(rest.width / (activities + 1));
     ts_font name = plain;
     ts_font figure = muted;
     name.max_width = figure.max_width = fmax(column - 22, 1);
     bool roomy = column >= 150;
     double filled = bar.x;
-    for (uint32_t i = 0; i < TS_ACTIVITY_COUNT; i++) {
+    for (uint32_t i = 0; i < activities; i++) {
         uint64_t cycles = program->time.cycles[i];
         double share = cycles ? (double)cycles / (double)program->time.total : 0;
         ts_colour colour = ts_activity_colour((ts_activity)i);
@@ -163,7 +190,7 @@ static void draw_totals(cairo_t *cr, const ts_program_view *view) {
         ts_draw_textf(cr, figure, x + 18, rest.y + 54, "%.3f µs",
                       ts_microseconds(program->machine, cycles));
     }
-    double x = rest.x + TS_ACTIVITY_COUNT * column;
+    double x = rest.x + activities * column;
     draw_swatch(cr, x, rest.y + 20, TS_ROW_ENDED_COLOUR);
     ts_draw_text(cr, name, x + 18, rest.y + 20, roomy ? "exchange, row ended" : "row ended");
     draw_straggler_mark(cr, x + 6, rest.y + 40);
@@ -172,8 +199,8 @@ static void draw_totals(cairo_t *cr, const ts_program_view *view) {
 
 static void draw_hover(cairo_t *cr, const ts_program_view *view, const ts_program_hit *hit) {
     const ts_program_phase *phase = hit->phase;
-    ts_rect card = {view->pointer.x + 14, view->pointer.y + 14, 270,
-                    54 + 18 * TS_ACTIVITY_COUNT + 22};
+    uint32_t activities = activity_count(view->program);
+    ts_rect card = {view->pointer.x + 14, view->pointer.y + 14, 270, 54 + 18 * activities + 22};
     card.x -= ts_rect_right(card) > view->whole.width ? card.width + 28 : 0;
     card.y -= ts_rect_bottom(card) > view->whole.height ? card.height + 28 : 0;
     ts_draw_card(cr, card, TS_PAPER, TS_BORDER);
@@ -187,7 +214,7 @@ static void draw_hover(cairo_t *cr, const ts_program_view *view, const ts_progra
                   hit->run + 1, phase->runs, phase->schedule);
     ts_time_split time = ts_program_tile_time(view->program, phase, hit->tile);
     double y = inside.y + 40;
-    for (uint32_t i = 0; i < TS_ACTIVITY_COUNT; i++) {
+    for (uint32_t i = 0; i < activities; i++) {
         draw_swatch(cr, inside.x, y, ts_activity_colour((ts_activity)i));
         ts_draw_text(cr, plain, inside.x + 18, y, ts_activity_name((ts_activity)i));
         ts_draw_textf(cr, aligned(plain, TS_ALIGN_RIGHT), ts_rect_right(inside), y, "%s cycles",
@@ -197,6 +224,25 @@ static void draw_hover(cairo_t *cr, const ts_program_view *view, const ts_progra
     ts_draw_textf(cr, font, inside.x, y + 2, "its row lasts %s cycles; %u word%s patched",
                   TS_THOUSANDS(phase->row_cycles[hit->tile]), phase->patch_words[hit->tile],
                   ts_plural(phase->patch_words[hit->tile]));
+}
+
+static void draw_link_hover(cairo_t *cr, const ts_program_view *view) {
+    const ts_program *program = view->program;
+    const ts_program_phase *phase =
+        &program
+             ->phases[ts_program_phase_at(program, ts_axis_value(&view->cycles, view->pointer.x))];
+    uint32_t track =
+        TS_MIN((uint32_t)ts_axis_value(&view->links, view->pointer.y), view->carriers.count - 1);
+    const ts_link_use *use = ts_program_link_use(phase, view->carriers.items[track]);
+    ts_rect card = {fmax(fmin(view->pointer.x + 14, view->whole.width - 304), 0),
+                    view->pointer.y - 56, 300, 46};
+    ts_draw_card(cr, card, TS_PAPER, TS_BORDER);
+    ts_draw_textf(cr, (ts_font){.size = 12, .colour = TS_INK, .bold = true}, card.x + 10,
+                  card.y + 14, "%s, in a run of phase %u", carrier_name(view, track),
+                  phase->number);
+    ts_draw_textf(cr, muted, card.x + 10, card.y + 32, "%s words, busy in %s of %s cycles",
+                  TS_THOUSANDS(use ? use->words : 0), TS_THOUSANDS(use ? use->busy : 0),
+                  TS_THOUSANDS(phase->run_cycles));
 }
 
 static void draw(void *state, cairo_t *cr) {
@@ -213,6 +259,9 @@ static void draw(void *state, cairo_t *cr) {
     ts_program_hit hit;
     if (view->pointing && !view->dragging && ts_program_hit_at(view, view->pointer, &hit)) {
         draw_hover(cr, view, &hit);
+    } else if (view->pointing && !view->dragging &&
+               ts_rect_contains(view->link_plot, view->pointer)) {
+        draw_link_hover(cr, view);
     }
 }
 
@@ -228,10 +277,17 @@ static void window_title(const void *state, char *text, size_t size) {
     snprintf(text, size, "%s: program", ((const ts_program_view *)state)->title);
 }
 
+static void add_tools(const void *state, ts_arena *arena, uint32_t menu, ts_tools *tools) {
+    (void)state;
+    (void)menu;
+    *TS_PUSH(arena, tools) = (ts_tool){"Previous phase", "N", .hint = "Zoom to one run of it (N)"};
+    *TS_PUSH(arena, tools) = (ts_tool){"Next phase", "n", .hint = "Zoom to one run of it (n)"};
+    ts_add_zoom_tools(arena, tools);
+}
+
 static const ts_key_help keys[] = {
-    {"wheel, + -", "zoom the cycles"}, {"Shift+wheel, ] [", "zoom the tiles"},
-    {"drag, arrows", "pan"},           {"PgDn PgUp", "one run of the next or previous phase"},
-    {"0, Home", "the whole program"},
+    TS_STEERING_KEYS,
+    {"n  N  PgDn  PgUp", "one run of the next or last phase"},
 };
 
 ts_scene ts_program_scene(ts_arena *arena, const ts_program *program, const char *title,
@@ -240,10 +296,12 @@ ts_scene ts_program_scene(ts_arena *arena, const ts_program *program, const char
                                        .draw = draw,
                                        .handle = handle,
                                        .title = window_title,
+                                       .tools = add_tools,
                                        .keys = keys,
                                        .key_count = TS_COUNT(keys)};
     ts_program_view *view = TS_NEW(arena, ts_program_view, 1);
     *view = (ts_program_view){.arena = arena, .program = program, .title = title, .note = note};
+    ts_program_find_carriers(view);
     ts_program_view_resize(view, 0, 0);
     return (ts_scene){&type, view};
 }

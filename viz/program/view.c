@@ -1,18 +1,14 @@
 #include "viz/program/view.h"
 
+#include "sim/base/search.h"
+#include "viz/scene/steering.h"
+
 #include <math.h>
 
 uint32_t ts_program_phase_at(const ts_program *program, double cycle) {
-    uint32_t low = 0;
-    for (uint32_t high = program->phase_count - 1; low < high;) {
-        uint32_t middle = high - (high - low) / 2;
-        if ((double)program->phases[middle].start <= cycle) {
-            low = middle;
-        } else {
-            high = middle - 1;
-        }
-    }
-    return low;
+    uint32_t next = 0;
+    TS_FIRST_WHERE(next, 1, program->phase_count, (double)program->phases[next].start > cycle);
+    return next - 1;
 }
 
 bool ts_program_hit_at(const ts_program_view *view, ts_point at, ts_program_hit *hit) {
@@ -29,15 +25,48 @@ bool ts_program_hit_at(const ts_program_view *view, ts_point at, ts_program_hit 
     return true;
 }
 
+static bool same_carrier(const ts_link_use *a, const ts_link_use *b) {
+    return a->kind == b->kind && a->from == b->from && a->to == b->to;
+}
+
+const ts_link_use *ts_program_link_use(const ts_program_phase *phase, const ts_link_use *carrier) {
+    for (uint32_t i = 0; phase->usage && i < phase->usage->carrier_count; i++) {
+        if (same_carrier(&phase->usage->carriers[i], carrier)) {
+            return &phase->usage->carriers[i];
+        }
+    }
+    return NULL;
+}
+
+void ts_program_find_carriers(ts_program_view *view) {
+    for (uint32_t p = 0; p < view->program->phase_count; p++) {
+        const ts_chips_usage *usage = view->program->phases[p].usage;
+        for (uint32_t i = 0; usage && i < usage->carrier_count; i++) {
+            bool wanted = usage->carriers[i].busy > 0;
+            for (uint32_t j = 0; j < view->carriers.count; j++) {
+                wanted &= !same_carrier(view->carriers.items[j], &usage->carriers[i]);
+            }
+            if (wanted) {
+                *TS_PUSH(view->arena, &view->carriers) = &usage->carriers[i];
+            }
+        }
+    }
+}
+
 void ts_program_view_resize(ts_program_view *view, double width, double height) {
     view->whole = (ts_rect){0, 0, width, height};
     ts_rect rest = ts_rect_inset(view->whole, 16, 10);
     view->heading = ts_cut_top(&rest, 50);
-    ts_cut_left(&rest, 40);
+    uint32_t links = view->carriers.count;
+    view->gutter = ts_cut_left(&rest, links > 0 ? TS_PROGRAM_LINK_GUTTER : TS_PROGRAM_GUTTER);
     view->totals = ts_cut_bottom(&rest, height >= 320 ? 92 : 0);
     view->ruler = ts_cut_bottom(&rest, 28);
     view->phases = ts_cut_top(&rest, 22);
+    view->link_plot = ts_cut_bottom(&rest, floor(fmin(14.0 * links, rest.height * 0.45)));
+    ts_cut_bottom(&rest, links > 0 ? 8 : 0);
     view->plot = rest;
+    view->links.max_size = fmax(view->link_plot.height, 1);
+    ts_axis_reshape(&view->links, links, view->link_plot.y, view->link_plot.height);
     view->cycles.max_size = 8;
     view->tiles.max_size = fmax(rest.height, 1);
     ts_axis_reshape(&view->cycles, fmax((double)view->program->time.total, 1), rest.x, rest.width);
@@ -64,49 +93,26 @@ static void go_to_phase(ts_program_view *view, int step) {
     }
 }
 
-static void zoom_middle(ts_axis *axis, double factor) {
-    ts_axis_zoom(axis, factor, axis->origin + axis->length / 2);
-}
-
-static bool handle_key(ts_program_view *view, int key) {
-    switch (key) {
-    case TS_KEY_LEFT:
-    case TS_KEY_RIGHT:
-        ts_axis_pan(&view->cycles, view->plot.width / (key == TS_KEY_LEFT ? -8 : 8));
+static bool handle_key(ts_program_view *view, ts_steering plot, ts_event event) {
+    int key = event.key;
+    if (key == TS_KEY_PAGE_UP || key == 'N' || key == TS_KEY_PAGE_DOWN || key == 'n') {
+        go_to_phase(view, key == TS_KEY_PAGE_UP || key == 'N' ? -1 : 1);
         return true;
-    case TS_KEY_UP:
-    case TS_KEY_DOWN:
-        ts_axis_pan(&view->tiles, view->plot.height / (key == TS_KEY_UP ? -8 : 8));
-        return true;
-    case '+':
-    case '=':
-    case '-':
-        zoom_middle(&view->cycles, key == '-' ? 0.5 : 2);
-        return true;
-    case '[':
-    case ']':
-        zoom_middle(&view->tiles, key == '[' ? 0.5 : 2);
-        return true;
-    case TS_KEY_PAGE_UP:
-    case TS_KEY_PAGE_DOWN:
-        go_to_phase(view, key == TS_KEY_PAGE_UP ? -1 : 1);
-        return true;
-    case '0':
-    case TS_KEY_HOME:
-        ts_axis_fit(&view->cycles);
-        ts_axis_fit(&view->tiles);
-        return true;
-    default:
-        return false;
     }
+    event.key = key == ']' ? 'y' : key == '[' ? 'Y' : key;
+    bool pointed = view->pointing && ts_rect_contains(view->plot, view->pointer);
+    plot.about = pointed ? view->pointer
+                         : (ts_point){view->plot.x + view->plot.width / 2,
+                                      view->plot.y + view->plot.height / 2};
+    return ts_steer_key(plot, &event);
 }
 
 bool ts_program_view_handle(ts_program_view *view, const ts_event *event) {
+    ts_steering plot = {&view->cycles, &view->tiles, event->at};
     switch (event->kind) {
     case TS_EVENT_MOVE:
         if (view->dragging) {
-            ts_axis_pan(&view->cycles, view->pointer.x - event->at.x);
-            ts_axis_pan(&view->tiles, view->pointer.y - event->at.y);
+            ts_steer_drag(plot, view->pointer, event->at);
         }
         break;
     case TS_EVENT_PRESS:
@@ -114,16 +120,20 @@ bool ts_program_view_handle(ts_program_view *view, const ts_event *event) {
         view->dragging = event->kind == TS_EVENT_PRESS;
         break;
     case TS_EVENT_WHEEL:
-        ts_axis_zoom(event->shift ? &view->tiles : &view->cycles, pow(1.3, event->wheel.y),
-                     event->shift ? event->at.y : event->at.x);
-        ts_axis_pan(&view->cycles, 40 * event->wheel.x);
+        plot.across = event->at.x < view->plot.x ? NULL : plot.across;
+        plot.down =
+            ts_rect_contains((ts_rect){0, view->plot.y, INFINITY, view->plot.height}, event->at)
+                ? plot.down
+                : NULL;
+        ts_steer_wheel(plot, event);
         break;
     case TS_EVENT_LEAVE:
         view->pointing = false;
         return true;
     case TS_EVENT_KEY:
-        return handle_key(view, event->key);
+        return handle_key(view, plot, *event);
     case TS_EVENT_TICK:
+    case TS_EVENT_DROP:
         return false;
     }
     view->pointing = true;

@@ -1,1 +1,1 @@
-viz_sources += files('axis.c', 'shell.c')
+viz_sources += files('axis.c', 'rulers.c', 'shell.c', 'steering.c', 'toolbar.c')

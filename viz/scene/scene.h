@@ -3,7 +3,7 @@
 #ifndef TS_VIZ_SCENE_SCENE_H
 #define TS_VIZ_SCENE_SCENE_H
 
-#include "sim/base/arena.h"
+#include "sim/base/vector.h"
 #include "viz/draw/shapes.h"
 
 typedef enum {
@@ -14,6 +14,7 @@ typedef enum {
     TS_EVENT_WHEEL,
     TS_EVENT_KEY,
     TS_EVENT_TICK, // time has passed; see ts_scene_type.tick_ms
+    TS_EVENT_DROP, // a file was dropped on the window
 } ts_event_kind;
 
 // A key is the ASCII character that it types, or one of these.
@@ -26,9 +27,10 @@ enum {
     TS_KEY_PAGE_DOWN,
     TS_KEY_HOME,
     TS_KEY_END,
-    TS_KEY_ENTER,
-    TS_KEY_BACKSPACE,
-    TS_KEY_ESCAPE,
+    TS_KEY_F5,
+    TS_KEY_ENTER = '\n',
+    TS_KEY_BACKSPACE = '\b',
+    TS_KEY_ESCAPE = '\033',
 };
 
 typedef struct {
@@ -38,13 +40,27 @@ typedef struct {
     ts_point wheel; // notches to the right, and away from the user
     int key;
     bool shift, control;
-    double seconds; // since the last tick
+    double seconds;   // since the last tick
+    const char *path; // of a dropped file; it lasts for the call
 } ts_event;
 
 // A line of the list that `?` shows. One with no keys is a heading.
 typedef struct {
     const char *keys, *action;
 } ts_key_help;
+
+// A button of the toolbar, or a line of its menu. A click types its keys, so that the mouse and the
+// keyboard can do the same things.
+typedef struct {
+    const char *label;
+    const char *keys; // NULL for a button that opens a menu, or a heading in one
+    const char *hint; // shown under the pointer; may be NULL
+    uint32_t menu;    // which one it opens, from 1
+    bool on, disabled;
+    bool apart; // it starts a group
+} ts_tool;
+
+typedef TS_VECTOR(ts_tool) ts_tools;
 
 // All but `resize` and `draw` may be NULL.
 typedef struct {
@@ -62,6 +78,8 @@ typedef struct {
     bool (*check)(void *state, bool wait, ts_error *error);
     // For the window's title bar.
     void (*title)(const void *state, char *text, size_t size);
+    // Adds the toolbar's buttons for a `menu` of 0, and otherwise the lines of that menu.
+    void (*tools)(const void *state, ts_arena *arena, uint32_t menu, ts_tools *tools);
     const ts_key_help *keys;
     uint32_t key_count;
 } ts_scene_type;

@@ -22,9 +22,16 @@ static const ts_key_help own_keys[] = {
     {"q", "quit"},
 };
 
+static ts_picture_size scene_size(const ts_shell *shell) {
+    ts_picture_size size = shell->size;
+    size.height = fmax(size.height - ts_toolbar_height(size.width), 1);
+    return size;
+}
+
 void ts_shell_resize(ts_shell *shell, ts_picture_size size) {
     shell->size = size;
-    shell->scene.type->resize(shell->scene.state, size.width, size.height);
+    shell->toolbar = (ts_toolbar){shell->scene, size.width, size.height, .menu = 0};
+    shell->scene.type->resize(shell->scene.state, size.width, scene_size(shell).height);
 }
 
 static const ts_key_help *help_line(const ts_scene_type *type, uint32_t index) {
@@ -79,13 +86,20 @@ static void draw_notice(const ts_shell *shell, cairo_t *cr) {
                     .align = TS_ALIGN_CENTRE,
                     .max_width = shell->size.width - 2 * PADDING};
     double width = round(ts_text_width(cr, font, shell->notice.message)) + 2 * PADDING;
-    ts_rect card = {round((shell->size.width - width) / 2), 12, width, 32};
+    ts_rect card = {round((shell->size.width - width) / 2),
+                    ts_toolbar_height(shell->size.width) + 12, width, 32};
     ts_draw_card(cr, card, TS_INK, TS_INK);
     ts_draw_text(cr, font, shell->size.width / 2, card.y + card.height / 2, shell->notice.message);
 }
 
 void ts_shell_draw(const ts_shell *shell, cairo_t *cr) {
+    cairo_save(cr);
+    cairo_translate(cr, 0, ts_toolbar_height(shell->size.width));
     shell->scene.type->draw(shell->scene.state, cr);
+    cairo_restore(cr);
+    ts_arena *scratch = ts_arena_child(shell->arena);
+    ts_toolbar_draw(&shell->toolbar, scratch, cr);
+    ts_arena_free(scratch);
     if (shell->help) {
         draw_help(shell, cr);
     }
@@ -94,17 +108,16 @@ void ts_shell_draw(const ts_shell *shell, cairo_t *cr) {
     }
 }
 
-bool ts_scene_save(ts_arena *arena, ts_scene scene, const char *path, ts_picture_size size,
-                   ts_error *error) {
+bool ts_shell_save(const ts_shell *shell, const char *path, ts_error *error) {
     ts_canvas *canvas;
-    if (!ts_canvas_open(arena, path, size, &canvas, error)) {
+    if (!ts_canvas_open(shell->arena, path, shell->size, &canvas, error)) {
         return false;
     }
-    scene.type->draw(scene.state, ts_canvas_context(canvas));
+    ts_shell_draw(shell, ts_canvas_context(canvas));
     return ts_canvas_commit(canvas, error);
 }
 
-// In the working folder, under the first name that is free.
+// The scene alone, in the working folder, under the first name that is free.
 static void save_view(ts_shell *shell, const char *ending) {
     char path[48];
     struct stat status;
@@ -112,7 +125,12 @@ static void save_view(ts_shell *shell, const char *ending) {
     do {
         snprintf(path, sizeof path, "tilesim-%u.%s", ++number, ending);
     } while (lstat(path, &status) == 0);
-    if (ts_scene_save(shell->arena, shell->scene, path, shell->size, &shell->notice)) {
+    ts_canvas *canvas;
+    if (!ts_canvas_open(shell->arena, path, scene_size(shell), &canvas, &shell->notice)) {
+        return;
+    }
+    shell->scene.type->draw(shell->scene.state, ts_canvas_context(canvas));
+    if (ts_canvas_commit(canvas, &shell->notice)) {
         snprintf(shell->notice.message, sizeof shell->notice.message, "Saved %s", path);
     }
 }
@@ -134,19 +152,62 @@ static bool own_key(ts_shell *shell, int key) {
     }
 }
 
-bool ts_shell_handle(ts_shell *shell, const ts_event *event) {
+static bool pass_to_scene(ts_shell *shell, ts_event event) {
     const ts_scene_type *type = shell->scene.type;
+    event.at.y -= ts_toolbar_height(shell->size.width);
+    return (type->handle && type->handle(shell->scene.state, &event)) ||
+           (event.kind == TS_EVENT_KEY && own_key(shell, event.key));
+}
+
+static void click_toolbar(ts_shell *shell, ts_point at) {
+    ts_arena *scratch = ts_arena_child(shell->arena);
+    for (const char *key = ts_toolbar_click(&shell->toolbar, scratch, at); *key; key++) {
+        pass_to_scene(shell, (ts_event){.kind = TS_EVENT_KEY, .key = *key});
+    }
+    ts_arena_free(scratch);
+}
+
+// The toolbar has the pointer while that is over it, and while a menu is open.
+static bool take_pointer(ts_shell *shell, const ts_event *event) {
+    ts_toolbar *toolbar = &shell->toolbar;
+    bool was_pointing = toolbar->pointing;
+    toolbar->pointer = event->at;
+    toolbar->pointing = event->kind != TS_EVENT_LEAVE && !shell->scene_pressed &&
+                        (toolbar->menu != 0 || event->at.y < ts_toolbar_height(shell->size.width));
+    if (!toolbar->pointing) {
+        shell->scene_pressed = event->kind == TS_EVENT_PRESS ||
+                               (shell->scene_pressed && event->kind != TS_EVENT_RELEASE);
+        return pass_to_scene(shell, *event) || was_pointing;
+    }
+    pass_to_scene(shell, (ts_event){.kind = TS_EVENT_LEAVE});
+    if (event->kind == TS_EVENT_PRESS) {
+        click_toolbar(shell, event->at);
+    }
+    return true;
+}
+
+bool ts_shell_handle(ts_shell *shell, const ts_event *event) {
+    if (event->kind == TS_EVENT_TICK || event->kind == TS_EVENT_DROP) {
+        return pass_to_scene(shell, *event);
+    }
     bool deliberate = event->kind == TS_EVENT_KEY || event->kind == TS_EVENT_PRESS;
     if (deliberate) {
         shell->notice.message[0] = '\0';
     }
-    if (shell->help && event->kind != TS_EVENT_TICK) {
+    if (shell->help) {
         // Any key puts the list away, and one that the list names acts as well.
         shell->help = !deliberate;
         if (event->kind != TS_EVENT_KEY || event->key == '?' || event->key == TS_KEY_ESCAPE) {
             return deliberate;
         }
     }
-    bool used = type->handle && type->handle(shell->scene.state, event);
-    return used || (event->kind == TS_EVENT_KEY && own_key(shell, event->key)) || deliberate;
+    if (event->kind != TS_EVENT_KEY) {
+        return take_pointer(shell, event) || deliberate;
+    }
+    bool closes_menu = shell->toolbar.menu != 0 && event->key == TS_KEY_ESCAPE;
+    shell->toolbar.menu = 0;
+    if (!closes_menu) {
+        pass_to_scene(shell, *event);
+    }
+    return true;
 }

@@ -1,9 +1,10 @@
-// What every scene gets in a window: the list of keys, saving a picture, and quitting.
+// What every scene gets in a window: a toolbar, the list of keys, saving a picture, and quitting.
+// The scene lies below the toolbar, and has its own coordinates from there.
 #ifndef TS_VIZ_SCENE_SHELL_H
 #define TS_VIZ_SCENE_SHELL_H
 
 #include "viz/draw/canvas.h"
-#include "viz/scene/scene.h"
+#include "viz/scene/toolbar.h"
 
 // Set the first two fields and zero the rest.
 typedef struct {
@@ -11,8 +12,10 @@ typedef struct {
     ts_scene scene;
 
     ts_picture_size size;
+    ts_toolbar toolbar;
     bool help, quit;
-    ts_error notice; // stays until the next key or click
+    bool scene_pressed; // a drag that began in the scene goes on over the toolbar
+    ts_error notice;    // stays until the next key or click
 } ts_shell;
 
 void ts_shell_resize(ts_shell *shell, ts_picture_size size);
@@ -21,8 +24,7 @@ void ts_shell_draw(const ts_shell *shell, cairo_t *cr);
 // Returns whether to draw again.
 bool ts_shell_handle(ts_shell *shell, const ts_event *event);
 
-// Draws a scene, which already has this size, in a file.
-bool ts_scene_save(ts_arena *arena, ts_scene scene, const char *path, ts_picture_size size,
-                   ts_error *error);
+// The whole window, as it is now.
+bool ts_shell_save(const ts_shell *shell, const char *path, ts_error *error);
 
 #endif

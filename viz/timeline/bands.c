@@ -1,5 +1,6 @@
-// The bars of a plot: an image on a screen, and shapes on a page as long as they are few.
+// The body of a plot: an image on a screen, and on a page shapes as long as the bars are few.
 #include "viz/draw/canvas.h"
+#include "viz/network/tracks.h"
 #include "viz/timeline/frame.h"
 
 #include <math.h>
@@ -11,17 +12,17 @@ enum {
     MOST_PAGE_BYTES = 1800000, // as PNG
 };
 
-static ts_stretch bars_in_view(const ts_view *view, uint32_t pane, ts_track track, uint32_t tile) {
+static ts_interval bars_in_view(const ts_view *view, uint32_t pane, ts_track track, uint32_t tile) {
     return ts_bars_between(&view->panes[pane]->bars, track, tile, view->cycles.start,
                            ts_axis_end(&view->cycles));
 }
 
 static uint32_t count_shapes(const ts_view *view, uint32_t pane) {
-    ts_stretch places = ts_view_places(view);
+    ts_interval places = ts_view_places(view);
     uint32_t count = places.end - places.first;
     for (uint32_t place = places.first; place < places.end; place++) {
         for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES; track++) {
-            ts_stretch seen = bars_in_view(view, pane, track, view->tile_at[place]);
+            ts_interval seen = bars_in_view(view, pane, track, view->tile_at[place]);
             count += seen.end - seen.first;
         }
     }
@@ -31,18 +32,19 @@ static uint32_t count_shapes(const ts_view *view, uint32_t pane) {
 static void paint_track(const ts_frame *frame, uint32_t pane, ts_track track, uint32_t tile) {
     const ts_view *view = frame->view;
     ts_band band = ts_view_bands(view).tracks[track];
-    ts_stretch seen = bars_in_view(view, pane, track, tile);
+    ts_interval seen = bars_in_view(view, pane, track, tile);
     for (uint32_t i = seen.first; i < seen.end && band.height > 0; i++) {
         const ts_bar *bar = &view->panes[pane]->bars.items[track][i];
         ts_rect rect = ts_view_band_rect(view, pane, tile, band, bar->start, bar->end);
         rect.width = rect.width >= 4 ? rect.width - 0.6 : fmax(rect.width, 0.5);
-        ts_fill_rect(frame->cr, rect, ts_bar_styles[bar->kind].colour);
+        ts_tint_rect(frame->cr, rect, ts_bar_style_of(bar->kind, ts_view_is_faded(view)).colour,
+                     0.15 + 0.85 * bar->density / TS_SOLID);
     }
 }
 
 static void paint_shapes(const ts_frame *frame, uint32_t pane) {
     const ts_view *view = frame->view;
-    ts_stretch places = ts_view_places(view);
+    ts_interval places = ts_view_places(view);
     // One path, so that no seams show between neighbours.
     for (uint32_t place = places.first; place < places.end; place++) {
         uint32_t tile = view->tile_at[place];
@@ -64,11 +66,21 @@ static bool same_axis(const ts_axis *a, const ts_axis *b) {
     return a->start == b->start && a->span == b->span;
 }
 
-static void update_layer(const ts_frame *frame, uint32_t pane, ts_layer *layer, double scale) {
+// A plot that is drawn as an image.
+typedef struct {
+    uint32_t pane;
+    bool links; // or else tiles
+    ts_rect rect;
+    ts_layer *layer;
+} body;
+
+static void update_layer(const ts_frame *frame, body plot, double scale) {
     const ts_view *view = frame->view;
-    ts_rect plot = ts_snap(frame, view->layout.panes[pane].plot);
-    int width = (int)fmax(round(plot.width * scale), 1);
-    int height = (int)fmax(round(plot.height * scale), 1);
+    ts_layer *layer = plot.layer;
+    const ts_axis *down = plot.links ? &view->links[plot.pane] : &view->places;
+    bool faded = !plot.links && ts_view_is_faded(view);
+    int width = (int)fmax(round(plot.rect.width * scale), 1);
+    int height = (int)fmax(round(plot.rect.height * scale), 1);
     if (!layer->surface || cairo_image_surface_get_width(layer->surface) != width ||
         cairo_image_surface_get_height(layer->surface) != height) {
         cairo_surface_destroy(layer->surface);
@@ -76,12 +88,17 @@ static void update_layer(const ts_frame *frame, uint32_t pane, ts_layer *layer, 
         if (cairo_surface_status(layer->surface) != CAIRO_STATUS_SUCCESS) {
             ts_arena_exhausted(frame->arena);
         }
-    } else if (layer->revision == view->revision && same_axis(&layer->cycles, &view->cycles) &&
-               same_axis(&layer->places, &view->places)) {
+    } else if (layer->revision == view->revision && layer->faded == faded &&
+               same_axis(&layer->cycles, &view->cycles) && same_axis(&layer->down, down)) {
         return;
     }
-    ts_raster_plot(frame->arena, view, pane, layer->surface);
-    *layer = (ts_layer){layer->surface, view->revision, view->cycles, view->places};
+    if (plot.links) {
+        ts_raster_tracks(frame->arena, &view->panes[plot.pane]->loads, &view->cycles, down,
+                         layer->surface);
+    } else {
+        ts_raster_plot(frame->arena, view, plot.pane, layer->surface);
+    }
+    *layer = (ts_layer){layer->surface, view->revision, view->cycles, *down, faded};
 }
 
 static cairo_status_t count_bytes(void *total, const unsigned char *bytes, unsigned size) {
@@ -91,15 +108,15 @@ static cairo_status_t count_bytes(void *total, const unsigned char *bytes, unsig
 }
 
 // As sharp as it can be in its bytes. Only traffic that is as random as noise needs a second try.
-static void update_page_layer(const ts_frame *frame, uint32_t pane, ts_layer *layer) {
-    ts_rect plot = frame->view->layout.panes[pane].plot;
-    double share = 1.0 / frame->view->pane_count;
-    double scale = fmin(2, sqrt(MOST_PAGE_PIXELS * share / (plot.width * plot.height)));
-    scale = fmin(scale, TS_MAX_PICTURE_SIDE / fmax(plot.width, plot.height));
+static void update_page_layer(const ts_frame *frame, body plot) {
+    ts_rect rect = plot.rect;
+    double share = (ts_view_has_links(frame->view) ? 0.5 : 1.0) / frame->view->pane_count;
+    double scale = fmin(2, sqrt(MOST_PAGE_PIXELS * share / (rect.width * rect.height)));
+    scale = fmin(scale, TS_MAX_PICTURE_SIDE / fmax(rect.width, rect.height));
     for (;;) {
         double bytes = 0;
-        update_layer(frame, pane, layer, scale);
-        cairo_surface_write_to_png_stream(layer->surface, count_bytes, &bytes);
+        update_layer(frame, plot, scale);
+        cairo_surface_write_to_png_stream(plot.layer->surface, count_bytes, &bytes);
         if (bytes <= MOST_PAGE_BYTES * share) {
             return;
         }
@@ -107,27 +124,37 @@ static void update_page_layer(const ts_frame *frame, uint32_t pane, ts_layer *la
     }
 }
 
-void ts_paint_bars(const ts_frame *frame, uint32_t pane, ts_layer *layer) {
-    const ts_view *view = frame->view;
+static void paint_image(const ts_frame *frame, body plot) {
     cairo_t *cr = frame->cr;
-    ts_rect plot = ts_snap(frame, view->layout.panes[pane].plot);
-    if (!ts_is_vector(cr)) {
-        update_layer(frame, pane, layer, frame->scale);
-    } else if (!ts_view_bands(view).apart ||
-               count_shapes(view, pane) * view->pane_count > MOST_SHAPES) {
-        update_page_layer(frame, pane, layer);
+    plot.rect = ts_snap(frame, plot.rect);
+    if (ts_is_vector(cr)) {
+        update_page_layer(frame, plot);
     } else {
-        paint_shapes(frame, pane);
-        return;
+        update_layer(frame, plot, frame->scale);
     }
+    cairo_surface_t *image = plot.layer->surface;
     cairo_save(cr);
-    cairo_translate(cr, plot.x, plot.y);
-    cairo_scale(cr, plot.width / cairo_image_surface_get_width(layer->surface),
-                plot.height / cairo_image_surface_get_height(layer->surface));
-    cairo_set_source_surface(cr, layer->surface, 0, 0);
+    cairo_translate(cr, plot.rect.x, plot.rect.y);
+    cairo_scale(cr, plot.rect.width / cairo_image_surface_get_width(image),
+                plot.rect.height / cairo_image_surface_get_height(image));
+    cairo_set_source_surface(cr, image, 0, 0);
     // A page's viewer must smooth the image when it shrinks it, or thin bars would drop out.
     cairo_pattern_set_filter(cairo_get_source(cr),
                              ts_is_vector(cr) ? CAIRO_FILTER_GOOD : CAIRO_FILTER_NEAREST);
     cairo_paint(cr);
     cairo_restore(cr);
+}
+
+void ts_paint_bars(const ts_frame *frame, uint32_t pane, ts_layer *layer) {
+    const ts_view *view = frame->view;
+    if (ts_is_vector(frame->cr) && ts_view_bands(view).apart &&
+        count_shapes(view, pane) * view->pane_count <= MOST_SHAPES) {
+        paint_shapes(frame, pane);
+    } else {
+        paint_image(frame, (body){pane, false, view->layout.panes[pane].plot, layer});
+    }
+}
+
+void ts_paint_link_loads(const ts_frame *frame, uint32_t pane, ts_layer *layer) {
+    paint_image(frame, (body){pane, true, frame->view->layout.panes[pane].links, layer});
 }

@@ -21,7 +21,7 @@ enum {
 enum {
     TS_BOTH_UNICAST = 0x56607a,
     TS_BOTH_MULTICAST = 0x7a4218,
-    TS_BOTH_PAIRED = 0x481f52,
+    TS_BOTH_PAIRED = TS_PLUM,
 };
 
 // X(NAME, what it is, its word in the legend, colour, colour for both at once). Sends are cool and
@@ -46,6 +46,7 @@ enum {
 #define X(...) +1 // NOLINT(bugprone-macro-parentheses): a term of a sum
     TS_BAR_KIND_COUNT = 0 TS_BAR_KINDS(X),
 #undef X
+    TS_SOLID = 256,
     TS_ENDED_COLOUR = 0xe4e7eb, // after the row's return
     TS_FAULT_COLOUR = 0xb0002a,
 };
@@ -59,8 +60,10 @@ extern const ts_bar_style ts_bar_styles[TS_BAR_KIND_COUNT];
 
 typedef struct {
     uint32_t start, end;
-    uint32_t reach; // the latest end so far on this tile, since failing rows' writes can overlap
-    ts_bar_kind kind;
+    uint32_t reach; // the latest end so far on this tile, since runs can overlap
+    uint16_t kind;  // a ts_bar_kind
+    // The share of its port's rate that it takes, from 1 to TS_SOLID. On a network, runs pause.
+    uint16_t density;
 } ts_bar;
 
 typedef struct {
@@ -77,16 +80,20 @@ typedef struct {
 // From `first` up to `end`.
 typedef struct {
     uint32_t first, end;
-} ts_stretch;
+} ts_interval;
 
-ts_bars ts_bars_build(ts_arena *arena, const ts_trace *trace);
+// What a bar is drawn in. While something is highlighted the rest is faded, to colours that keep
+// their hue, since grey means that a row has ended.
+ts_bar_style ts_bar_style_of(ts_bar_kind kind, bool faded);
+
+ts_bars ts_bars_build(ts_arena *arena, const ts_machine *machine, const ts_trace *trace);
 
 // A tile's bars that may lie in the cycles from `from` up to `to`. A tile may be past the last.
-ts_stretch ts_bars_between(const ts_bars *bars, ts_track track, uint32_t tile, double from,
-                           double to);
+ts_interval ts_bars_between(const ts_bars *bars, ts_track track, uint32_t tile, double from,
+                            double to);
 
 // The same for the trace's controls.
-ts_stretch ts_controls_between(const ts_trace *trace, uint32_t tile, double from, double to);
+ts_interval ts_controls_between(const ts_trace *trace, uint32_t tile, double from, double to);
 
 // The bar that is nearest to a cycle and at most `reach` cycles from it, or TS_NONE.
 uint32_t ts_bar_near(const ts_bars *bars, ts_track track, uint32_t tile, double cycle,
@@ -96,6 +103,13 @@ uint32_t ts_bar_tile(const ts_bars *bars, ts_bar_id id);
 
 // The send that a bar is, lends its lane to, or receives.
 uint32_t ts_bar_send(const ts_bars *bars, ts_bar_id id);
+
+// The items of a bar's run, and the words. A lend has no words.
+uint32_t ts_bar_items(const ts_bars *bars, ts_bar_id id);
+uint32_t ts_bar_words(const ts_bars *bars, ts_bar_id id);
+
+// The cycles in which a write's items left their sender.
+ts_interval ts_write_departure(const ts_trace *trace, const ts_trace_write *write);
 
 static inline const ts_bar *ts_bar_of(const ts_bars *bars, ts_bar_id id) {
     return &bars->items[id.track][id.index];

@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+enum {
+    STALE_COLOUR = 0xffe9b0 // behind the message that the files could not be read again
+};
+
 // Writes on from the left of a line, which it shortens.
 static void write_on(cairo_t *cr, ts_rect *line, ts_font font, const char *text, double gap) {
     if (line->width >= 16 && text[0] != '\0') {
@@ -20,12 +24,15 @@ void ts_paint_header(const ts_frame *frame) {
     if (view->pane_count > 0) {
         font.bold = false;
         write_on(frame->cr, &line, font, ts_phase_label(frame->arena, view), 16);
+        write_on(frame->cr, &line,
+                 (ts_font){.size = 12, .colour = ts_status_colour(TS_UNTESTED), .bold = true},
+                 view->stale[0] != '\0' ? "not reloaded" : "", 16);
         write_on(frame->cr, &line, (ts_font){.size = 12, .colour = TS_MUTED},
                  ts_phase_facts(frame->arena, view), 0);
     }
 }
 
-static ts_colour status_colour(ts_status status) {
+ts_colour ts_status_colour(ts_status status) {
     switch (status) {
     case TS_PASS:
         return 0x00785a;
@@ -41,7 +48,7 @@ static void paint_badge(cairo_t *cr, ts_rect *line, ts_status status) {
     ts_font font = {.size = 11, .colour = TS_PAPER, .bold = true, .align = TS_ALIGN_CENTRE};
     double width = fmax(round(ts_text_width(cr, font, ts_status_name(status))) + 16, 48);
     ts_rect badge = ts_rect_inset(ts_cut_left(line, width), 0, 5);
-    ts_draw_card(cr, badge, status_colour(status), status_colour(status));
+    ts_draw_card(cr, badge, ts_status_colour(status), ts_status_colour(status));
     ts_draw_text(cr, font, badge.x + badge.width / 2, badge.y + badge.height / 2 - 1,
                  ts_status_name(status));
     ts_cut_left(line, 10);
@@ -51,20 +58,26 @@ void ts_paint_caption(const ts_frame *frame, uint32_t pane) {
     const ts_view *view = frame->view;
     const ts_indexed_trace *indexed = view->panes[pane];
     ts_rect line = view->layout.panes[pane].caption;
-    ts_rect figures = view->layout.panes[pane].figures;
-    ts_font name = {.size = 13, .colour = TS_INK, .bold = true};
-    name.max_width = figures.height > 0 ? line.width : line.width * 0.3;
+    ts_font name = {.size = 13, .colour = TS_INK, .bold = true, .max_width = line.width * 0.45};
+    ts_font font = {.size = 12, .colour = TS_INK};
     paint_badge(frame->cr, &line, indexed->schedule.verdict.status);
     write_on(frame->cr, &line, name, indexed->schedule.name, 14);
-    line = figures.height > 0 ? figures : line;
-    write_on(frame->cr, &line, (ts_font){.size = 12, .colour = TS_INK},
-             ts_indexed_trace_figures(frame->arena, indexed, pane > 0 ? view->panes[0] : NULL), 0);
+    bool failing = ts_view_totals(view, pane).failed > 0;
+    write_on(frame->cr, &line,
+             (ts_font){.size = 12, .colour = failing ? TS_FAULT_COLOUR : TS_INK, .bold = failing},
+             ts_program_figures(frame->arena, view, pane), 14);
+    if (view->layout.panes[pane].figures.height > 0) {
+        line = view->layout.panes[pane].figures;
+        line.y -= 2;
+    }
+    write_on(frame->cr, &line, font, ts_phase_figures(frame->arena, view, pane), 0);
 
     ts_rect alert = view->layout.panes[pane].alert;
     if (alert.height > 0) {
-        write_on(frame->cr, &alert,
-                 (ts_font){.size = 12, .colour = status_colour(indexed->schedule.verdict.status)},
-                 ts_indexed_trace_alert(frame->arena, indexed), 0);
+        write_on(
+            frame->cr, &alert,
+            (ts_font){.size = 12, .colour = ts_status_colour(indexed->schedule.verdict.status)},
+            ts_indexed_trace_alert(frame->arena, indexed), 0);
     }
 }
 
@@ -83,11 +96,23 @@ typedef struct {
 
 static const ts_font legend_font = {.size = 11, .colour = TS_MUTED};
 
-static group kinds_group(const char *heading, ts_bar_kind first, ts_bar_kind last) {
+// Only an IPU21 has paired items, and lanes to borrow.
+static bool has_kind(const ts_view *view, ts_bar_kind kind) {
+    bool found = kind != TS_BAR_PAIRED_SEND && kind != TS_BAR_LEND && kind != TS_BAR_PAIRED_RECEIVE;
+    for (uint32_t pane = 0; pane < view->pane_count; pane++) {
+        found |= view->panes[pane]->schedule.machine->grid.width == 0;
+    }
+    return found;
+}
+
+static group kinds_group(const ts_view *view, const char *heading, ts_bar_kind first,
+                         ts_bar_kind last) {
     group kinds = {{{.label = heading, .heading = true}}, 1};
     for (ts_bar_kind kind = first; kind <= last; kind++) {
-        kinds.entries[kinds.count++] =
-            (entry){.label = ts_bar_styles[kind].word, .colour = ts_bar_styles[kind].colour};
+        if (has_kind(view, kind)) {
+            kinds.entries[kinds.count++] =
+                (entry){.label = ts_bar_styles[kind].word, .colour = ts_bar_styles[kind].colour};
+        }
     }
     return kinds;
 }
@@ -134,10 +159,13 @@ static group extras_group(const ts_view *view) {
     ts_bands bands = ts_view_bands(view);
     group extras = {0};
     if (!bands.apart && view->filter == TS_SHOW_ALL) {
-        extras = (group){{{.label = "", .colour = TS_BOTH_UNICAST},
-                          {.label = "", .colour = TS_BOTH_MULTICAST},
-                          {.label = "both at once", .colour = TS_BOTH_PAIRED}},
-                         3};
+        for (ts_bar_kind kind = TS_BAR_SEND; kind <= TS_BAR_PAIRED_SEND; kind++) {
+            if (has_kind(view, kind)) {
+                extras.entries[extras.count++] = (entry){
+                    .label = "", .colour = ts_bar_style_of(kind, ts_view_is_faded(view)).both};
+            }
+        }
+        extras.entries[extras.count - 1].label = "both at once";
     }
     extras.entries[extras.count++] = (entry){.label = "idle", .colour = TS_PAPER};
     extras.entries[extras.count++] = (entry){.label = "row ended", .colour = TS_ENDED_COLOUR};
@@ -161,8 +189,8 @@ void ts_paint_legend(const ts_frame *frame) {
     ts_rect box = frame->view->layout.legend;
     ts_point at = {box.x, box.y + TS_LEGEND_LINE / 2.0};
     const group groups[] = {
-        kinds_group("Send", TS_BAR_SEND, TS_BAR_LEND),
-        kinds_group("Receive", TS_BAR_RECEIVE, TS_BAR_PAIRED_RECEIVE),
+        kinds_group(frame->view, "Send", TS_BAR_SEND, TS_BAR_LEND),
+        kinds_group(frame->view, "Receive", TS_BAR_RECEIVE, TS_BAR_PAIRED_RECEIVE),
         extras_group(frame->view),
     };
     for (size_t i = 0; i < TS_COUNT(groups); i++) {
@@ -176,7 +204,8 @@ void ts_paint_status(const ts_frame *frame) {
     if (bar.height == 0) {
         return;
     }
-    ts_fill_rect(frame->cr, bar, TS_PANEL);
+    bool stale = view->stale[0] != '\0';
+    ts_fill_rect(frame->cr, bar, stale ? STALE_COLOUR : TS_PANEL);
     ts_draw_across(frame->cr, bar.x, ts_rect_right(bar), bar.y, TS_GRID);
     ts_rect line = ts_rect_inset(bar, 14, 0);
     ts_rect corner = ts_cut_right(&line, 100);
@@ -184,7 +213,10 @@ void ts_paint_status(const ts_frame *frame) {
     ts_draw_text(frame->cr, font, ts_rect_right(corner), corner.y + corner.height / 2,
                  "? lists the keys");
     font.align = TS_ALIGN_LEFT;
-    if (view->status[0] == '\0') {
+    if (view->status[0] == '\0' && stale) {
+        font.colour = TS_INK;
+        write_on(frame->cr, &line, font, view->stale, 0);
+    } else if (view->status[0] == '\0') {
         write_on(frame->cr, &line, font, "Scroll to zoom, drag to pan, click to select", 0);
     } else {
         font.colour = view->status_is_error ? TS_FAULT_COLOUR : TS_INK;

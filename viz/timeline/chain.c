@@ -84,12 +84,12 @@ static void offer(search *s, ts_bar_id held, ts_bar_id blocker, ts_wait wait, ui
 }
 
 // The bars of a tile that start before `held` does.
-static ts_stretch bars_before(const search *s, ts_track track, uint32_t tile, ts_bar_id held) {
+static ts_interval bars_before(const search *s, ts_track track, uint32_t tile, ts_bar_id held) {
     return ts_bars_between(s->bars, track, tile, 0, ts_bar_of(s->bars, held)->start);
 }
 
 static void offer_previous(search *s, ts_bar_id held, ts_track track, uint32_t tile, ts_wait wait) {
-    ts_stretch before = bars_before(s, track, tile, held);
+    ts_interval before = bars_before(s, track, tile, held);
     if (before.first < before.end) {
         offer(s, held, (ts_bar_id){track, before.end - 1}, wait, 0);
     }
@@ -100,7 +100,7 @@ static void offer_memory(search *s, ts_bar_id held, uint32_t tile) {
     bool reading = held.track == TS_TRACK_SENDS;
     ts_track track = reading ? TS_TRACK_WRITES : TS_TRACK_SENDS;
     access own = access_of(s->trace, held);
-    ts_stretch before = bars_before(s, track, tile, held);
+    ts_interval before = bars_before(s, track, tile, held);
     for (uint32_t back = 1; back <= LOOK_BACK && back <= before.end - before.first; back++) {
         ts_bar_id blocker = {track, before.end - back};
         access other = access_of(s->trace, blocker);

@@ -56,7 +56,7 @@ const char *ts_chain_text(ts_arena *arena, const ts_machine *machine, const ts_p
     if (!ts_has_chain(machine, phase)) {
         return ts_format(arena, "phase %u: %s\n", phase->number, ts_no_chain_text);
     }
-    ts_bars bars = ts_bars_build(arena, trace);
+    ts_bars bars = ts_bars_build(arena, machine, trace);
     ts_chain chain = ts_chain_find(arena, machine, phase, &bars);
     if (chain.count == 0) {
         return ts_format(arena, "phase %u sends nothing, so nothing waits\n", phase->number);

@@ -38,7 +38,7 @@ void ts_paint_grid(const ts_frame *frame, uint32_t pane) {
     ts_use_tint(frame->cr, TS_INK, 0.07);
     cairo_fill(frame->cr);
 
-    ts_stretch places = ts_view_places(view);
+    ts_interval places = ts_view_places(view);
     for (uint32_t place = places.first;
          place < places.end && ts_axis_size(&view->places) >= LEAST_GRID_TILE; place++) {
         ts_rect tile = ts_view_tile_rect(view, pane, view->tile_at[place]);
@@ -79,9 +79,10 @@ static void label_items(const ts_frame *frame, const ts_indexed_trace *indexed, 
     }
 }
 
-// Under the veil, even the darkest bars are pale.
-static ts_colour label_colour(const ts_spotlight *spotlight, ts_bar_kind kind, ts_rect rect) {
-    bool lit = !spotlight->veiled;
+// Faded, even the darkest bars are pale.
+static ts_colour label_colour(const ts_view *view, const ts_spotlight *spotlight, ts_bar_kind kind,
+                              ts_rect rect) {
+    bool lit = !ts_view_is_faded(view);
     for (uint32_t i = 0; i < spotlight->lit[kind].count && !lit; i++) {
         lit = ts_rect_contains(spotlight->lit[kind].items[i],
                                (ts_point){rect.x + 8, rect.y + rect.height / 2});
@@ -96,13 +97,15 @@ static uint32_t label_track(const ts_frame *frame, uint32_t pane, ts_track track
     const ts_indexed_trace *indexed = view->panes[pane];
     ts_band band = ts_view_bands(view).tracks[track];
     double size = ts_axis_size(&view->cycles);
-    ts_stretch seen = ts_bars_between(&indexed->bars, track, tile, view->cycles.start,
-                                      ts_axis_end(&view->cycles));
+    ts_interval seen = ts_bars_between(&indexed->bars, track, tile, view->cycles.start,
+                                       ts_axis_end(&view->cycles));
     uint32_t count = 0;
     for (uint32_t i = seen.first; i < seen.end && band.height >= LEAST_LABEL_HEIGHT; i++) {
         ts_bar_id id = {track, i};
         const ts_bar *bar = ts_bar_of(&indexed->bars, id);
-        if ((bar->end - bar->start) * size < LEAST_LABEL_WIDTH) {
+        bool covered = (i > seen.first && bar[-1].reach > bar->start) ||
+                       (i + 1 < seen.end && bar[1].start < bar->end);
+        if ((bar->end - bar->start) * size < LEAST_LABEL_WIDTH || covered) {
             continue;
         }
         ts_rect rect =
@@ -110,10 +113,12 @@ static uint32_t label_track(const ts_frame *frame, uint32_t pane, ts_track track
                               fmin(bar->end, ts_axis_end(&view->cycles)));
 
         bool by_item = size >= LEAST_ADDRESS_CYCLE && band.height >= 2 * LEAST_LABEL_HEIGHT &&
-                       ts_item_address(indexed, id, bar->start) != TS_NONE;
+                       ts_item_address(indexed, id, bar->start) != TS_NONE &&
+                       ts_bar_items(&indexed->bars, id) == bar->end - bar->start;
         count += 1 + (by_item ? (uint32_t)(rect.width / size) : 0);
         if (spotlight) {
-            ts_font font = {.size = 10, .colour = label_colour(spotlight, bar->kind, rect)};
+            ts_font font = {.size = 10, .colour = label_colour(view, spotlight, bar->kind, rect)};
+            font.colour = bar->density < TS_SOLID / 2 ? TS_INK : font.colour;
             (by_item ? label_items : label_bar)(frame, indexed, id, rect, font);
         }
     }
@@ -121,7 +126,7 @@ static uint32_t label_track(const ts_frame *frame, uint32_t pane, ts_track track
 }
 
 static uint32_t label_plot(const ts_frame *frame, uint32_t pane, const ts_spotlight *spotlight) {
-    ts_stretch places = ts_view_places(frame->view);
+    ts_interval places = ts_view_places(frame->view);
     uint32_t count = 0;
     for (uint32_t place = places.first; place < places.end; place++) {
         for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES; track++) {
@@ -179,7 +184,7 @@ static void paint_tile_controls(const ts_frame *frame, uint32_t pane, uint32_t t
     const ts_view *view = frame->view;
     const ts_trace *trace = view->panes[pane]->trace;
     ts_bands bands = ts_view_bands(view);
-    ts_stretch seen =
+    ts_interval seen =
         ts_controls_between(trace, tile, floor(view->cycles.start), ts_axis_end(&view->cycles));
     double right = ts_rect_right(view->layout.panes[pane].plot);
     double next[2] = {right, right};
@@ -207,7 +212,7 @@ void ts_paint_controls(const ts_frame *frame, uint32_t pane) {
     if (ts_view_bands(view).controls.height == 0) {
         return;
     }
-    ts_stretch places = ts_view_places(view);
+    ts_interval places = ts_view_places(view);
     uint32_t labels_left = MOST_LABELS / view->pane_count;
     for (uint32_t place = places.first; place < places.end; place++) {
         paint_tile_controls(frame, pane, view->tile_at[place], &labels_left);

@@ -1,6 +1,6 @@
 #include "viz/timeline/hit.h"
 
-#include "viz/timeline/die.h"
+#include "viz/timeline/map.h"
 
 #include <math.h>
 
@@ -15,8 +15,8 @@ enum {
 static uint32_t write_of_item(const ts_trace *trace, const ts_trace_send *send, uint32_t cycle) {
     for (uint32_t i = 0; i < send->link_count; i++) {
         uint32_t index = trace->links[send->first_link + i];
-        const ts_trace_write *write = &trace->writes[index];
-        if (cycle >= write->send_cycle && cycle < write->send_cycle + write->items) {
+        ts_interval left = ts_write_departure(trace, &trace->writes[index]);
+        if (cycle >= left.first && cycle < left.end) {
             return index;
         }
     }
@@ -41,7 +41,7 @@ ts_hit ts_hit_on_bar(const ts_view *view, uint32_t pane, ts_bar_id bar, double c
 }
 
 bool ts_fault_is_marked(const ts_view *view, uint32_t pane, const ts_fault *fault) {
-    return fault->tile < TS_MAX_TILES && view->place_of[fault->tile] != TS_NONE &&
+    return ts_view_place(view, fault->tile) != TS_NONE &&
            ts_fault_applies(view->panes[pane], fault);
 }
 
@@ -85,7 +85,7 @@ static uint32_t control_near(const ts_view *view, const ts_hit *hit, double cycl
     const ts_trace *trace = view->panes[hit->pane]->trace;
     ts_bands bands = ts_view_bands(view);
     double reach = fmax(MARK_REACH / ts_axis_size(&view->cycles), 0.5);
-    ts_stretch near = ts_controls_between(trace, hit->tile, cycle - reach - 1, cycle + reach);
+    ts_interval near = ts_controls_between(trace, hit->tile, cycle - reach - 1, cycle + reach);
     uint32_t nearest = TS_NONE;
     for (uint32_t i = near.first; i < near.end; i++) {
         double distance = fabs(trace->controls[i].cycle + 0.5 - cycle);
@@ -148,14 +148,36 @@ static ts_hit hit_in_plot(const ts_view *view, ts_hit hit, ts_point point) {
     return hit;
 }
 
+static ts_hit hit_on_links(const ts_view *view, uint32_t pane, ts_point point) {
+    const ts_loads *loads = &view->panes[pane]->loads;
+    ts_rect links = view->layout.panes[pane].links;
+    double track = ts_axis_value(&view->links[pane], point.y - links.y);
+    ts_hit hit = ts_no_hit;
+    if (track >= loads->track_count) {
+        return hit;
+    }
+    hit.pane = pane;
+    hit.carrier = loads->tracks[(uint32_t)track];
+    if (point.x >= links.x) {
+        hit.cycle = (uint32_t)ts_axis_value(&view->cycles, point.x);
+        ts_use_walk walk = ts_uses_between(loads, hit.carrier, hit.cycle, hit.cycle + 1.0);
+        hit.packet = ts_next_use(&walk) ? walk.use->packet : TS_NONE;
+    }
+    return hit;
+}
+
 static ts_hit hit_in_pane(const ts_view *view, uint32_t pane, ts_point point) {
     const ts_pane_layout *parts = &view->layout.panes[pane];
+    if (ts_rect_contains(parts->links, point) || ts_rect_contains(parts->link_gutter, point)) {
+        return hit_on_links(view, pane, point);
+    }
     bool in_plot = ts_rect_contains(parts->plot, point);
     ts_hit hit = ts_no_hit;
     if (in_plot || ts_rect_contains(parts->gutter, point)) {
         hit.tile = tile_at_height(view, pane, point.y);
     }
-    if ((in_plot && hit.tile != TS_NONE) || ts_rect_contains(parts->strip, point)) {
+    if ((in_plot && hit.tile != TS_NONE) || ts_rect_contains(parts->strip, point) ||
+        ts_rect_contains(parts->steps, point)) {
         hit.cycle = (uint32_t)ts_axis_value(&view->cycles, point.x);
     }
     if (hit.tile == TS_NONE && hit.cycle == TS_NONE) {
@@ -177,7 +199,9 @@ ts_hit ts_hit_on_fault(const ts_view *view, uint32_t pane, uint32_t index) {
     hit.fault = index;
     hit.tile = fault->tile < ts_view_tile_count(view) ? fault->tile : TS_NONE;
     hit.cycle = ts_fault_cycle(view->panes[pane], fault);
-    hit.transfer = fault->transfer;
+    hit.transfer = fault->transfer < view->panes[pane]->schedule.phase->transfer_count
+                       ? fault->transfer
+                       : TS_NONE;
     return hit;
 }
 
@@ -190,9 +214,24 @@ ts_hit ts_view_hit(const ts_view *view, ts_point point) {
         hit.pane = ts_view_active_pane(view);
         hit.cycle = (uint32_t)ts_axis_value(&view->cycles, point.x);
     }
-    if (ts_rect_contains(view->layout.die, point)) {
-        hit.tile = ts_die_tile_at(view, point);
-        hit.pane = hit.tile != TS_NONE ? ts_view_active_pane(view) : TS_NONE;
+    return ts_rect_contains(view->layout.map, point) ? ts_map_hit(view, point) : hit;
+}
+
+ts_hit ts_hit_on_transfer(const ts_view *view, uint32_t pane, uint32_t transfer) {
+    const ts_indexed_trace *indexed = view->panes[pane];
+    const ts_trace_write *first = NULL;
+    for (uint32_t i = ts_first_write(indexed, transfer); i != TS_NONE; i = indexed->next_write[i]) {
+        const ts_trace_write *write = &indexed->trace->writes[i];
+        first = !first || write->send_cycle < first->send_cycle ? write : first;
     }
+    ts_hit hit = ts_no_hit;
+    hit.pane = pane;
+    hit.tile = indexed->schedule.phase->transfers[transfer].source;
+    if (first) {
+        hit =
+            ts_hit_on_bar(view, pane, (ts_bar_id){TS_TRACK_SENDS, first->send}, first->send_cycle);
+        hit.write = (uint32_t)(first - indexed->trace->writes);
+    }
+    hit.transfer = transfer;
     return hit;
 }

@@ -4,8 +4,8 @@
 
 #include "viz/timeline/view.h"
 
-// A plot gives a tile and a cycle, and what happens there; a gutter and the die give a tile; a
-// strip and the ruler give a cycle. Thin bars and marks are hit from a few units away.
+// A plot gives a tile and a cycle, and what happens there; a gutter and the map give a tile or a
+// link; a strip and the ruler give a cycle. Thin bars and marks are hit from a few units away.
 ts_hit ts_view_hit(const ts_view *view, ts_point point);
 
 // The hit on a bar, in the cycle of it that is nearest to `cycle`.
@@ -13,7 +13,10 @@ ts_hit ts_hit_on_bar(const ts_view *view, uint32_t pane, ts_bar_id bar, double c
 
 ts_hit ts_hit_on_fault(const ts_view *view, uint32_t pane, uint32_t index);
 
-// The pane that the die and the notes describe: the selection's, or else the first.
+// The hit on the first item that a transfer sends, or on its source tile if none arrives.
+ts_hit ts_hit_on_transfer(const ts_view *view, uint32_t pane, uint32_t transfer);
+
+// The pane that the map and the notes describe: the selection's, or else the first.
 static inline uint32_t ts_view_active_pane(const ts_view *view) {
     return view->selection.pane != TS_NONE ? view->selection.pane : 0;
 }

@@ -60,6 +60,7 @@ static void link_writes(ts_arena *arena, ts_indexed_trace *indexed) {
 
 static uint32_t find_end(const ts_indexed_trace *indexed) {
     uint32_t end = TS_MAX(indexed->trace->cycles, indexed->schedule.lower_bound);
+    end = TS_MAX(end, indexed->loads.cycles);
     end = TS_MAX(end, indexed->receiving.steps[indexed->receiving.count - 1].cycle);
     for (uint32_t i = 0; i < indexed->fault_count; i++) {
         end = TS_MAX(end, ts_fault_cycle(indexed, &indexed->schedule.verdict.faults[i]) + 1);
@@ -78,9 +79,10 @@ bool ts_indexed_trace_build(ts_arena *arena, const ts_shown_schedule *schedule, 
                     error)) {
         return false;
     }
-    indexed->bars = ts_bars_build(arena, indexed->trace);
+    indexed->bars = ts_bars_build(arena, schedule->machine, indexed->trace);
     indexed->sending = ts_usage_build(arena, &indexed->bars, TS_TRACK_SENDS, TS_TRACK_LENDS);
     indexed->receiving = ts_usage_build(arena, &indexed->bars, TS_TRACK_WRITES, TS_TRACK_WRITES);
+    indexed->loads = ts_loads_build(arena, indexed->trace->network);
     indexed->chain = ts_chain_find(arena, schedule->machine, schedule->phase, &indexed->bars);
     indexed->end = find_end(indexed);
     link_writes(arena, indexed);
@@ -92,10 +94,10 @@ uint32_t ts_indexed_trace_row_cycles(const ts_indexed_trace *indexed, uint32_t t
 }
 
 uint32_t ts_indexed_trace_items(const ts_indexed_trace *indexed, ts_track track, uint32_t tile) {
-    ts_stretch all = ts_bars_between(&indexed->bars, track, tile, 0, UINT32_MAX);
+    ts_interval all = ts_bars_between(&indexed->bars, track, tile, 0, UINT32_MAX);
     uint32_t items = 0;
     for (uint32_t i = all.first; i < all.end; i++) {
-        items += indexed->bars.items[track][i].end - indexed->bars.items[track][i].start;
+        items += ts_bar_items(&indexed->bars, (ts_bar_id){track, i});
     }
     return items;
 }

@@ -1,3 +1,5 @@
+#include "viz/scene/steering.h"
+#include "viz/timeline/address.h"
 #include "viz/timeline/hit.h"
 #include "viz/timeline/navigate.h"
 #include "viz/timeline/session.h"
@@ -6,17 +8,17 @@
 #include <string.h>
 
 const ts_key_help ts_timeline_keys[] = {
-    {NULL, "Zoom and pan"},
-    {"wheel  +  -", "zoom about the pointer"},
-    {"Shift+wheel  x  X", "zoom the cycles"},
-    {"Ctrl+wheel  y  Y", "zoom the tiles"},
+    TS_STEERING_KEYS,
     {"right drag", "zoom to a box"},
-    {"drag  arrows", "pan; with Shift, by a page"},
-    {"0  Home", "show everything"},
+    {"Shift+drag", "measure a range of cycles"},
+    {"h  z  m", "let a drag pan, zoom or measure"},
     {NULL, "Select"},
-    {"click", "select a transfer or a tile"},
-    {"t  g  j", "go to a tile, transfer or cycle"},
+    {"click", "select a transfer, tile or packet"},
+    {"t  g  j  k", "go to a tile, transfer, cycle, packet"},
+    {"K", "the slowest packet"},
+    {"a  A", "find an address; its next access"},
     {"f  F", "next and previous fault"},
+    {"u  U", "next and previous cause"},
     {"c", "the chain of waits"},
     {"Esc", "select nothing"},
     {NULL, "Cursor"},
@@ -31,15 +33,15 @@ const ts_key_help ts_timeline_keys[] = {
     {"i  I", "next and previous iteration"},
     {"p  P", "next and previous policy"},
     {"#  @  e", "type a phase, iteration or policy"},
+    {"F5  r", "read the files again"},
     {NULL, "Show"},
     {"o", "sort by number, load or finish"},
     {"v", "all traffic, sends or receives"},
-    {"d", "the die and the notes"},
+    {"w", "a network's tiles, links or both"},
+    {"d  l", "the map and the notes; the lists"},
 };
 
 const uint32_t ts_timeline_key_count = TS_COUNT(ts_timeline_keys);
-
-static const double zoom_step = 1.6;
 
 // Steps through 0 to count - 1, and round again.
 static uint32_t step_round(uint32_t index, int step, uint32_t count) {
@@ -55,44 +57,21 @@ static double zoom_centre(const ts_axis *axis, bool pointed, double pointer, dou
                      : axis->origin + axis->length / 2;
 }
 
-static uint32_t pointed_pane(const ts_view *view) {
-    for (uint32_t pane = 0; pane < view->pane_count && view->has_pointer; pane++) {
-        if (ts_rect_contains(view->layout.panes[pane].plot, view->pointer)) {
-            return pane;
-        }
-    }
-    return TS_NONE;
-}
-
-static void zoom_cycles(ts_timeline *timeline, int step) {
-    ts_view *view = &timeline->view;
-    ts_axis_zoom(&view->cycles, pow(zoom_step, step),
-                 zoom_centre(&view->cycles, pointed_pane(view) != TS_NONE, view->pointer.x,
-                             view->has_cursor ? floor(view->cursor) + 0.5 : -1));
-}
-
-static void zoom_tiles(ts_timeline *timeline, int step) {
-    ts_view *view = &timeline->view;
-    uint32_t pane = pointed_pane(view);
-    uint32_t tile = view->selection.tile;
-    double depth = pane != TS_NONE ? view->pointer.y - view->layout.panes[pane].plot.y : 0;
-    ts_axis_zoom(&view->places, pow(zoom_step, step),
-                 zoom_centre(&view->places, pane != TS_NONE, depth,
-                             tile != TS_NONE ? view->place_of[tile] + 0.5 : -1));
-}
-
-static void zoom_both(ts_timeline *timeline, int step) {
-    zoom_cycles(timeline, step);
-    zoom_tiles(timeline, step);
-}
-
-// A step is an eighth of the view.
-static void pan_cycles(ts_timeline *timeline, int step) {
-    ts_axis_pan(&timeline->view.cycles, timeline->view.cycles.length * step / 8);
-}
-
-static void pan_tiles(ts_timeline *timeline, int step) {
-    ts_axis_pan(&timeline->view.places, timeline->view.places.length * step / 8);
+// The keys act on the links if the pointer is on them, or if there is no plot of tiles.
+static bool steer(ts_view *view, const ts_event *event) {
+    ts_plot_place pointed =
+        ts_plot_at(view, view->has_pointer ? view->pointer : (ts_point){-1, -1});
+    bool on_plot = pointed.down && view->pointer.x >= view->cycles.origin;
+    uint32_t place = ts_view_place(view, view->selection.tile);
+    ts_steering plot = {&view->cycles,
+                        view->layout.panes[0].plot.height > 0 ? &view->places : &view->links[0],
+                        {0, 0}};
+    plot.down = on_plot ? pointed.down : plot.down;
+    plot.about.x = zoom_centre(plot.across, on_plot, view->pointer.x,
+                               view->has_cursor ? floor(view->cursor) + 0.5 : -1);
+    plot.about.y = zoom_centre(plot.down, on_plot, view->pointer.y - pointed.rect.y,
+                               place != TS_NONE && plot.down == &view->places ? place + 0.5 : -1);
+    return ts_steer_key(plot, event);
 }
 
 static void step_cursor(ts_timeline *timeline, int step) {
@@ -109,12 +88,14 @@ static void change_speed(ts_timeline *timeline, int step) {
 }
 
 static void step_phase(ts_timeline *timeline, int step) {
-    if (timeline->provider->phase_count == 1) {
+    uint32_t count = timeline->view.phase_count;
+    bool same_list = timeline->wanted_inputs == timeline->inputs;
+    if (count == 1) {
         ts_timeline_say(timeline, "There is no other phase");
         return;
     }
-    ts_timeline_want_phase(
-        timeline, step_round(timeline->wanted.phase_index, step, timeline->provider->phase_count));
+    uint32_t from = same_list ? timeline->wanted.phase_index : timeline->shown.phase_index;
+    ts_timeline_want_phase(timeline, step_round(from, step, count));
 }
 
 static void step_iteration(ts_timeline *timeline, int step) {
@@ -133,7 +114,7 @@ static void step_iteration(ts_timeline *timeline, int step) {
 
 // The provider's own schedule comes before its first policy.
 static void step_policy(ts_timeline *timeline, int step) {
-    const ts_provider *provider = timeline->provider;
+    const ts_provider *provider = &timeline->inputs->provider;
     uint32_t current = 0;
     for (uint32_t i = 0; i < provider->policy_count; i++) {
         current = strcmp(provider->policies[i], timeline->wanted.policy) == 0 ? i + 1 : current;
@@ -142,74 +123,122 @@ static void step_policy(ts_timeline *timeline, int step) {
     ts_timeline_want_policy(timeline, next > 0 ? provider->policies[next - 1] : "");
 }
 
-static void step_fault(ts_timeline *timeline, int step) {
+static void step_line(ts_timeline *timeline, ts_list list, int step) {
     ts_error error;
-    if (!ts_timeline_go_to_fault(timeline, ts_view_next_fault(&timeline->view, step), &error)) {
+    if (!ts_timeline_choose(timeline, list, ts_view_next_line(&timeline->view, list, step),
+                            &error)) {
         ts_timeline_complain(timeline, &error);
     }
+}
+
+static void step_fault(ts_timeline *timeline, int step) {
+    step_line(timeline, TS_LIST_FAULTS, step);
+}
+
+static void step_cause(ts_timeline *timeline, int step) {
+    step_line(timeline, TS_LIST_CAUSES, step);
 }
 
 // Pairs of keys that go back and forth.
 static const struct {
     int back, forth;
     void (*act)(ts_timeline *timeline, int step);
-    int size, shifted_size;
+    int size;
 } steppers[] = {
-    {'-', '+', zoom_both, 1, 1},
-    {'_', '=', zoom_both, 1, 1},
-    {'X', 'x', zoom_cycles, 1, 1},
-    {'Y', 'y', zoom_tiles, 1, 1},
-    {TS_KEY_LEFT, TS_KEY_RIGHT, pan_cycles, 1, 8},
-    {TS_KEY_UP, TS_KEY_DOWN, pan_tiles, 1, 8},
-    {',', '.', step_cursor, 1, 1},
-    {'<', '>', step_cursor, 10, 10},
-    {'[', ']', change_speed, 1, 1},
-    {'N', 'n', step_phase, 1, 1},
-    {TS_KEY_PAGE_UP, TS_KEY_PAGE_DOWN, step_phase, 1, 1},
-    {'I', 'i', step_iteration, 1, 1},
-    {'P', 'p', step_policy, 1, 1},
-    {'F', 'f', step_fault, 1, 1},
+    {',', '.', step_cursor, 1},
+    {'<', '>', step_cursor, 10},
+    {'[', ']', change_speed, 1},
+    {'N', 'n', step_phase, 1},
+    {TS_KEY_PAGE_UP, TS_KEY_PAGE_DOWN, step_phase, 1},
+    {'I', 'i', step_iteration, 1},
+    {'P', 'p', step_policy, 1},
+    {'F', 'f', step_fault, 1},
+    {'U', 'u', step_cause, 1},
 };
 
 static uint32_t next_word(const char *const *words, uint32_t index) {
     return words[index + 1] ? index + 1 : 0;
 }
 
-static bool single_key(ts_timeline *timeline, int key) {
-    ts_view *view = &timeline->view;
+// Those that change what is shown, and how.
+static bool arranging_key(ts_view *view, int key) {
     switch (key) {
-    case '0':
-    case TS_KEY_HOME:
-        ts_axis_fit(&view->cycles);
-        ts_axis_fit(&view->places);
-        return true;
-    case TS_KEY_END:
-        ts_view_set_cursor(view, ts_view_end(view));
-        return true;
-    case ' ':
-        ts_view_toggle_play(view);
-        return true;
-    case 'c':
-        view->chain = !view->chain;
-        return true;
-    case TS_KEY_ESCAPE:
-        view->selection = ts_no_hit;
-        view->chain = view->has_cursor = view->playing = false;
-        view->cursor = 0;
-        return true;
     case 'o':
         view->order = next_word(ts_tile_order_words, view->order);
+        view->end_count = 0;
         break;
     case 'v':
         view->filter = next_word(ts_traffic_filter_words, view->filter);
         break;
+    case 'w':
+        view->plots = next_word(ts_plots_words, view->plots);
+        break;
     case 'd':
         view->panel = !view->panel;
+        break;
+    case 'l':
+        view->sidebar = !view->sidebar;
         break;
     default:
         return false;
     }
-    ts_view_arrange(view, timeline->arena);
+    ts_view_arrange(view);
+    return true;
+}
+
+static bool find_next_access(ts_timeline *timeline, ts_error *error) {
+    return timeline->has_sought
+               ? ts_view_go_to_address(&timeline->view, timeline->sought, true, error)
+               : TS_FAIL(error, "no address has been searched for yet");
+}
+
+static bool single_key(ts_timeline *timeline, int key) {
+    ts_view *view = &timeline->view;
+    ts_error error;
+    bool done = true;
+    switch (key) {
+    case '0':
+    case TS_KEY_HOME:
+        ts_view_fit(view);
+        break;
+    case TS_KEY_END:
+        ts_view_set_cursor(view, ts_view_end(view));
+        break;
+    case ' ':
+        ts_view_toggle_play(view);
+        break;
+    case 'c':
+        if (view->chain) {
+            view->chain = false;
+        } else {
+            done = ts_view_show_chain(view, &error);
+        }
+        break;
+    case 'A':
+        done = find_next_access(timeline, &error);
+        break;
+    case 'K':
+        done = ts_view_go_to_packet(view, TS_NONE, &error);
+        break;
+    case 'h':
+    case 'z':
+    case 'm':
+        timeline->tool = key == 'h' ? TS_DRAG_PAN : key == 'z' ? TS_DRAG_BOX : TS_DRAG_MEASURE;
+        break;
+    case 'r':
+    case TS_KEY_F5:
+        ts_timeline_reload(timeline, NULL);
+        break;
+    case TS_KEY_ESCAPE:
+        view->chain = false;
+        ts_view_clear(view);
+        break;
+    default:
+        return arranging_key(view, key);
+    }
+    if (!done) {
+        ts_timeline_complain(timeline, &error);
+    }
     return true;
 }
 
@@ -219,10 +248,10 @@ bool ts_timeline_key(ts_timeline *timeline, const ts_event *event) {
     }
     for (size_t i = 0; i < TS_COUNT(steppers); i++) {
         if (event->key == steppers[i].back || event->key == steppers[i].forth) {
-            int size = event->shift ? steppers[i].shifted_size : steppers[i].size;
+            int size = steppers[i].size;
             steppers[i].act(timeline, event->key == steppers[i].forth ? size : -size);
             return true;
         }
     }
-    return single_key(timeline, event->key);
+    return single_key(timeline, event->key) || steer(&timeline->view, event);
 }

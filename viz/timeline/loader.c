@@ -1,9 +1,8 @@
 #include "viz/timeline/loader.h"
 
 #include "sim/base/clock.h"
+#include "viz/timeline/task.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
 #include <string.h>
 
 // A scheduler cannot be interrupted. A new request gives the running job a moment to end, and then
@@ -13,39 +12,35 @@ enum {
     PATIENCE_MS = 300,
 };
 
-// A trace and its memory. Only the loader's own thread counts the users.
+// The traces of one request, and their memory. Only the loader's own thread counts the users.
 typedef struct holding {
     ts_arena *arena;
     uint32_t users;
-    struct holding *base; // that holds the schedule, if this is only another iteration of it
-    ts_indexed_trace indexed;
+    ts_inputs *inputs;
+    struct holding *owners[TS_MAX_PANES]; // of a pane's schedule, if that was not loaded again
+    ts_request request;
+    ts_indexed_trace panes[TS_MAX_PANES];
 } holding;
 
 typedef struct {
-    bool running;
     uint32_t serial;
     double started_ms;
-    pthread_t thread;
-    atomic_bool done;
+    ts_task task;
 
     // The thread's, until it is done.
-    const ts_provider *provider;
+    ts_inputs *inputs;
     ts_request request;
-    holding *known[TS_MAX_PANES]; // the same schedules, in some iteration; may be NULL
-    holding *made[TS_MAX_PANES];  // NULL where the known trace will do
-    uint32_t pane;
-    ts_arena *arena;
-    bool succeeded;
-    ts_error error;
+    holding *known; // the same phase of the same inputs; may be NULL
+    holding *made;
 } job;
 
 struct ts_loader {
-    const ts_provider *provider;
-    ts_request wanted, delivered;
+    ts_inputs *inputs;
+    ts_request wanted;
     uint32_t serial; // of the wanted request
     bool waiting, started;
     double asked_ms;
-    holding *shown[TS_MAX_PANES], *retired[TS_MAX_PANES];
+    holding *shown, *retired;
     job jobs[MOST_JOBS];
 };
 
@@ -56,109 +51,88 @@ static holding *share(holding *held) {
     return held;
 }
 
-static void release_all(holding *held[TS_MAX_PANES]) {
-    for (uint32_t pane = 0; pane < TS_MAX_PANES; pane++) {
-        while (held[pane] && --held[pane]->users == 0) {
-            ts_arena *arena = held[pane]->arena;
-            held[pane] = held[pane]->base;
-            ts_arena_free(arena);
-        }
-        held[pane] = NULL;
+// An owner may have an owner in turn, but only for its other pane.
+static void release(holding *held) { // NOLINT(misc-no-recursion)
+    if (held && --held->users == 0) {
+        holding gone = *held;
+        ts_arena_free(held->arena);
+        release(gone.owners[0]);
+        release(gone.owners[1]);
+        ts_inputs_release(gone.inputs);
     }
+}
+
+static bool is_known(const job *j, uint32_t pane) {
+    return j->known && (pane > 0 || strcmp(j->request.policy, j->known->request.policy) == 0);
 }
 
 // Unless an iteration is asked for, the first pane chooses one for both.
-static uint32_t iteration_for(const job *j) {
-    const holding *first = j->made[0] ? j->made[0] : j->known[0];
-    return j->pane > 0 ? first->indexed.trace->iteration : j->request.iteration;
-}
-
-static bool make_indexed(void *context, ts_error *error) {
+static bool load_panes(void *context, ts_arena *arena, ts_error *error) {
     job *j = context;
-    holding *made = TS_NEW(j->arena, holding, 1);
+    const ts_provider *provider = &j->inputs->provider;
+    holding *made = TS_NEW(arena, holding, 1);
     ts_request request = j->request;
-    ts_shown_schedule schedule;
-    request.iteration = iteration_for(j);
-    if (j->known[j->pane]) {
-        schedule = j->known[j->pane]->indexed.schedule;
-    } else if (!j->provider->load(j->provider->context, j->arena, &request, j->pane, &schedule,
-                                  error)) {
-        return false;
-    }
-    if (!ts_indexed_trace_build(j->arena, &schedule, request.iteration, &made->indexed, error)) {
-        return false;
-    }
-    made->arena = j->arena;
-    made->users = 1;
-    j->made[j->pane] = made;
-    return true;
-}
-
-static bool load_pane(job *j) {
-    const holding *known = j->known[j->pane];
-    if (known && known->indexed.trace->iteration == iteration_for(j)) {
-        return true;
-    }
-    j->arena = ts_arena_new();
-    if (!j->arena) {
-        return TS_FAIL(&j->error, "out of memory");
-    }
-    if (!ts_arena_guard(j->arena, make_indexed, j, &j->error)) {
-        ts_arena_free(j->arena);
-        return false;
-    }
-    return true;
-}
-
-static void *run_job(void *context) {
-    job *j = context;
-    j->succeeded = true;
-    for (j->pane = 0; j->pane < j->provider->pane_count && j->succeeded; j->pane++) {
-        j->succeeded = load_pane(j);
-    }
-    atomic_store(&j->done, true);
-    return NULL;
-}
-
-// Waits for the job's thread, and gives the caller a share of each of its traces.
-static void finish_job(job *j, holding *panes[TS_MAX_PANES]) {
-    pthread_join(j->thread, NULL);
-    j->running = false;
-    for (uint32_t pane = 0; pane < TS_MAX_PANES; pane++) {
-        holding *known = j->known[pane];
-        if (j->made[pane] && known) {
-            j->made[pane]->base = share(known->base ? known->base : known);
+    for (uint32_t pane = 0; pane < provider->pane_count; pane++) {
+        ts_shown_schedule schedule;
+        if (is_known(j, pane)) {
+            schedule = j->known->panes[pane].schedule;
+        } else if (!provider->load(provider->context, arena, &request, pane, &schedule, error)) {
+            return false;
         }
-        panes[pane] = j->made[pane] ? j->made[pane] : share(known);
+        if (!ts_indexed_trace_build(arena, &schedule, request.iteration, &made->panes[pane],
+                                    error)) {
+            return false;
+        }
+        request.iteration = made->panes[0].trace->iteration;
     }
-    release_all(j->known);
+    j->made = made;
+    return true;
 }
 
-static void discard_job(job *j) {
-    holding *panes[TS_MAX_PANES];
-    finish_job(j, panes);
-    release_all(panes);
+// Takes a job whose thread has ended. Gives the caller its traces, or NULL if it failed.
+static holding *finish_job(job *j) {
+    holding *made = j->made;
+    if (made) {
+        made->arena = j->task.arena;
+        made->users = 1;
+        made->inputs = ts_inputs_share(j->inputs);
+        made->request = j->request;
+        for (uint32_t pane = 0; pane < j->inputs->provider.pane_count; pane++) {
+            if (is_known(j, pane)) {
+                made->owners[pane] =
+                    share(j->known->owners[pane] ? j->known->owners[pane] : j->known);
+            }
+        }
+    } else {
+        ts_arena_free(j->task.arena);
+    }
+    release(j->known);
+    ts_inputs_release(j->inputs);
+    return made;
 }
 
 static void release_loader(void *resource) {
     ts_loader *loader = resource;
     for (job *j = loader->jobs; j < loader->jobs + MOST_JOBS; j++) {
-        if (j->running) {
-            discard_job(j);
+        if (j->task.running && ts_task_join(&j->task, true)) {
+            release(finish_job(j));
         }
     }
-    release_all(loader->shown);
-    release_all(loader->retired);
+    release(loader->shown);
+    release(loader->retired);
+    ts_inputs_release(loader->inputs);
 }
 
-ts_loader *ts_loader_new(ts_arena *arena, const ts_provider *provider) {
+ts_loader *ts_loader_new(ts_arena *arena) {
     ts_loader *loader = TS_NEW(arena, ts_loader, 1);
-    loader->provider = provider;
     ts_arena_defer(arena, release_loader, loader);
     return loader;
 }
 
-void ts_loader_request(ts_loader *loader, const ts_request *request) {
+void ts_loader_request(ts_loader *loader, ts_inputs *inputs, const ts_request *request) {
+    ts_inputs_share(inputs);
+    ts_inputs_release(loader->inputs);
+    loader->inputs = inputs;
     loader->wanted = *request;
     loader->serial++;
     loader->waiting = true;
@@ -171,63 +145,54 @@ static job *make_room(ts_loader *loader, bool wait) {
     job *free_job = NULL;
     bool patient = false;
     for (job *j = loader->jobs; j < loader->jobs + MOST_JOBS; j++) {
-        if (j->running && j->serial != loader->serial && (wait || atomic_load(&j->done))) {
-            discard_job(j);
+        if (j->task.running && j->serial != loader->serial && ts_task_join(&j->task, wait)) {
+            release(finish_job(j));
         }
-        patient |= j->running && ts_clock_ms() - j->started_ms < PATIENCE_MS;
-        free_job = j->running ? free_job : j;
+        patient |= j->task.running && ts_clock_ms() - j->started_ms < PATIENCE_MS;
+        free_job = j->task.running ? free_job : j;
     }
     return patient ? NULL : free_job;
 }
 
 static bool start_job(ts_loader *loader, job *j, ts_error *error) {
-    const ts_request *wanted = &loader->wanted;
+    holding *shown = loader->shown;
+    bool same_phase = shown && shown->inputs == loader->inputs &&
+                      shown->request.phase_index == loader->wanted.phase_index;
     *j = (job){.serial = loader->serial,
                .started_ms = ts_clock_ms(),
-               .provider = loader->provider,
-               .request = *wanted};
-    for (uint32_t pane = 0; pane < TS_MAX_PANES; pane++) {
-        if (wanted->phase_index == loader->delivered.phase_index &&
-            (pane > 0 || strcmp(wanted->policy, loader->delivered.policy) == 0)) {
-            j->known[pane] = share(loader->shown[pane]);
-        }
+               .task = {load_panes, j, loader->inputs->provider.listener},
+               .inputs = ts_inputs_share(loader->inputs),
+               .request = loader->wanted,
+               .known = same_phase ? share(shown) : NULL};
+    loader->waiting = loader->started = ts_task_start(&j->task, error);
+    if (!loader->started) {
+        finish_job(j);
     }
-    int failure = pthread_create(&j->thread, NULL, run_job, j);
-    if (failure) {
-        release_all(j->known);
-        loader->waiting = false;
-        return TS_FAIL(error, "cannot start a thread: %s", strerror(failure));
-    }
-    j->running = loader->started = true;
-    return true;
+    return loader->started;
 }
 
-static ts_next deliver(ts_loader *loader, job *j, ts_delivery *delivery, ts_error *error) {
-    holding *panes[TS_MAX_PANES];
-    finish_job(j, panes);
+static ts_next deliver(ts_loader *loader, job *j, ts_loaded *delivery, ts_error *error) {
+    holding *made = finish_job(j);
     loader->waiting = false;
-    if (!j->succeeded) {
-        release_all(panes);
-        *error = j->error;
+    if (!made) {
+        *error = j->task.error;
         return TS_NEXT_ERROR;
     }
-    delivery->request = loader->delivered = j->request;
-    for (uint32_t pane = 0; pane < TS_MAX_PANES; pane++) {
-        loader->retired[pane] = loader->shown[pane];
-        loader->shown[pane] = panes[pane];
-        delivery->panes[pane] = panes[pane] ? &panes[pane]->indexed : NULL;
-    }
+    loader->retired = loader->shown;
+    loader->shown = made;
+    *delivery = (ts_loaded){made->inputs, made->request, {&made->panes[0], &made->panes[1]}};
     return TS_NEXT_ITEM;
 }
 
-ts_next ts_loader_poll(ts_loader *loader, bool wait, ts_delivery *delivery, ts_error *error) {
-    release_all(loader->retired);
+ts_next ts_loader_poll(ts_loader *loader, bool wait, ts_loaded *delivery, ts_error *error) {
+    release(loader->retired);
+    loader->retired = NULL;
     job *free_job = make_room(loader, wait);
     if (loader->waiting && !loader->started && free_job && !start_job(loader, free_job, error)) {
         return TS_NEXT_ERROR;
     }
     for (job *j = loader->jobs; j < loader->jobs + MOST_JOBS; j++) {
-        if (j->running && j->serial == loader->serial && (wait || atomic_load(&j->done))) {
+        if (j->task.running && j->serial == loader->serial && ts_task_join(&j->task, wait)) {
             return deliver(loader, j, delivery, error);
         }
     }
@@ -242,10 +207,19 @@ double ts_loader_waited_ms(const ts_loader *loader) {
     return ts_clock_ms() - loader->asked_ms;
 }
 
+int ts_loader_percent(const ts_loader *loader) {
+    for (const job *j = loader->jobs; j < loader->jobs + MOST_JOBS; j++) {
+        if (j->task.running && j->serial == loader->serial) {
+            return atomic_load(&j->task.percent);
+        }
+    }
+    return -1;
+}
+
 bool ts_loader_busy(const ts_loader *loader) {
     bool busy = false;
     for (const job *j = loader->jobs; j < loader->jobs + MOST_JOBS; j++) {
-        busy |= j->running;
+        busy |= j->task.running;
     }
     return busy;
 }

@@ -1,13 +1,10 @@
-// What is drawn over the bars: the chain of waits, the selection, the hover and the faults.
+// What is drawn over the bars: the chain of waits, the selection and the hover.
 #include "viz/timeline/frame.h"
 
 #include <math.h>
 
 enum {
-    MOST_ROUND_MARKS = 100,
-    MOST_MARKS = 2000,
     MOST_LINKS = 1000,
-    MARK_SPACING = 9,
     WIRE_OFFSET = 7,
 };
 
@@ -28,7 +25,6 @@ typedef struct {
     ts_bands bands;
     ts_spotlight spotlight;
     ts_rects wires;
-    uint32_t patch_count;
 } highlight;
 
 static patch patch_of_bar(const highlight *h, ts_bar_id id) {
@@ -37,7 +33,7 @@ static patch patch_of_bar(const highlight *h, ts_bar_id id) {
 }
 
 static bool is_shown(const highlight *h, patch p) {
-    return h->frame->view->place_of[p.tile] != TS_NONE && h->bands.tracks[p.track].height > 0;
+    return ts_view_place(h->frame->view, p.tile) != TS_NONE && h->bands.tracks[p.track].height > 0;
 }
 
 // It is never too thin to see.
@@ -59,23 +55,21 @@ static bool absorb(ts_rect *whole, ts_rect rect) {
     return true;
 }
 
-// Adds what is in view of a rectangle. Returns whether the list has grown.
-static bool add_rect(highlight *h, ts_rects *list, ts_rect rect) {
+// Adds what is in view of a rectangle.
+static void add_rect(highlight *h, ts_rects *list, ts_rect rect) {
     rect = ts_rect_overlap(rect, ts_rect_inset(h->plot, -4, -4));
     if (rect.width == 0 || rect.height == 0) {
-        return false;
+        return;
     }
     rect = ts_snap(h->frame, rect);
-    if (list->count > 0 && absorb(&list->items[list->count - 1], rect)) {
-        return false;
+    if (list->count == 0 || !absorb(&list->items[list->count - 1], rect)) {
+        *TS_PUSH(h->frame->arena, list) = rect;
     }
-    *TS_PUSH(h->frame->arena, list) = rect;
-    return true;
 }
 
 static void add_patch(highlight *h, patch p) {
     if (is_shown(h, p)) {
-        h->patch_count += add_rect(h, &h->spotlight.lit[p.kind], patch_rect(h, p));
+        add_rect(h, &h->spotlight.lit[p.kind], patch_rect(h, p));
     }
 }
 
@@ -104,8 +98,9 @@ static void add_wires(highlight *h, patch sent, const patch *written, uint32_t c
 static patch sent_patch(const highlight *h, uint32_t index) {
     const ts_trace_write *write = &h->indexed->trace->writes[index];
     patch sent = patch_of_bar(h, (ts_bar_id){TS_TRACK_SENDS, write->send});
-    sent.from = write->send_cycle;
-    sent.to = write->send_cycle + write->items;
+    ts_interval left = ts_write_departure(h->indexed->trace, write);
+    sent.from = left.first;
+    sent.to = left.end;
     return sent;
 }
 
@@ -123,7 +118,7 @@ static void add_writes(highlight *h, const uint32_t *writes, uint32_t count) {
         }
         add_wires(h, sent, written + first, end - first);
         add_patch(h, sent);
-        if (sent.kind == TS_BAR_PAIRED_SEND && ts_partner(sent.tile) < TS_MAX_TILES) {
+        if (sent.kind == TS_BAR_PAIRED_SEND) {
             add_patch(
                 h, (patch){ts_partner(sent.tile), TS_TRACK_LENDS, sent.from, sent.to, TS_BAR_LEND});
         }
@@ -132,7 +127,7 @@ static void add_writes(highlight *h, const uint32_t *writes, uint32_t count) {
 
 static void add_transfer(highlight *h, uint32_t transfer) {
     ts_indices writes = {0};
-    for (uint32_t i = h->indexed->first_write[transfer]; i != TS_NONE;
+    for (uint32_t i = ts_first_write(h->indexed, transfer); i != TS_NONE;
          i = h->indexed->next_write[i]) {
         *TS_PUSH(h->frame->arena, &writes) = i;
     }
@@ -179,29 +174,20 @@ static void add_chain(highlight *h) {
     }
 }
 
-static void fill_all(cairo_t *cr, const ts_rects *list, double grown, ts_colour colour) {
-    ts_use_colour(cr, colour);
-    for (uint32_t i = 0; i < list->count; i++) {
-        ts_rect rect = ts_rect_inset(list->items[i], -grown, -grown);
-        cairo_rectangle(cr, rect.x, rect.y, rect.width, rect.height);
-        cairo_fill(cr);
-    }
-}
-
 static void paint_highlight(const highlight *h) {
     cairo_t *cr = h->frame->cr;
-    fill_all(cr, &h->wires, 0, TS_INK);
+    ts_fill_rects(cr, &h->wires, 0, TS_INK);
     for (uint32_t kind = 0; kind < TS_BAR_KIND_COUNT; kind++) {
-        fill_all(cr, &h->spotlight.lit[kind], 1, TS_INK);
+        ts_fill_rects(cr, &h->spotlight.lit[kind], 1, TS_INK);
     }
     for (uint32_t kind = 0; kind < TS_BAR_KIND_COUNT; kind++) {
-        fill_all(cr, &h->spotlight.lit[kind], 0, ts_bar_styles[kind].colour);
+        ts_fill_rects(cr, &h->spotlight.lit[kind], 0, ts_bar_styles[kind].colour);
     }
 }
 
 // Two rails, which leave the colours between them as they are.
 static void mark_tile(const highlight *h, uint32_t tile) {
-    if (tile != TS_NONE && h->frame->view->place_of[tile] != TS_NONE) {
+    if (ts_view_place(h->frame->view, tile) != TS_NONE) {
         ts_rect rails = ts_rect_inset(ts_view_tile_rect(h->frame->view, h->pane, tile), -8, -1);
         rails.y -= h->bands.tracks[TS_TRACK_SENDS].top > 0 ? 0.5 : 0;
         ts_outline_rect(h->frame->cr, ts_snap(h->frame, rails), TS_MUTED, 1);
@@ -221,11 +207,6 @@ ts_spotlight ts_paint_highlights(const ts_frame *frame, uint32_t pane) {
         add_chain(&h);
     }
     add_selection(&h);
-    // Around a fault, the neighbours are the evidence, so they are not veiled.
-    h.spotlight.veiled = view->chain || (h.patch_count > 0 && view->selection.fault == TS_NONE);
-    if (h.spotlight.veiled) {
-        ts_tint_rect(frame->cr, h.plot, TS_PAPER, view->chain ? 0.72 : 0.55);
-    }
     mark_tile(&h, view->selection.tile);
     paint_highlight(&h);
     if (frame->hover.pane == pane && frame->hover.bar.index != TS_NONE) {
@@ -233,60 +214,4 @@ ts_spotlight ts_paint_highlights(const ts_frame *frame, uint32_t pane) {
         ts_outline_rect(frame->cr, ts_rect_inset(rect, -1, -1), TS_INK, 1);
     }
     return h.spotlight;
-}
-
-// A failure is a filled diamond and an untested pattern a hollow one, so colour is not needed.
-void ts_paint_fault_mark(cairo_t *cr, ts_point centre, double radius, ts_status status) {
-    bool failed = status == TS_FAILED;
-    cairo_move_to(cr, centre.x, centre.y - radius);
-    cairo_line_to(cr, centre.x + radius, centre.y);
-    cairo_line_to(cr, centre.x, centre.y + radius);
-    cairo_line_to(cr, centre.x - radius, centre.y);
-    cairo_close_path(cr);
-    ts_use_colour(cr, failed ? TS_FAULT_COLOUR : TS_PAPER);
-    cairo_fill_preserve(cr);
-    ts_use_colour(cr, failed ? TS_PAPER : TS_FAULT_COLOUR);
-    cairo_set_line_width(cr, 1.5);
-    cairo_stroke(cr);
-}
-
-void ts_paint_faults(const ts_frame *frame, uint32_t pane) {
-    const ts_view *view = frame->view;
-    const ts_indexed_trace *indexed = view->panes[pane];
-    const ts_fault *faults = indexed->schedule.verdict.faults;
-    ts_rect plot = view->layout.panes[pane].plot;
-    if (indexed->fault_count == 0) {
-        return;
-    }
-    // One mark stands for all the faults in its cell of a grid.
-    double spacing = fmax(MARK_SPACING, sqrt(plot.width * plot.height / (8 * MOST_MARKS)));
-    size_t columns = (size_t)(plot.width / spacing) + 1;
-    bool *taken = TS_NEW(frame->arena, bool, ((size_t)(plot.height / spacing) + 1) * columns);
-    uint32_t marks = 0;
-    for (uint32_t i = 0; i < indexed->fault_count && marks < MOST_MARKS; i++) {
-        if (!ts_fault_is_marked(view, pane, &faults[i])) {
-            continue;
-        }
-        ts_point at = ts_fault_point(view, pane, &faults[i]);
-        if (!ts_rect_contains(plot, at)) {
-            continue;
-        }
-        bool *cell = &taken[(size_t)((at.y - plot.y) / spacing) * columns +
-                            (size_t)((at.x - plot.x) / spacing)];
-        if (!*cell && marks++ < MOST_ROUND_MARKS) {
-            ts_paint_fault_mark(frame->cr, at, 7, ts_rule_status(faults[i].rule));
-        } else if (!*cell) {
-            ts_fill_rect(frame->cr, ts_snap(frame, (ts_rect){at.x - 2, at.y - 2, 5, 5}),
-                         TS_FAULT_COLOUR);
-        }
-        *cell = true;
-    }
-    const ts_hit *selection = &view->selection;
-    if (selection->pane == pane && selection->fault != TS_NONE &&
-        ts_fault_is_marked(view, pane, &faults[selection->fault])) {
-        ts_point at = ts_fault_point(view, pane, &faults[selection->fault]);
-        if (ts_rect_contains(plot, at)) {
-            ts_paint_fault_mark(frame->cr, at, 11, ts_rule_status(faults[selection->fault].rule));
-        }
-    }
 }

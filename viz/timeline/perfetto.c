@@ -1,19 +1,17 @@
 #include "viz/timeline/perfetto.h"
 
+#include "sim/base/listener.h"
 #include "sim/fabric/diagnosis.h"
 #include "sim/io/json.h"
 #include "viz/timeline/describe.h"
 
-// Slices on a thread must nest. A tile's sends never overlap, nor do its lends, so each has a
-// thread. Writes overlap in failing rows, and spill on to further threads.
+#include <math.h>
+
 enum {
-    THREAD_MARKS,
-    THREAD_SENDS,
-    THREAD_LENDS,
-    THREAD_WRITES,
-    WRITE_THREADS = 4,
-    THREADS = THREAD_WRITES + WRITE_THREADS,
     PHASE_THREAD = 1,
+    STEP_THREAD = 2,
+    COUNTER_POINTS = 256,  // along the cycles
+    COUNTED_CARRIERS = 64, // the busiest have counters of their own
 };
 
 struct ts_perfetto {
@@ -21,7 +19,7 @@ struct ts_perfetto {
     ts_output *output;
     ts_json_writer *json;
     uint32_t process_count;
-    uint64_t flow_count;
+    uint64_t flow_count, thread_count;
 };
 
 // One schedule on its way out.
@@ -31,9 +29,10 @@ typedef struct {
     ts_arena *arena;
     const ts_view *view;
     const ts_indexed_trace *indexed;
-    uint32_t process, place_count;
+    uint32_t pane, process, place_count;
     ts_range cycles;
-    bool *named; // by thread
+    uint32_t thread_count;
+    uint32_t *threads[TS_TRACKS]; // by bar; 0 for one that is left out
 } process;
 
 bool ts_perfetto_open(ts_arena *arena, const char *path, ts_perfetto **file, ts_error *error) {
@@ -59,8 +58,12 @@ bool ts_perfetto_commit(ts_perfetto *file, ts_error *error) {
     return ts_output_commit(file->output, error);
 }
 
+uint64_t ts_perfetto_size(const ts_perfetto *file) {
+    return ts_output_size(file->output);
+}
+
 static bool has_tile(const process *p, uint32_t tile) {
-    return tile < TS_MAX_TILES && p->view->place_of[tile] < p->place_count;
+    return ts_view_place(p->view, tile) < p->place_count;
 }
 
 static bool has_cycles(const process *p, uint32_t start, uint32_t end) {
@@ -73,9 +76,9 @@ static bool has_bar(const process *p, ts_bar_id id) {
            p->view->filter != (id.track == TS_TRACK_WRITES ? TS_SHOW_SENDS : TS_SHOW_RECEIVES);
 }
 
-// As in an operating system, no two processes share a thread's number. Numbers rise down the plot.
+// As in an operating system, no two processes share a thread's number.
 static uint64_t thread_id(const process *p, uint32_t thread) {
-    return (uint64_t)p->process * (TS_MAX_TILES + 1) * THREADS + thread;
+    return p->file->thread_count + thread;
 }
 
 static void begin_event(const process *p, const char *type, const char *name, uint32_t thread) {
@@ -112,23 +115,22 @@ static void put_name(const process *p, const char *what, uint32_t thread, const 
     end_with_arguments(p);
 }
 
-// A tile's thread, which is named when it is first used.
-static uint32_t use_thread(const process *p, uint32_t tile, uint32_t kind) {
-    static const char *const names[THREADS] = {"controls",  "send",      "borrowed lane", "receive",
-                                               "receive 2", "receive 3", "receive 4"};
-    uint32_t thread = (p->view->place_of[tile] + 1) * THREADS + kind;
-    if (!p->named[thread]) {
-        p->named[thread] = true;
-        put_name(p, "thread_name", thread, ts_format(p->arena, "tile %u %s", tile, names[kind]));
-        begin_event(p, "M", "thread_sort_index", thread);
-        ts_json_begin_object(p->json, "args");
-        ts_json_put_number(p->json, "sort_index", thread);
-        end_with_arguments(p);
-    }
+// Threads are shown in the order in which they are added.
+static uint32_t add_thread(process *p, uint32_t tile, const char *what, uint32_t ordinal) {
+    uint32_t thread = ++p->thread_count;
+    const char *name =
+        ts_format(p->arena, "%s %s", ts_tile_label(p->arena, p->indexed, tile), what);
+    put_name(p, "thread_name", thread,
+             ordinal > 1 ? ts_format(p->arena, "%s %u", name, ordinal) : name);
+    begin_event(p, "M", "thread_sort_index", thread);
+    ts_json_begin_object(p->json, "args");
+    ts_json_put_number(p->json, "sort_index", thread);
+    end_with_arguments(p);
     return thread;
 }
 
-static void put_bar(const process *p, ts_bar_id id, uint32_t thread) {
+static void put_bar(const process *p, ts_bar_id id) {
+    uint32_t thread = p->threads[id.track][id.index];
     const ts_trace *trace = p->indexed->trace;
     const ts_bar *bar = ts_bar_of(&p->indexed->bars, id);
     const ts_trace_send *send = &trace->sends[ts_bar_send(&p->indexed->bars, id)];
@@ -142,7 +144,7 @@ static void put_bar(const process *p, ts_bar_id id, uint32_t thread) {
     }
     if (address != TS_NONE) {
         ts_json_put_string(p->json, "address", ts_format(p->arena, "0x%x", address));
-        ts_json_put_number(p->json, "words", (bar->end - bar->start) * ts_item_words(send->width));
+        ts_json_put_number(p->json, "words", ts_bar_words(&p->indexed->bars, id));
     }
     end_with_arguments(p);
 }
@@ -159,43 +161,102 @@ static void put_flow_end(const process *p, const char *type, uint32_t thread, ui
     ts_json_end_object(p->json);
 }
 
-static void put_write(const process *p, uint32_t index, uint32_t busy_until[WRITE_THREADS]) {
-    const ts_trace_write *write = &p->indexed->trace->writes[index];
-    uint32_t spill = 0;
-    while (spill + 1 < WRITE_THREADS && busy_until[spill] > write->cycle) {
-        spill++;
-    }
-    busy_until[spill] = write->cycle + write->items;
-    uint32_t thread = use_thread(p, write->tile, THREAD_WRITES + spill);
-    put_bar(p, (ts_bar_id){TS_TRACK_WRITES, index}, thread);
-    if (has_bar(p, (ts_bar_id){TS_TRACK_SENDS, write->send})) {
-        uint32_t sender = use_thread(p, p->indexed->trace->sends[write->send].tile, THREAD_SENDS);
-        p->file->flow_count++;
-        put_flow_end(p, "s", sender, write->send_cycle);
-        put_flow_end(p, "f", thread, write->cycle);
-    }
-}
-
-static void put_track(const process *p, ts_track track, uint32_t tile) {
-    uint32_t busy_until[WRITE_THREADS] = {0};
-    ts_stretch all = ts_bars_between(&p->indexed->bars, track, tile, 0, UINT32_MAX);
-    for (ts_bar_id id = {track, all.first}; id.index < all.end; id.index++) {
-        if (has_bar(p, id) && track == TS_TRACK_WRITES) {
-            put_write(p, id.index, busy_until);
-        } else if (has_bar(p, id)) {
-            put_bar(p, id,
-                    use_thread(p, tile, track == TS_TRACK_SENDS ? THREAD_SENDS : THREAD_LENDS));
+static void put_flows(const process *p) {
+    const ts_trace *trace = p->indexed->trace;
+    for (uint32_t i = 0; i < trace->write_count; i++) {
+        uint32_t sender = p->threads[TS_TRACK_SENDS][trace->writes[i].send];
+        uint32_t receiver = p->threads[TS_TRACK_WRITES][i];
+        if (sender != 0 && receiver != 0) {
+            p->file->flow_count++;
+            put_flow_end(p, "s", sender, trace->writes[i].send_cycle);
+            put_flow_end(p, "f", receiver, trace->writes[i].cycle);
         }
     }
 }
 
-static void put_controls(const process *p, uint32_t tile) {
+// Slices on a thread must nest, so runs that overlap take further threads.
+static void put_track(process *p, ts_track track, uint32_t tile) {
+    static const char *const names[TS_TRACKS] = {"send", "borrowed lane", "receive"};
+    uint32_t first_thread = p->thread_count + 1;
+    ts_indices busy_until = {0};
+    ts_interval all = ts_bars_between(&p->indexed->bars, track, tile, 0, UINT32_MAX);
+    for (ts_bar_id id = {track, all.first}; id.index < all.end; id.index++) {
+        const ts_bar *bar = ts_bar_of(&p->indexed->bars, id);
+        if (!has_bar(p, id)) {
+            continue;
+        }
+        uint32_t free = 0;
+        while (free < busy_until.count && busy_until.items[free] > bar->start) {
+            free++;
+        }
+        if (free == busy_until.count) {
+            *TS_PUSH(p->arena, &busy_until) = 0;
+            add_thread(p, tile, names[track], busy_until.count);
+        }
+        busy_until.items[free] = bar->end;
+        p->threads[track][id.index] = first_thread + free;
+        put_bar(p, id);
+    }
+}
+
+static void put_controls(process *p, uint32_t tile) {
     const ts_trace *trace = p->indexed->trace;
-    ts_stretch chosen = ts_controls_between(trace, tile, p->cycles.first, p->cycles.last + 1.0);
+    ts_interval chosen = ts_controls_between(trace, tile, p->cycles.first, p->cycles.last + 1.0);
+    uint32_t thread = chosen.first < chosen.end ? add_thread(p, tile, "controls", 1) : 0;
     for (uint32_t i = chosen.first; i < chosen.end; i++) {
-        begin_timed(p, "control", ts_control_label(p->arena, &trace->controls[i]),
-                    use_thread(p, tile, THREAD_MARKS), trace->controls[i].cycle, 0);
+        begin_timed(p, "control", ts_control_label(p->arena, &trace->controls[i]), thread,
+                    trace->controls[i].cycle, 0);
         end_with_arguments(p);
+    }
+}
+
+// The mean load of the tracks from `first` up to `end`, in percent, wherever it changes.
+static void put_counter(const process *p, const char *name, uint32_t first, uint32_t end) {
+    const ts_loads *loads = &p->indexed->loads;
+    uint32_t until = (uint32_t)TS_MIN(p->cycles.last + 1ULL, loads->cycles);
+    uint32_t step = (until - TS_MIN(p->cycles.first, until)) / COUNTER_POINTS + 1;
+    ts_load before = {-1, -1};
+    for (uint32_t cycle = p->cycles.first; cycle < until + step; cycle += step) {
+        ts_load sum = {0};
+        for (uint32_t track = first; track < end && cycle < until; track++) {
+            ts_load load =
+                ts_load_between(loads, loads->tracks[track], cycle, TS_MIN(cycle + step, until));
+            sum = (ts_load){sum.busy + load.busy, sum.stalled + load.stalled};
+        }
+        float scale = 1000.0F / (float)(end - first);
+        sum = (ts_load){roundf(sum.busy * scale) / 10, roundf(sum.stalled * scale) / 10};
+        if (sum.busy != before.busy || sum.stalled != before.stalled) {
+            begin_event(p, "C", name, PHASE_THREAD);
+            ts_json_put_number(p->json, "ts", TS_MIN(cycle, until));
+            ts_json_begin_object(p->json, "args");
+            ts_json_put_real(p->json, "busy %", sum.busy, 1);
+            if (loads->has_stalls) {
+                ts_json_put_real(p->json, "stalled %", sum.stalled, 1);
+            }
+            end_with_arguments(p);
+        }
+        before = sum;
+    }
+}
+
+static void put_network(const process *p, uint32_t carrier_limit) {
+    const ts_loads *loads = &p->indexed->loads;
+    const ts_network_trace *network = p->indexed->trace->network;
+    if (loads->track_count > 0 && p->view->plots != TS_PLOT_TILES) {
+        put_counter(p, "all links and ports in use", 0, loads->track_count);
+        for (uint32_t track = 0; track < TS_MIN(loads->track_count, carrier_limit); track++) {
+            put_counter(p, network->carriers[loads->tracks[track]].name, track, track + 1);
+        }
+    }
+    for (uint32_t i = 0; network && i < network->step_count; i++) {
+        const ts_trace_step *step = &network->steps[i];
+        if (i == 0) {
+            put_name(p, "thread_name", STEP_THREAD, "steps");
+        }
+        if (has_cycles(p, step->cycle, step->end)) {
+            begin_timed(p, "step", step->name, STEP_THREAD, step->cycle, step->end - step->cycle);
+            end_with_arguments(p);
+        }
     }
 }
 
@@ -206,10 +267,11 @@ static void put_summary(const process *p) {
              ts_format(p->arena, "%s, %s (1 µs = 1 cycle)", ts_phase_label(p->arena, p->view),
                        schedule->name));
     put_name(p, "thread_name", PHASE_THREAD, "bound, end and faults");
-    begin_timed(p, "phase", "lower bound", PHASE_THREAD, schedule->lower_bound, 0);
+    begin_timed(p, "phase", "lower bound", PHASE_THREAD, ts_view_bound(p->view, p->pane), 0);
     end_with_arguments(p);
     begin_timed(p, "phase", "end", PHASE_THREAD, p->indexed->trace->cycles, 0);
     ts_json_put_string(p->json, "status", ts_status_name(schedule->verdict.status));
+    ts_json_put_bool(p->json, "modelled", schedule->verdict.modelled);
     end_with_arguments(p);
     for (uint32_t i = 0; i < p->indexed->fault_count; i++) {
         const ts_fault *fault = &schedule->verdict.faults[i];
@@ -237,17 +299,28 @@ void ts_perfetto_add(ts_perfetto *file, const ts_view *view, uint32_t tile_limit
             .place_count =
                 tile_limit > 0 ? TS_MIN(tile_limit, view->place_count) : view->place_count,
             .cycles = cycles,
-            .named = TS_NEW(scratch, bool, (TS_MAX_TILES + 1) * THREADS),
+            .pane = pane,
+            .thread_count = STEP_THREAD,
         };
+        const ts_bars *bars = &p.indexed->bars;
+        for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES; track++) {
+            p.threads[track] =
+                TS_NEW(scratch, uint32_t, bars->first[track][bars->trace->tile_count]);
+        }
         put_summary(&p);
-        for (uint32_t place = 0; place < p.place_count; place++) {
+        put_network(&p, tile_limit > 0 ? tile_limit : COUNTED_CARRIERS);
+        bool tiles = view->plots != TS_PLOT_LINKS || !bars->trace->network;
+        for (uint32_t place = 0; tiles && place < p.place_count; place++) {
             p.arena = ts_arena_child(scratch);
+            put_controls(&p, view->tile_at[place]);
             for (ts_track track = TS_TRACK_SENDS; track <= TS_TRACK_WRITES; track++) {
                 put_track(&p, track, view->tile_at[place]);
             }
-            put_controls(&p, view->tile_at[place]);
             ts_arena_free(p.arena);
+            ts_report_progress(scratch, "writing the trace", (double)place / p.place_count);
         }
+        put_flows(&p);
+        file->thread_count += p.thread_count;
         ts_arena_free(scratch);
     }
 }

@@ -11,9 +11,9 @@ static bool write_picture(ts_arena *arena, const ts_shown_schedule *schedule, co
         return false;
     }
     ts_view *view = TS_NEW(arena, ts_view, 1);
-    ts_view_init(view, title, false);
+    ts_view_init(view, arena, title, false);
     ts_view_resize(view, size.width, size.height);
-    ts_view_set_panes(view, arena, &(const ts_indexed_trace *){&indexed}, 1, 0);
+    ts_view_set_panes(view, &(const ts_indexed_trace *){&indexed}, 1, false);
     ts_paint(ts_painter_new(arena), view, ts_canvas_context(canvas));
     return ts_canvas_commit(canvas, error);
 }

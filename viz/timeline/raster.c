@@ -11,9 +11,9 @@ typedef float ink __attribute__((vector_size(16), aligned(4)));
 typedef int32_t whole_ink __attribute__((vector_size(16)));
 
 enum {
-    STEPS = 256,  // across a pixel
-    WIDE_BAR = 5, // pixels from which a bar gets sharp edges and a gap after it, or a seam
-    SPILL = 8,    // pixels past the right edge that a line may touch
+    STEPS = TS_SOLID, // across a pixel
+    WIDE_BAR = 5,     // pixels from which a bar gets sharp edges and a gap after it, or a seam
+    SPILL = 8,        // pixels past the right edge that a line may touch
 };
 
 // However little of a pixel is covered, it shows at least this strongly.
@@ -40,6 +40,7 @@ typedef struct {
     double across; // steps to a cycle
     double down;   // pixels to a unit
     bool apart;    // each band has lines of its own
+    bool overlaps; // runs share a port, and their densities add up
     ink inks[TS_BAR_KIND_COUNT], both_inks[TS_BAR_KIND_COUNT];
 
     // One line of pixels.
@@ -65,10 +66,11 @@ static void mark_changed(raster *r, uint32_t x) {
 }
 
 // The sign is 1 where a bar starts, and -1 where it ends.
-static void add_edge(raster *r, ts_track track, ts_bar_kind kind, int32_t step, float sign) {
+static void add_edge(raster *r, ts_track track, const ts_bar *bar, int32_t step, float sign) {
+    ts_bar_kind kind = bar->kind;
     uint32_t x = (uint32_t)step / STEPS;
-    float part = (float)((uint32_t)step % STEPS);
-    const float shares[2] = {sign * (STEPS - part), sign * part};
+    uint32_t after = (uint32_t)step % STEPS * bar->density / TS_SOLID;
+    const float shares[2] = {sign * (float)(bar->density - after), sign * (float)after};
     for (uint32_t i = 0; i < 2; i++) {
         r->changes[x + i].inks[track == TS_TRACK_WRITES] += r->inks[kind] * shares[i];
         r->changes[x + i].both += r->both_inks[kind] * shares[i];
@@ -85,6 +87,7 @@ static uint32_t last_of_block(const raster *r, const ts_bar *bars, uint32_t firs
     uint32_t last = first;
     while (last + 1 < end && bars[last + 1].start == bars[last].end &&
            bars[last + 1].kind == bars[first].kind &&
+           bars[last + 1].density == bars[first].density &&
            (!r->apart || bars[last + 1].end - bars[last].start < r->wide)) {
         last++;
     }
@@ -102,7 +105,7 @@ static void add_seams(raster *r, const ts_bar *bars, uint32_t count) {
 static void add_track(raster *r, ts_track track, uint32_t tile) {
     const ts_axis *cycles = &r->view->cycles;
     const ts_bar *bars = r->indexed->bars.items[track];
-    ts_stretch seen =
+    ts_interval seen =
         ts_bars_between(&r->indexed->bars, track, tile, cycles->start, ts_axis_end(cycles));
     int32_t covered = 0;
     for (uint32_t i = seen.first; i < seen.end; i++) {
@@ -112,15 +115,18 @@ static void add_track(raster *r, ts_track track, uint32_t tile) {
         add_seams(r, bar + 1, i - first);
         int32_t left = step_of(r, bar->start);
         int32_t right = TS_MAX(step_of(r, bars[i].end), left + 1);
+        if (bar->density < TS_SOLID) {
+            right = TS_MAX(right, left + (TS_SOLID + bar->density - 1) / bar->density);
+        }
         if (r->apart && bar->end - bar->start >= r->wide) {
             left = nearest_pixel(left);
             right = TS_MAX(nearest_pixel(right) - STEPS, left + STEPS);
         }
         left = TS_MAX(left, covered);
         if (left < right && bars[i].end > cycles->start) {
-            add_edge(r, track, bar->kind, left, 1);
-            add_edge(r, track, bar->kind, right, -1);
-            covered = right;
+            add_edge(r, track, bar, left, 1);
+            add_edge(r, track, bar, right, -1);
+            covered = r->overlaps ? 0 : right;
         }
     }
 }
@@ -210,7 +216,7 @@ static void copy_line(raster *r, long from, long to) {
 
 // Tiles are thinner than a few pixels. Each goes whole into the line that it lies in, with
 // the others there.
-static void add_tiles_together(raster *r, ts_stretch seen) {
+static void add_tiles_together(raster *r, ts_interval seen) {
     const ts_axis *places = &r->view->places;
     long from = 0;
     uint32_t gathered = 0;
@@ -249,7 +255,7 @@ static void add_band(raster *r, uint32_t place, ts_band band, uint32_t first, ui
     }
 }
 
-static void add_tiles_apart(raster *r, ts_stretch seen) {
+static void add_tiles_apart(raster *r, ts_interval seen) {
     for (uint32_t place = seen.first; place < seen.end; place++) {
         // The ground runs on under the next tile, so that no rounding leaves a line between them.
         add_band(r, place, (ts_band){0, ts_axis_size(&r->view->places) + 1 / r->down}, 0, 0);
@@ -265,6 +271,7 @@ void ts_raster_plot(ts_arena *arena, const ts_view *view, uint32_t pane, cairo_s
         .view = view,
         .indexed = view->panes[pane],
         .bands = ts_view_bands(view),
+        .overlaps = view->panes[pane]->trace->network != NULL,
         .image = (uint32_t *)cairo_image_surface_get_data(image),
         .width = (uint32_t)cairo_image_surface_get_width(image),
         .height = (uint32_t)cairo_image_surface_get_height(image),
@@ -276,14 +283,15 @@ void ts_raster_plot(ts_arena *arena, const ts_view *view, uint32_t pane, cairo_s
     r.changed = TS_NEW(arena, uint64_t, (r.width + SPILL) / 64 + 1);
     r.line = TS_NEW(arena, uint32_t, r.width + SPILL);
     for (uint32_t kind = 0; kind < TS_BAR_KIND_COUNT; kind++) {
-        r.inks[kind] = ink_of(ts_bar_styles[kind].colour);
-        r.both_inks[kind] = ink_of(ts_bar_styles[kind].both);
+        ts_bar_style style = ts_bar_style_of((ts_bar_kind)kind, ts_view_is_faded(view));
+        r.inks[kind] = ink_of(style.colour);
+        r.both_inks[kind] = ink_of(style.both);
     }
 
     // A reduced image for a page may have too few lines to give each band its own.
     r.apart = r.bands.apart && ts_axis_size(&view->places) * r.down >= 4;
     r.wide = (uint32_t)ceil(WIDE_BAR * STEPS / r.across);
-    ts_stretch seen = ts_view_places(view);
+    ts_interval seen = ts_view_places(view);
     (r.apart ? add_tiles_apart : add_tiles_together)(&r, seen);
     resolve_line(&r, 1); // what lies below the last tile is blank
     copy_line(&r, line_at(&r, ts_axis_position(&view->places, seen.end)), r.height);

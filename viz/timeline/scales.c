@@ -1,43 +1,9 @@
-// What measures the plots: the ruler, tile numbers, utilisation, the bound, the end and the cursor.
+// What measures the plots: tile numbers, utilisation, the bound, the end, the cursor and a range.
 #include "sim/base/text.h"
+#include "viz/timeline/describe.h"
 #include "viz/timeline/frame.h"
 
 #include <math.h>
-
-static const ts_font scale_font = {.size = 11, .colour = TS_MUTED};
-
-static ts_font aligned(ts_font font, ts_align align) {
-    font.align = align;
-    return font;
-}
-
-// A number names its cycle, so once cycles are wide it stands in the middle of one.
-static double cycle_centre(const ts_view *view, double cycle) {
-    return ts_axis_position(&view->cycles, cycle + 0.5);
-}
-
-void ts_paint_ruler(const ts_frame *frame) {
-    const ts_view *view = frame->view;
-    ts_rect ruler = view->layout.ruler;
-    ts_font font = aligned(scale_font, TS_ALIGN_CENTRE);
-    bool wide = ts_axis_size(&view->cycles) >= 8;
-    ts_draw_text(frame->cr, aligned(scale_font, TS_ALIGN_RIGHT), ruler.x - 24, ruler.y + 14,
-                 "cycle");
-    for (uint32_t i = 0; i < frame->ticks.count; i++) {
-        uint64_t cycle = (uint64_t)(frame->ticks.first + i * frame->ticks.step);
-        double x = wide ? cycle_centre(view, (double)cycle)
-                        : ts_axis_position(&view->cycles, (double)cycle) - 1;
-        double half = ts_text_width(frame->cr, font, TS_THOUSANDS(cycle)) / 2;
-        if (x <= ts_rect_right(ruler)) {
-            ts_draw_down(frame->cr, x, ruler.y, ruler.y + 5, TS_MUTED);
-        }
-        bool hidden =
-            view->has_cursor && fabs(x - cycle_centre(view, floor(view->cursor))) < 2 * half + 16;
-        if (!hidden && x - half >= ruler.x - 18 && x + half <= ts_rect_right(ruler) + 10) {
-            ts_draw_text(frame->cr, font, x, ruler.y + 14, TS_THOUSANDS(cycle));
-        }
-    }
-}
 
 static double tile_middle(const ts_view *view, uint32_t pane, uint32_t tile) {
     ts_rect rect = ts_view_tile_rect(view, pane, tile);
@@ -45,40 +11,38 @@ static double tile_middle(const ts_view *view, uint32_t pane, uint32_t tile) {
     return rect.y + (bands.controls.height > 0 ? bands.controls.top : rect.height) / 2;
 }
 
-static void paint_tag(cairo_t *cr, ts_rect rect, const char *text) {
-    ts_font font = {.size = 11, .colour = TS_PAPER, .align = TS_ALIGN_CENTRE};
-    ts_draw_card(cr, rect, TS_INK, TS_INK);
-    ts_draw_text(cr, font, rect.x + rect.width / 2, rect.y + rect.height / 2, text);
+static const char *name_with_host(const void *context, uint32_t place) {
+    const ts_frame *frame = context;
+    return ts_tile_label(frame->arena, frame->view->panes[0], frame->view->tile_at[place]);
 }
 
 void ts_paint_gutter(const ts_frame *frame, uint32_t pane) {
     const ts_view *view = frame->view;
     ts_rect gutter = view->layout.panes[pane].gutter;
-    ts_stretch places = ts_view_places(view);
-    double size = ts_axis_size(&view->places);
     uint32_t selected = view->selection.tile;
-    double tagged = selected != TS_NONE && view->place_of[selected] != TS_NONE
-                        ? round(tile_middle(view, pane, selected))
-                        : -INFINITY;
-    const char *prefix = "tile ";
-    uint32_t step = 1;
-    while (step * size < (step == 1 ? 12 : 24)) {
-        step *= 2;
-    }
-    for (uint32_t place = (places.first + step - 1) / step * step; place < places.end;
-         place += step) {
-        double y = tile_middle(view, pane, view->tile_at[place]);
-        if (y >= gutter.y && y <= ts_rect_bottom(gutter) - 3 && fabs(y - tagged) >= 15) {
-            ts_draw_textf(frame->cr, aligned(scale_font, TS_ALIGN_RIGHT), ts_rect_right(gutter) - 8,
-                          y, "%s%u", prefix, view->tile_at[place]);
-            prefix = "";
-            ts_draw_across(frame->cr, ts_rect_right(gutter) - 5, ts_rect_right(gutter), y,
-                           TS_BORDER);
-        }
-    }
-    if (tagged >= gutter.y && tagged <= ts_rect_bottom(gutter)) {
-        paint_tag(frame->cr, (ts_rect){gutter.x - 4, tagged - 9, gutter.width + 1, 18},
-                  ts_format(frame->arena, "tile %u", selected));
+    ts_track_names names = {
+        .axis = &view->places,
+        .count = view->place_count,
+        .top = gutter.y,
+        .middle =
+            ts_view_bands(view).controls.height > 0 ? ts_view_bands(view).controls.top / 2 : 0,
+        .kept_clear = ts_view_place(view, selected) != TS_NONE
+                          ? round(tile_middle(view, pane, selected))
+                          : -INFINITY,
+        .noun = "tile",
+        .numbers = view->tile_at,
+        .name = view->panes[0]->schedule.phase->uses_host ? name_with_host : NULL,
+        .context = frame,
+    };
+    ts_draw_track_names(frame->cr, &names, gutter);
+    if (names.kept_clear >= gutter.y && names.kept_clear <= ts_rect_bottom(gutter)) {
+        const char *text = gutter.width > 100
+                               ? ts_tile_label(frame->arena, view->panes[pane], selected)
+                               : ts_format(frame->arena, "tile %u", selected);
+        double width = fmax(ceil(ts_text_width(frame->cr, ts_ruler_font, text)) + 8, 58);
+        ts_draw_tag(frame->cr,
+                    (ts_rect){ts_rect_right(gutter) - 3 - width, names.kept_clear - 9, width, 18},
+                    text);
     }
 }
 
@@ -136,7 +100,7 @@ static bool in_plot(ts_rect plot, double x) {
 static void paint_upright(const ts_frame *frame, uint32_t pane, double x, bool dashed) {
     const ts_pane_layout *parts = &frame->view->layout.panes[pane];
     double top = round(parts->flags.y + parts->flags.height / 4);
-    double height = ts_rect_bottom(parts->plot) - top;
+    double height = ts_pane_bottom(parts) - top;
     double dash = dashed ? 5 : height;
     x = ceil(x);
     ts_tint_rect(frame->cr, (ts_rect){x, top, 2, height}, TS_PAPER, 0.6);
@@ -171,17 +135,17 @@ void ts_paint_limits(const ts_frame *frame, uint32_t pane) {
     const ts_pane_layout *parts = &view->layout.panes[pane];
     ts_rect room = parts->flags;
     double clear = ts_rect_right(room); // nothing is written left of this
-    double bound = ts_axis_position(&view->cycles, indexed->schedule.lower_bound);
+    uint32_t lower_bound = ts_view_bound(view, pane);
+    double bound = ts_axis_position(&view->cycles, lower_bound);
     double end = ts_axis_position(&view->cycles, indexed->trace->cycles);
     bool has_end = indexed->trace->cycles > 0 && in_plot(parts->plot, end);
     const char *end_text = ts_format(frame->arena, "end %s", TS_THOUSANDS(indexed->trace->cycles));
     bool shared = false; // with no room on either side of its line, the end joins the bound's flag
-    if (indexed->schedule.lower_bound > 0 && in_plot(parts->plot, bound)) {
+    if (lower_bound > 0 && in_plot(parts->plot, bound)) {
         double space = fmax(end - bound, ts_rect_right(room) - end);
         shared = has_end && end >= bound && space < flag_width(frame, end_text);
         paint_upright(frame, pane, bound, true);
-        const char *text = ts_format(frame->arena, "lower bound %s%s%s",
-                                     TS_THOUSANDS(indexed->schedule.lower_bound),
+        const char *text = ts_format(frame->arena, "lower bound %s%s%s", TS_THOUSANDS(lower_bound),
                                      shared ? ", " : "", shared ? end_text : "");
         ts_rect flag = paint_flag(frame, room, bound, text);
         clear = flag.x;
@@ -193,7 +157,9 @@ void ts_paint_limits(const ts_frame *frame, uint32_t pane) {
             clear = fmin(clear, paint_flag(frame, room, end, end_text).x);
         }
     }
-    const char *title = "Utilisation: the share of all tiles, 0 to 100% each way";
+    const char *title = indexed->trace->network
+                            ? "Utilisation: the share of the tiles' full rate, 0 to 100% each way"
+                            : "Utilisation: the share of all tiles, 0 to 100% each way";
     ts_font font = {.size = 10, .colour = TS_MUTED};
     if (parts->strip.height > 0 &&
         parts->flags.x + ts_text_width(frame->cr, font, title) + 8 < clear) {
@@ -214,7 +180,7 @@ void ts_paint_cursor(const ts_frame *frame) {
     for (uint32_t pane = 0; pane < view->pane_count; pane++) {
         const ts_pane_layout *parts = &view->layout.panes[pane];
         ts_rect graphs = {ruler.x, parts->strip.y, ruler.width,
-                          ts_rect_bottom(parts->plot) - parts->strip.y};
+                          ts_pane_bottom(parts) - parts->strip.y};
         ts_rect column =
             ts_snap(frame, (ts_rect){left, graphs.y, size >= 6 ? size - 1 : 1, graphs.height});
         ts_begin_clip(frame->cr, graphs);
@@ -228,8 +194,35 @@ void ts_paint_cursor(const ts_frame *frame) {
         cairo_restore(frame->cr);
     }
     const char *text = ts_format(frame->arena, "%s", TS_THOUSANDS((uint64_t)cycle));
-    double width = round(ts_text_width(frame->cr, scale_font, text)) + 14;
-    double x =
-        fmin(round(cycle_centre(view, cycle) - width / 2), ts_rect_right(ruler) + 10 - width);
-    paint_tag(frame->cr, (ts_rect){x, ruler.y + 5, width, 18}, text);
+    double width = round(ts_text_width(frame->cr, ts_ruler_font, text)) + 14;
+    double x = fmin(round(left + size / 2 - width / 2), ts_rect_right(ruler) + 10 - width);
+    ts_draw_tag(frame->cr, (ts_rect){x, ruler.y + 5, width, 18}, text);
+}
+
+// The rest of the plots is dimmed, and a bracket on the ruler gives the range's length.
+void ts_paint_measured(const ts_frame *frame) {
+    const ts_view *view = frame->view;
+    ts_rect ruler = view->layout.ruler;
+    double left = round(fmax(ts_axis_position(&view->cycles, view->measured.first), ruler.x));
+    double right =
+        round(fmin(ts_axis_position(&view->cycles, view->measured.end), ts_rect_right(ruler)));
+    if (view->measured.end == 0 || right < left) {
+        return;
+    }
+    for (uint32_t pane = 0; pane < view->pane_count; pane++) {
+        double top = view->layout.panes[pane].strip.y;
+        double bottom = ts_pane_bottom(&view->layout.panes[pane]);
+        ts_tint_rect(frame->cr, (ts_rect){ruler.x, top, left - ruler.x, bottom - top}, TS_PAPER,
+                     0.35);
+        ts_tint_rect(frame->cr, (ts_rect){right, top, ts_rect_right(ruler) - right, bottom - top},
+                     TS_PAPER, 0.35);
+        ts_outline_rect(frame->cr, (ts_rect){left - 2, top - 2, right - left + 4, bottom - top + 4},
+                        TS_BLUE, 2);
+    }
+    const char *text = ts_counted(frame->arena, view->measured.end - view->measured.first, "cycle");
+    ts_font font = {.size = 11, .colour = TS_PAPER, .align = TS_ALIGN_CENTRE};
+    double width = fmax(ceil(ts_text_width(frame->cr, font, text)) + 14, right - left + 4);
+    ts_rect tag = {round((left + right - width) / 2), ruler.y + 5, width, 18};
+    ts_draw_card(frame->cr, tag, TS_BLUE, TS_BLUE);
+    ts_draw_text(frame->cr, font, tag.x + width / 2, tag.y + 9, text);
 }

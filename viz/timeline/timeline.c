@@ -1,3 +1,6 @@
+#include "sim/base/format.h"
+#include "viz/timeline/address.h"
+#include "viz/timeline/describe.h"
 #include "viz/timeline/navigate.h"
 #include "viz/timeline/session.h"
 
@@ -8,13 +11,13 @@
 enum {
     PLAYING_TICK_MS = 16,
     LOADING_TICK_MS = 20,
-    CLEARING_TICK_MS = 250, // while only unwanted jobs run
+    WATCHING_TICK_MS = 250, // for changed files, and for unwanted jobs to end
 };
 
 void ts_timeline_say(ts_timeline *timeline, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(timeline->view.status, sizeof timeline->view.status, format, arguments);
+    ts_vsnprintf(timeline->view.status, sizeof timeline->view.status, format, arguments);
     va_end(arguments);
     timeline->view.status_is_error = false;
 }
@@ -24,51 +27,21 @@ void ts_timeline_complain(ts_timeline *timeline, const ts_error *error) {
     timeline->view.status_is_error = true;
 }
 
-// Returns whether the status line changed.
-static bool show_progress(ts_timeline *timeline) {
-    const ts_request *wanted = &timeline->wanted;
-    char before[sizeof timeline->view.status];
-    if (timeline->question) {
-        return false;
-    }
-    memcpy(before, timeline->view.status, sizeof before);
-    ts_timeline_say(timeline, "Working on phase %u%s%s… %.0f s",
-                    timeline->provider->phase_numbers[wanted->phase_index],
-                    wanted->policy[0] ? " with " : "", wanted->policy,
-                    floor(ts_loader_waited_ms(timeline->loader) / 1000));
-    return strcmp(before, timeline->view.status) != 0;
-}
-
-static void request(ts_timeline *timeline) {
-    ts_loader_request(timeline->loader, &timeline->wanted);
-    show_progress(timeline);
-}
-
-void ts_timeline_want_phase(ts_timeline *timeline, uint32_t index) {
-    timeline->wanted.phase_index = index;
-    timeline->wanted.iteration = TS_NONE;
-    request(timeline);
-}
-
-void ts_timeline_want_iteration(ts_timeline *timeline, uint32_t iteration) {
-    timeline->wanted.iteration = iteration;
-    request(timeline);
-}
-
-void ts_timeline_want_policy(ts_timeline *timeline, const char *policy) {
-    snprintf(timeline->wanted.policy, sizeof timeline->wanted.policy, "%s", policy);
-    request(timeline);
-}
-
-bool ts_timeline_go_to_fault(ts_timeline *timeline, uint32_t number, ts_error *error) {
+bool ts_timeline_choose(ts_timeline *timeline, ts_list list, uint32_t line, ts_error *error) {
     ts_view *view = &timeline->view;
-    if (!ts_view_go_to_fault(view, timeline->arena, number, error)) {
+    if (list == TS_LIST_PHASES) {
+        ts_timeline_want_phase(timeline, line);
+        return true;
+    }
+    if (!(list == TS_LIST_CAUSES ? ts_view_go_to_cause : ts_view_go_to_fault)(view, line, error)) {
         return false;
     }
     const ts_indexed_trace *indexed = view->panes[view->selection.pane];
-    const ts_fault *fault = &indexed->schedule.verdict.faults[view->selection.fault];
-    if (!ts_fault_applies(indexed, fault)) {
-        ts_timeline_want_iteration(timeline, fault->iteration);
+    uint32_t iteration = list == TS_LIST_CAUSES
+                             ? ts_cause_at(&indexed->schedule, view->selection.cause)->iteration
+                             : indexed->schedule.verdict.faults[view->selection.fault].iteration;
+    if (iteration != TS_NONE && iteration != indexed->trace->iteration) {
+        ts_timeline_want_iteration(timeline, iteration);
     }
     return true;
 }
@@ -91,58 +64,49 @@ static bool apply_ranges(ts_view *view, const ts_timeline_options *options, ts_e
     }
     if (options->top > 0) {
         ts_axis_show(&view->places, 0, options->top);
+        for (uint32_t pane = 0; pane < view->pane_count; pane++) {
+            ts_axis_show(&view->links[pane], 0, options->top);
+        }
+    }
+    if (options->measured.last != TS_NONE) {
+        if (!ts_view_has_cycle(view, options->measured.first + 1, error)) {
+            return false;
+        }
+        ts_view_measure(view, (ts_interval){options->measured.first, options->measured.last + 1});
     }
     return true;
+}
+
+static bool apply_targets(ts_timeline *timeline, ts_error *error) {
+    const ts_timeline_options *options = &timeline->options;
+    ts_view *view = &timeline->view;
+    if (options->transfer != TS_NONE && !ts_view_go_to_transfer(view, options->transfer, error)) {
+        return false;
+    }
+    if ((options->packet != TS_NONE || options->slowest_packet) &&
+        !ts_view_go_to_packet(view, options->packet, error)) {
+        return false;
+    }
+    timeline->has_sought = options->address != NULL;
+    if (options->address && (!ts_parse_place(options->address, &timeline->sought, error) ||
+                             !ts_view_go_to_address(view, timeline->sought, false, error))) {
+        return false;
+    }
+    return options->fault == 0 ||
+           ts_timeline_choose(timeline, TS_LIST_FAULTS, options->fault - 1, error);
 }
 
 // Ranges come after targets, so that they override the zoom that going to one chooses.
-static bool apply_options(ts_timeline *timeline, ts_error *error) {
+bool ts_timeline_apply_options(ts_timeline *timeline, ts_error *error) {
     const ts_timeline_options *options = &timeline->options;
     ts_view *view = &timeline->view;
-    if (options->transfer != TS_NONE &&
-        !ts_view_go_to_transfer(view, timeline->arena, options->transfer, error)) {
-        return false;
+    if (options->plots == TS_PLOT_LINKS && !view->panes[0]->trace->network &&
+        !view->panes[view->pane_count - 1]->trace->network && view->panes[0]->schedule.rows) {
+        return TS_FAIL(error, "there are no links to plot: one IPU21 has none");
     }
-    if (options->fault > 0 && !ts_timeline_go_to_fault(timeline, options->fault - 1, error)) {
-        return false;
-    }
-    if (options->cursor != TS_NONE && !ts_view_go_to_cycle(view, options->cursor, error)) {
-        return false;
-    }
-    return apply_ranges(view, options, error);
-}
-
-static void show_delivery(ts_timeline *timeline, const ts_delivery *delivery) {
-    bool first = timeline->view.pane_count == 0;
-    ts_view_set_panes(&timeline->view, timeline->arena, delivery->panes,
-                      timeline->provider->pane_count, delivery->request.phase_index);
-    timeline->shown = delivery->request;
-    timeline->shown.iteration = delivery->panes[0]->trace->iteration;
-    timeline->wanted = timeline->shown;
-    if (!timeline->question) {
-        ts_timeline_say(timeline, "%s", "");
-    }
-    timeline->failed = first && !apply_options(timeline, &timeline->failure);
-}
-
-// Returns whether the view changed.
-static bool take_delivery(ts_timeline *timeline, bool wait) {
-    ts_delivery delivery;
-    ts_error error;
-    switch (ts_loader_poll(timeline->loader, wait, &delivery, &error)) {
-    case TS_NEXT_END:
-        return ts_loader_waiting(timeline->loader) && show_progress(timeline);
-    case TS_NEXT_ITEM:
-        show_delivery(timeline, &delivery);
-        break;
-    case TS_NEXT_ERROR:
-        ts_timeline_complain(timeline, &error);
-        timeline->failed = timeline->view.pane_count == 0;
-        timeline->failure = error;
-        timeline->wanted = timeline->shown;
-        break;
-    }
-    return true;
+    return (!options->chain || ts_view_show_chain(view, error)) && apply_targets(timeline, error) &&
+           (options->cursor == TS_NONE || ts_view_go_to_cycle(view, options->cursor, error)) &&
+           apply_ranges(view, options, error);
 }
 
 static void resize(void *state, double width, double height) {
@@ -159,10 +123,16 @@ static bool handle(void *state, const ts_event *event) {
     if (event->kind == TS_EVENT_TICK) {
         bool playing = timeline->view.playing;
         ts_view_advance(&timeline->view, event->seconds);
-        return take_delivery(timeline, false) || playing;
+        return ts_timeline_poll(timeline, false) || playing;
     }
     if (timeline->view.pane_count == 0) {
         return false;
+    }
+    // Once the user has taken over, the view no longer moves by itself.
+    timeline->seeking &= event->kind == TS_EVENT_MOVE || event->kind == TS_EVENT_LEAVE;
+    if (event->kind == TS_EVENT_DROP) {
+        ts_timeline_reload(timeline, event->path);
+        return true;
     }
     if (event->kind != TS_EVENT_KEY) {
         return ts_timeline_mouse(timeline, event);
@@ -172,16 +142,17 @@ static bool handle(void *state, const ts_event *event) {
 
 static uint32_t tick_ms(const void *state) {
     const ts_timeline *timeline = state;
-    return timeline->view.playing                ? PLAYING_TICK_MS
-           : ts_loader_waiting(timeline->loader) ? LOADING_TICK_MS
-           : ts_loader_busy(timeline->loader)    ? CLEARING_TICK_MS
-                                                 : 0;
+    return timeline->view.playing             ? PLAYING_TICK_MS
+           : ts_timeline_is_loading(timeline) ? LOADING_TICK_MS
+           : ts_timeline_busy(timeline) || timeline->inputs->provider.file_count > 0
+               ? WATCHING_TICK_MS
+               : 0;
 }
 
 static bool check(void *state, bool wait, ts_error *error) {
     ts_timeline *timeline = state;
-    while (wait && !timeline->failed && ts_loader_waiting(timeline->loader)) {
-        take_delivery(timeline, true);
+    while (wait && !timeline->failed && ts_timeline_is_loading(timeline)) {
+        ts_timeline_poll(timeline, true);
     }
     if (timeline->failed) {
         *error = timeline->failure;
@@ -189,43 +160,92 @@ static bool check(void *state, bool wait, ts_error *error) {
     return !timeline->failed;
 }
 
+// Of all the phases, so that a window in the background tells whether the last edit has worked.
+static const char *state_word(const ts_view *view) {
+    ts_totals first = ts_view_totals(view, 0);
+    ts_totals last = ts_view_totals(view, view->pane_count - 1);
+    return view->stale[0] != '\0'               ? "not reloaded"
+           : first.failed + last.failed > 0     ? ts_status_name(TS_FAILED)
+           : first.judged < view->phase_count   ? "judging"
+           : first.untested + last.untested > 0 ? ts_status_name(TS_UNTESTED)
+                                                : ts_status_name(TS_PASS);
+}
+
 static void title(const void *state, char *text, size_t size) {
     const ts_view *view = &((const ts_timeline *)state)->view;
-    char selected[32] = "";
+    const ts_hit *selection = &view->selection;
+    char selected[64] = "";
     if (view->pane_count == 0) {
         snprintf(text, size, "%s", view->title);
         return;
     }
-    if (view->selection.transfer != TS_NONE) {
-        snprintf(selected, sizeof selected, ", transfer %u", view->selection.transfer);
-    } else if (view->selection.tile != TS_NONE) {
-        snprintf(selected, sizeof selected, ", tile %u", view->selection.tile);
+    if (selection->cause != TS_NONE) {
+        snprintf(selected, sizeof selected,
+                 selection->tile != TS_NONE ? ", cause %u on tile %u" : ", cause %u",
+                 ts_view_list_choice(view, TS_LIST_CAUSES) + 1, selection->tile);
+    } else if (selection->fault != TS_NONE) {
+        snprintf(selected, sizeof selected, ", fault %u",
+                 ts_view_list_choice(view, TS_LIST_FAULTS) + 1);
+    } else if (selection->transfer != TS_NONE) {
+        snprintf(selected, sizeof selected, ", transfer %u", selection->transfer);
+    } else if (selection->tile != TS_NONE) {
+        snprintf(selected, sizeof selected, ", tile %u", selection->tile);
     }
     const ts_shown_schedule *schedule = &view->panes[0]->schedule;
-    snprintf(text, size, "%s: phase %u, %s%s", view->title, schedule->phase->number, schedule->name,
-             selected);
+    snprintf(text, size, "[%s] %s: phase %u, %s%s", state_word(view), view->title,
+             schedule->phase->number, schedule->name, selected);
+}
+
+static void release_timeline(void *resource) {
+    ts_timeline *timeline = resource;
+    ts_timeline_stop_reloading(timeline);
+    ts_inputs_release(timeline->inputs);
+    ts_inputs_release(timeline->wanted_inputs);
 }
 
 ts_timeline *ts_timeline_new(ts_arena *arena, const ts_provider *provider,
                              const ts_timeline_options *options) {
     ts_timeline *timeline = TS_NEW(arena, ts_timeline, 1);
+    ts_inputs *inputs = TS_NEW(arena, ts_inputs, 1);
+    inputs->provider = *provider;
     timeline->arena = arena;
-    timeline->provider = provider;
+    timeline->inputs = ts_inputs_share(inputs);
+    timeline->wanted_inputs = ts_inputs_share(inputs);
     timeline->options = *options;
     timeline->painter = ts_painter_new(arena);
-    timeline->loader = ts_loader_new(arena, provider);
+    timeline->loader = ts_loader_new(arena);
+    timeline->tool = TS_DRAG_PAN;
+    timeline->reloader.tried = provider->stamp;
+    ts_arena_defer(arena, release_timeline, timeline);
 
     ts_view *view = &timeline->view;
-    ts_view_init(view, provider->title, options->interactive);
-    view->phase_count = provider->phase_count;
+    ts_view_init(view, arena, provider->title, options->interactive);
     view->tile_choice = options->tiles;
     view->order = options->order;
     view->filter = options->filter;
-    view->chain = options->chain;
+    view->plots = options->plots;
     view->panel |= options->chain || options->transfer != TS_NONE || options->fault > 0 ||
-                   options->cursor != TS_NONE;
-    ts_timeline_want_iteration(timeline, options->iteration);
+                   options->cursor != TS_NONE || options->address ||
+                   options->measured.last != TS_NONE;
+    ts_timeline_begin(timeline);
     return timeline;
+}
+
+bool ts_timeline_show_phase(ts_timeline *timeline, uint32_t index, ts_error *error) {
+    uint32_t fault = timeline->options.fault;
+    timeline->options.fault = 0;
+    timeline->applied = false;
+    ts_timeline_want_phase(timeline, index);
+    bool shown = check(timeline, true, error);
+    timeline->options.fault = fault;
+    if (shown && fault > 0 && fault <= ts_view_list_length(&timeline->view, TS_LIST_FAULTS)) {
+        shown = ts_timeline_apply_options(timeline, error) && check(timeline, true, error);
+    }
+    return shown;
+}
+
+const ts_provider *ts_timeline_provider(const ts_timeline *timeline) {
+    return &timeline->inputs->provider;
 }
 
 ts_scene ts_timeline_scene(ts_timeline *timeline) {
@@ -236,6 +256,7 @@ ts_scene ts_timeline_scene(ts_timeline *timeline) {
         .tick_ms = tick_ms,
         .check = check,
         .title = title,
+        .tools = ts_timeline_tools,
         .keys = ts_timeline_keys,
         .key_count = ts_timeline_key_count,
     };
@@ -247,5 +268,6 @@ const ts_view *ts_timeline_view(const ts_timeline *timeline) {
 }
 
 bool ts_timeline_busy(const ts_timeline *timeline) {
-    return ts_loader_busy(timeline->loader);
+    return ts_loader_busy(timeline->loader) || ts_timeline_is_loading(timeline) ||
+           timeline->cancelled.count > 0;
 }

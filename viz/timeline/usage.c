@@ -1,18 +1,20 @@
 #include "viz/timeline/usage.h"
 
+#include "sim/base/search.h"
 #include "sim/base/sort.h"
 #include "sim/base/vector.h"
 
-typedef TS_VECTOR(ts_keyed) edges; // keyed by cycle; the index is 1 at a start and 0 at an end
+// Keyed by cycle. The index is the change in density, modulo 2^32.
+typedef TS_VECTOR(ts_keyed) edges;
 
 static void add_edges(ts_arena *arena, edges *list, const ts_bar *bars, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        if (list->count > 0 && list->items[list->count - 1].key == bars[i].start) {
+        if (i > 0 && bars[i - 1].end == bars[i].start && bars[i - 1].density == bars[i].density) {
             list->count--; // one bar takes over from another
         } else {
-            *TS_PUSH(arena, list) = (ts_keyed){bars[i].start, 1};
+            *TS_PUSH(arena, list) = (ts_keyed){bars[i].start, bars[i].density};
         }
-        *TS_PUSH(arena, list) = (ts_keyed){bars[i].end, 0};
+        *TS_PUSH(arena, list) = (ts_keyed){bars[i].end, 0U - bars[i].density};
     }
 }
 
@@ -33,7 +35,7 @@ ts_usage ts_usage_build(ts_arena *arena, const ts_bars *bars, ts_track first, ts
             step.before += (uint64_t)step.busy * (cycle - step.cycle);
             step.cycle = cycle;
         }
-        step.busy = list.items[i].index ? step.busy + 1 : step.busy - 1;
+        step.busy += list.items[i].index;
     }
     *TS_PUSH(arena, &steps) = step;
     ts_arena_free(scratch);
@@ -41,12 +43,9 @@ ts_usage ts_usage_build(ts_arena *arena, const ts_bars *bars, ts_track first, ts
 }
 
 static const ts_usage_step *step_at(const ts_usage *usage, double cycle) {
-    const ts_usage_step *step = usage->steps;
-    for (uint32_t left = usage->count; left > 1; left -= left / 2) {
-        const ts_usage_step *middle = step + left / 2;
-        step = middle->cycle <= cycle ? middle : step;
-    }
-    return step;
+    uint32_t next = 0;
+    TS_FIRST_WHERE(next, 1, usage->count, usage->steps[next].cycle > cycle);
+    return &usage->steps[next - 1];
 }
 
 double ts_usage_mean(const ts_usage *usage, double from, double to) {
@@ -54,5 +53,5 @@ double ts_usage_mean(const ts_usage *usage, double from, double to) {
     const ts_usage_step *late = step_at(usage, to);
     double busy_cycles = (double)(late->before - early->before) + late->busy * (to - late->cycle) -
                          early->busy * (from - early->cycle);
-    return busy_cycles / (to - from);
+    return busy_cycles / (to - from) / TS_SOLID;
 }

@@ -8,17 +8,12 @@ static int named_key(SDL_Keycode code) {
         SDL_Keycode code;
         int key;
     } keys[] = {
-        {SDLK_LEFT, TS_KEY_LEFT},
-        {SDLK_RIGHT, TS_KEY_RIGHT},
-        {SDLK_UP, TS_KEY_UP},
-        {SDLK_DOWN, TS_KEY_DOWN},
-        {SDLK_PAGEUP, TS_KEY_PAGE_UP},
-        {SDLK_PAGEDOWN, TS_KEY_PAGE_DOWN},
-        {SDLK_HOME, TS_KEY_HOME},
-        {SDLK_END, TS_KEY_END},
-        {SDLK_RETURN, TS_KEY_ENTER},
-        {SDLK_KP_ENTER, TS_KEY_ENTER},
-        {SDLK_BACKSPACE, TS_KEY_BACKSPACE},
+        {SDLK_LEFT, TS_KEY_LEFT},      {SDLK_RIGHT, TS_KEY_RIGHT},
+        {SDLK_UP, TS_KEY_UP},          {SDLK_DOWN, TS_KEY_DOWN},
+        {SDLK_PAGEUP, TS_KEY_PAGE_UP}, {SDLK_PAGEDOWN, TS_KEY_PAGE_DOWN},
+        {SDLK_HOME, TS_KEY_HOME},      {SDLK_END, TS_KEY_END},
+        {SDLK_F5, TS_KEY_F5},          {SDLK_RETURN, TS_KEY_ENTER},
+        {SDLK_KP_ENTER, TS_KEY_ENTER}, {SDLK_BACKSPACE, TS_KEY_BACKSPACE},
         {SDLK_ESCAPE, TS_KEY_ESCAPE},
     };
     for (size_t i = 0; i < TS_COUNT(keys); i++) {
@@ -52,6 +47,10 @@ static bool translate_kind(ts_translator *translator, const SDL_Event *event, ts
     case SDL_WINDOWEVENT:
         input->kind = TS_EVENT_LEAVE;
         return event->window.event == SDL_WINDOWEVENT_LEAVE;
+    case SDL_DROPFILE:
+        input->kind = TS_EVENT_DROP;
+        input->path = event->drop.file;
+        return true;
     case SDL_TEXTINPUT:
         input->kind = TS_EVENT_KEY;
         input->key = (unsigned char)event->text.text[0];

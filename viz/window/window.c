@@ -14,8 +14,8 @@
 
 // In units.
 enum {
-    USUAL_WIDTH = 1440,
-    USUAL_HEIGHT = 900,
+    USUAL_WIDTH = 1600,
+    USUAL_HEIGHT = 960,
     LEAST_WIDTH = 320,
     LEAST_HEIGHT = 240,
 };
@@ -61,6 +61,7 @@ static bool start_display(void) {
 
 static bool start_video(bool must_show, ts_error *error) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     if (start_display()) {
@@ -186,6 +187,9 @@ static void take_event(window *w, const SDL_Event *event) {
     } else if (event->type == SDL_QUIT) {
         w->shell.quit = true;
     }
+    if (event->type == SDL_DROPFILE || event->type == SDL_DROPTEXT) {
+        SDL_free(event->drop.file);
+    }
 }
 
 static uint32_t tick_ms(const window *w) {
@@ -237,7 +241,7 @@ static bool show_scene(ts_arena *arena, ts_scene scene, const ts_window_options 
     }
     if (options->screenshot) {
         return ts_scene_check(scene, true, error) && draw_frame(w, error) &&
-               ts_scene_save(arena, scene, options->screenshot, w->shell.size, error);
+               ts_shell_save(&w->shell, options->screenshot, error);
     }
     return run_window(w, error);
 }

@@ -1,0 +1,1 @@
+viz_sources += files('loads.c', 'packets.c', 'tracks.c')
