@@ -100,7 +100,7 @@ Test(convert, a_cut_capture_still_fits_its_cut_rows, .timeout = 120) {
 
 Test(convert, bad_input_leaves_the_previous_file, .timeout = 120) {
     test_write("out.csv", "previous");
-    ASSERT_REFUSED(TILESIM("convert", transformer(), "--phase", "9-10", "-o", "out.csv"),
+    ASSERT_REFUSED(TILESIM("convert", transformer(), "--phase", "9,10", "-o", "out.csv"),
                    "there is no phase 10");
     ASSERT_REFUSED(TILESIM("convert", transformer(), "--tile", "16", "-o", "out.csv"),
                    "there is no tile 16");

@@ -112,17 +112,6 @@ static void bound_by_host(finder *f) {
                 f->real_tiles, "must move all words of its streams");
 }
 
-static bool stays_on_chips(const ts_machine *machine, const ts_phase *phase) {
-    for (uint32_t t = 0; t < phase->transfer_count && !phase->uses_host; t++) {
-        const ts_transfer *transfer = &phase->transfers[t];
-        if (ts_receiving_chips(machine, phase, transfer) !=
-            1U << ts_chip_of(machine, transfer->source)) {
-            return false;
-        }
-    }
-    return !phase->uses_host;
-}
-
 // Where no word leaves its chip, the phase is one exchange, and the IPU21's own bound holds.
 static void bound_by_chips(finder *f, ts_widths widths) {
     ts_machine *one = TS_NEW_RAW(f->arena, ts_machine, 1);
@@ -176,7 +165,7 @@ ts_bound ts_chips_bound(ts_arena *arena, const ts_machine *machine, const ts_pha
                 .phase = phase,
                 .real_tiles = ts_real_tile_count(phase),
                 .bound = {.tile = TS_NONE, .reason = "has nothing to do"}};
-    (stays_on_chips(machine, phase) ? bound_by_chips : bound_across_chips)(&f, widths);
+    (ts_stays_on_chips(machine, phase) ? bound_by_chips : bound_across_chips)(&f, widths);
     ts_arena_free(f.arena);
     return f.bound;
 }

@@ -183,15 +183,12 @@ static uint32_t rank_in_step(const ts_step_plan *plan, const ts_transfer *part, 
            ts_farthest_hops(machine, source, ts_receiving_chips(machine, &plan->parts, part));
 }
 
-static void order_parts(ts_arena *arena, ts_step_plan *plan, const uint8_t *kinds) {
+static void order_parts(ts_arena *arena, ts_step_plan *plan, const uint8_t *kinds,
+                        bool one_exchange) {
     ts_arena *scratch = ts_arena_child(arena);
     uint32_t count = plan->parts.transfer_count;
-    bool mixed = false;
-    for (uint32_t i = 0; i < count; i++) {
-        mixed |= kinds[i] != TS_STEP_EXCHANGE;
-    }
     const uint32_t *slots = TS_NEW(scratch, uint32_t, count);
-    if (mixed) {
+    if (!one_exchange) {
         slot_finder finder = {&plan->parts, kinds,
                               ts_dependencies_find(scratch, plan->machine, &plan->parts)};
         slots = fewest_slots(scratch, &finder);
@@ -217,7 +214,27 @@ static void order_parts(ts_arena *arena, ts_step_plan *plan, const uint8_t *kind
     ts_arena_free(scratch);
 }
 
+bool ts_stays_on_chips(const ts_machine *machine, const ts_phase *phase) {
+    uint32_t each = machine->chips.tiles;
+    bool stays = !phase->uses_host;
+    for (uint32_t t = 0; t < phase->transfer_count && stays; t++) {
+        const ts_transfer *transfer = &phase->transfers[t];
+        const ts_destination *to = ts_destinations(phase, transfer);
+        uint32_t first_tile = transfer->source / each * each;
+        for (uint32_t i = 0; i < transfer->destination_count; i++) {
+            stays &= to[i].tile - first_tile < each;
+        }
+    }
+    return stays;
+}
+
 ts_step_plan ts_plan_steps(ts_arena *arena, const ts_machine *machine, const ts_phase *phase) {
+    if (ts_stays_on_chips(machine, phase)) {
+        _Static_assert(TS_STEP_EXCHANGE == 0, "zeroed kinds are exchanges");
+        ts_step_plan whole = {.machine = machine, .parts = *phase};
+        order_parts(arena, &whole, TS_NEW(arena, uint8_t, phase->transfer_count), true);
+        return whole;
+    }
     splitter split = {.machine = machine,
                       .phase = phase,
                       .parts = ts_phase_begin(arena, phase->number, phase->tile_count)};
@@ -233,7 +250,7 @@ ts_step_plan ts_plan_steps(ts_arena *arena, const ts_machine *machine, const ts_
     plan.parts.uses_host = phase->uses_host;
     plan.parts.stream_tile_count = phase->stream_tile_count;
     plan.parts.stream_tiles = phase->stream_tiles;
-    order_parts(arena, &plan, split.kinds.items);
+    order_parts(arena, &plan, split.kinds.items, false);
     return plan;
 }
 
@@ -243,6 +260,11 @@ ts_phase ts_chip_phase(ts_arena *arena, const ts_machine *machine, const ts_phas
     uint32_t first_tile = phase->transfers[transfers[0]].source / each * each;
     ts_phase_builder builder =
         ts_phase_begin(arena, phase->number, TS_MIN(each, ts_real_tile_count(phase) - first_tile));
+    size_t destinations = 0;
+    for (uint32_t t = 0; t < count; t++) {
+        destinations += phase->transfers[transfers[t]].destination_count;
+    }
+    TS_RESERVE(arena, &builder.destinations, destinations);
     for (uint32_t t = 0; t < count; t++) {
         const ts_transfer *transfer = &phase->transfers[transfers[t]];
         const ts_destination *to = ts_destinations(phase, transfer);

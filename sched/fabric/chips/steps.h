@@ -26,6 +26,9 @@ typedef struct {
 
 ts_step_plan ts_plan_steps(ts_arena *arena, const ts_machine *machine, const ts_phase *phase);
 
+// Whether no transfer leaves its chip, so that the phase is one exchange.
+bool ts_stays_on_chips(const ts_machine *machine, const ts_phase *phase);
+
 // The chips of a transfer's destinations, without the host.
 ts_chip_set ts_receiving_chips(const ts_machine *machine, const ts_phase *phase,
                                const ts_transfer *transfer);

@@ -28,8 +28,10 @@ typedef struct {
 // A packet on a chip.
 typedef struct {
     uint64_t ready;
-    uint32_t message, offset; // in words
-    uint32_t chip, hops_left;
+    uint32_t message;
+    uint32_t offset, words;
+    uint16_t taken_on; // the message's, which saves a look at it on every hop
+    uint8_t chip, hops_left;
 } packet;
 
 typedef TS_VECTOR(packet) packets;
@@ -150,19 +152,21 @@ static void match_takers(link_step *step) {
     ts_arena_free(scratch);
 }
 
-static uint32_t words_in(const link_step *step, const packet *moving) {
-    return TS_MIN(step->messages.items[moving->message].words - moving->offset,
-                  (uint32_t)TS_LINK_PACKET_WORDS);
-}
-
 // Adds a message's packets as they leave its tile.
 static void cut_into_packets(const link_step *step, uint32_t index, uint32_t hops, ts_arena *arena,
                              packets *list) {
     const message *sent = &step->messages.items[index];
     for (uint32_t offset = 0; offset < sent->words; offset += TS_LINK_PACKET_WORDS) {
-        packet made = {0, index, offset, ts_chip_of(step->machine, sent->tile), hops};
-        made.ready = sent->start + offset + words_in(step, &made);
-        *TS_PUSH(arena, list) = made;
+        uint32_t words = TS_MIN(sent->words - offset, (uint32_t)TS_LINK_PACKET_WORDS);
+        *TS_PUSH(arena, list) = (packet){
+            .ready = sent->start + offset + words,
+            .message = index,
+            .offset = offset,
+            .words = words,
+            .taken_on = (uint16_t)sent->taken_on,
+            .chip = (uint8_t)ts_chip_of(step->machine, sent->tile),
+            .hops_left = (uint8_t)hops,
+        };
     }
 }
 
@@ -195,17 +199,18 @@ static void look_at_next(one_way *way, uint32_t chip) {
 
 static void cross_link(link_step *step, one_way *way, packet moving) {
     const ts_chips_settings *chips = &step->machine->chips;
-    uint32_t words = words_in(step, &moving);
+    uint32_t words = moving.words;
     uint64_t start = TS_MAX(way->free[moving.chip], moving.ready * chips->link_bytes);
     way->free[moving.chip] = start + (uint64_t)words * TS_WORD_BYTES;
     uint64_t sent = (way->free[moving.chip] + chips->link_bytes - 1) / chips->link_bytes;
     ts_chips_carry(step->engine, way->direction * chips->count + moving.chip, words,
                    start / chips->link_bytes, sent);
     moving.ready = sent + chips->link_latency;
-    moving.chip = (moving.chip + (way->direction == AHEAD ? 1 : chips->count - 1)) % chips->count;
+    moving.chip =
+        (uint8_t)((moving.chip + (way->direction == AHEAD ? 1 : chips->count - 1)) % chips->count);
     uint64_t *chip_end = &step->engine->chip_ends[moving.chip];
     *chip_end = TS_MAX(*chip_end, moving.ready);
-    if (step->messages.items[moving.message].taken_on >> moving.chip & 1) {
+    if (moving.taken_on >> moving.chip & 1) {
         *TS_PUSH(step->scratch, &step->arrivals) = moving;
     }
     if (--moving.hops_left) {
@@ -232,10 +237,12 @@ static void run_direction(link_step *step, uint32_t direction) {
     }
     for (uint32_t left = 0;;) {
         uint32_t first = 0;
-        for (uint32_t chip = 1; chip < chips; chip++) {
-            first = way.next_ready[chip] < way.next_ready[first] ? chip : first;
+        uint64_t earliest = UINT64_MAX;
+        for (uint32_t chip = 0; chip < chips; chip++) {
+            first = way.next_ready[chip] < earliest ? chip : first;
+            earliest = TS_MIN(earliest, way.next_ready[chip]);
         }
-        if (left < leaving.count && order[left].key < way.next_ready[first]) {
+        if (left < leaving.count && order[left].key < earliest) {
             cross_link(step, &way, leaving.items[order[left++].index]);
         } else if (way.passed[first] < way.passing[first].count) {
             packet moving = way.passing[first].items[way.passed[first]++];
@@ -253,7 +260,7 @@ static void deliver(const link_step *step, const packet *arrived) {
     const taker *takers = step->takers.items;
     uint32_t first_tile = arrived->chip * step->machine->chips.tiles;
     uint32_t end_tile = first_tile + step->machine->chips.tiles;
-    ts_slice words = {sent->read, arrived->offset, words_in(step, arrived)};
+    ts_slice words = {sent->read, arrived->offset, arrived->words};
     uint32_t at = 0;
     TS_FIRST_WHERE(at, sent->first_taker, sent->end_taker, takers[at].tile >= first_tile);
     for (; at < sent->end_taker && takers[at].tile < end_tile; at++) {
