@@ -1,6 +1,8 @@
 // Any line of a table may belong to any phase, so all of it is read before the first is handed on.
 #include "sim/io/phase_file.h"
 
+#include "sim/io/csv_header.h"
+
 enum {
     LINES_BEFORE_COUNTING = 1 << 18,
 };
@@ -9,6 +11,7 @@ typedef struct {
     ts_phase_file *file;
     ts_csv *csv;
     bool numbered, unnumbered; // whether lines with and without a phase were seen
+    bool counted;              // see will_be_too_long
 } table;
 
 static bool read_number(table *read, uint32_t *number, ts_error *error) {
@@ -54,40 +57,53 @@ static bool has_item(const table *read) {
     return !ts_csv_has(read->csv, TS_COLUMN_PHASE);
 }
 
-// Whether the file has more than `most` lines that start with a digit. Finding line ends is ten
+// Whether more than `most` lines start with the prefix and then a digit. Finding line ends is ten
 // times as fast as parsing. Any quote ends the count, as a quoted cell may hold line ends.
-static bool surely_longer_than(const ts_phase_file *file, uint64_t most) {
+static bool has_more_lines(const ts_phase_file *file, const char *prefix, uint64_t most) {
     ts_arena *scratch = ts_arena_child(file->arena);
     ts_input *input = ts_input_reopen(scratch, file->input);
+    size_t length = strlen(prefix);
     uint64_t lines = 0;
     ts_error ignored;
     for (ts_bytes chunk; input && lines <= most && ts_input_read(input, &chunk, &ignored) &&
-                         chunk.size && !memchr(chunk.bytes, '"', chunk.size);) {
-        const char *last = chunk.bytes + chunk.size - 1;
+                         chunk.size > length && !memchr(chunk.bytes, '"', chunk.size);) {
+        const char *last = chunk.bytes + chunk.size - length - 1;
         for (const char *at = chunk.bytes; (at = memchr(at, '\n', (size_t)(last - at)));) {
             at++;
-            lines += *at >= '0' && *at <= '9';
+            lines += at[length] >= '0' && at[length] <= '9' &&
+                     (!length || memcmp(at, prefix, length) == 0);
         }
     }
     ts_arena_free(scratch);
     return lines > most;
 }
 
-static bool count_line(const table *read, ts_readahead_entry *entry, ts_error *error) {
+// Once in a file, a phase that has grown large is counted to its end, so that one which is far too
+// large is refused at once. That takes a table with no phase numbers, or with them first.
+static bool will_be_too_long(table *read, const ts_readahead_entry *entry, uint32_t most) {
+    if (entry->line_count != LINES_BEFORE_COUNTING || read->counted ||
+        (read->numbered && ts_csv_position(read->csv, TS_COLUMN_PHASE) != 0)) {
+        return false;
+    }
+    read->counted = true;
+    const char *prefix = read->numbered ? ts_format(read->file->arena, "%u%c", entry->number,
+                                                    ts_csv_separator(read->csv))
+                                        : "";
+    // Lines of title may start with digits too.
+    return has_more_lines(read->file, prefix, (uint64_t)most + TS_CSV_TITLE_LINES);
+}
+
+static bool count_line(table *read, ts_readahead_entry *entry, ts_error *error) {
     const ts_phase_file_kind *kind = read->file->kind;
     bool grouped = kind->group_column && ts_csv_has(read->csv, kind->group_column);
     uint32_t most = grouped ? kind->most_grouped_lines : kind->most_items;
     entry->line_count += read->file->draft.words.count > 0;
-    // With no phase numbers, all lines below the header belong to this phase.
-    bool too_many =
-        entry->line_count > most ||
-        (entry->line_count == LINES_BEFORE_COUNTING && read->unnumbered &&
-         surely_longer_than(read->file, most + ts_csv_line(read->csv) - entry->line_count));
-    return !too_many || TS_FAIL(error, "phase %u has more %s than the limit of %u", entry->number,
-                                grouped ? "lines" : kind->list_key, most);
+    return (entry->line_count <= most && !will_be_too_long(read, entry, most)) ||
+           TS_FAIL(error, "phase %u has more %s than the limit of %u", entry->number,
+                   grouped ? "lines" : kind->list_key, most);
 }
 
-static bool keep_line(const table *read, uint32_t number, ts_error *error) {
+static bool keep_line(table *read, uint32_t number, ts_error *error) {
     ts_phase_file *file = read->file;
     if (!ts_readahead_find(file->ahead, number) && !ts_phase_file_add_entry(file, number, error)) {
         return false;

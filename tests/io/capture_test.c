@@ -117,7 +117,7 @@ Test(capture, the_tile_count_is_stated_given_or_that_of_the_highest_pair, .timeo
 Test(capture, a_selection_skips_the_others_and_must_be_there, .timeout = 120) {
     const char *const texts[] = {json, table, with_keys_last()};
     ts_read_options last = selecting("2");
-    ts_read_options too_many = selecting("2-3,7");
+    ts_read_options too_many = selecting("2,3,7");
     for (size_t i = 0; i < TS_COUNT(texts); i++) {
         ts_capture capture = read_with(replaced(texts[i], "458752", "458753"), &last);
         cr_assert_eq(capture.phase_count, 1);

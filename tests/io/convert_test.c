@@ -56,3 +56,15 @@ Test(convert, messages_for_a_closed_stream_do_not_land_in_a_file) {
     cr_expect_str_eq(test_read("a.json"), test_read("good.json"));
     cr_expect_str_eq(test_read("b.json"), test_read("good.json"));
 }
+
+Test(convert, rows_and_samples_reach_the_last_word_of_the_largest_machine) {
+    const char *machine = "--machine=packet-mesh:256x256,memory_bytes=2097152";
+    test_write("far.csv",
+               "source,source_address,words,tile,address\n65534,0x24bff0,4,65535,0x24bff0\n");
+    ASSERT_EXIT(0, TILESIM("sample", "far.csv", machine, "-o", "samples.csv"));
+    cr_expect_eq(test_csv_number(test_read("samples.csv"), 3, "address"), 0x24bffc);
+    ASSERT_EXIT(0, TILESIM("schedule", "far.csv", machine, "-o", "rows.json"));
+    ASSERT_EXIT(0, TILESIM("convert", "rows.json", machine, "-o", "rows.csv"));
+    ASSERT_EXIT(0,
+                TILESIM("replay", "far.csv", machine, "--rows=rows.csv", "--samples=samples.csv"));
+}

@@ -99,6 +99,7 @@ Test(traffic, mistakes_are_refused_with_their_cause) {
     ASSERT_REFUSED(convert("0,8,0\n4,0,12\n"), "must be square");
     ASSERT_REFUSED(convert("0,8,0\n4,0\n1,0,0\n"), "line 2: a matrix must be square");
     ASSERT_REFUSED(convert("0,8\n-4,0\n"), "line 2, column 1 of the matrix: -4 is negative");
+    ASSERT_REFUSED(convert("0,NaN,1\n4,0,1\n1,1,0\n"), "line 1, column 2 of the matrix");
     ASSERT_REFUSED(convert(",a,b\nb,0,8\na,4,0\n"), "put both in one order");
     ASSERT_REFUSED(convert(",a,Total\na,0,8\nTotal,4,0\n"), "is no tile");
     ASSERT_REFUSED(convert("source,dest,bytes\n0,1,4\n"),

@@ -86,6 +86,8 @@ Test(untidy, oversized_files_are_refused_before_they_are_read) {
     write_repeated("lines.zst", HEADER, "0,0,1,1,0\n", 51);
     test_run run = TILESIM("replay", "lines.zst");
     ASSERT_REFUSED(run, "line 262145: phase 0 has more transfers than the limit of 50000000");
+    write_repeated("lines.zst", "phase," HEADER, "7,0,0,1,1,0\n", 51);
+    ASSERT_REFUSED(TILESIM("replay", "lines.zst"), "line 262145: phase 7 has more transfers");
     write_repeated("patches.zst",
                    requoted("{'phases':[{'phase':0,'rows':[{'tile':0,'words':[0],'patches':["),
                    requoted("{'word':0,'values':[1]},"), 50);

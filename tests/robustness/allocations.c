@@ -7,11 +7,15 @@
 #include "tools/cli/table.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 TestSuite(allocations, .timeout = 600);
+
+#define COUNT_LABEL "allocations: "
 
 enum {
     MOST_WORDS = 24,
@@ -19,11 +23,18 @@ enum {
     NOTHING_FAILED = 100, // added to the exit status of a run that had fewer allocations
 };
 
-// A sanitizer makes each run many times slower, so there only some are tried.
+// A command with more allocations than its tries has them spread evenly. TILESIM_SEEDS multiplies
+// the tries, and a sanitizer, which makes each run many times slower, divides them.
+enum {
+    ALL_TRIES = 1500, // more than any of the small runs has allocations
+    SEARCH_TRIES = 300,
+    DRAWING_TRIES = 60,
+};
+
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-static const long stride = 37;
+static const long slowdown = 30;
 #else
-static const long stride = 1;
+static const long slowdown = 1;
 #endif
 
 static int run_command(const char *line) {
@@ -53,6 +64,7 @@ static int run_failing(const char *line, long allocation) {
         allocation_count = -1; // run_command itself makes the first
         failing_allocation = allocation;
         int status = run_command(line);
+        dprintf(STDERR_FILENO, "\n%s%ld\n", COUNT_LABEL, (long)allocation_count);
         _exit(status + (allocation_count <= allocation ? NOTHING_FAILED : 0));
     }
     int status = 0;
@@ -71,6 +83,8 @@ static bool file_has(const char *name, const char *part) {
 static void write_inputs(void) {
     test_write("c.csv", "phase,source,source_address,words,tile,address\n"
                         "0,0,0x50000 0x60000,4,2,0x70000\n1,1,0x60000,4,3,0x70000\n");
+    test_write("one.csv", "src,dst,words\n0,1,1\n");
+    test_write("far.csv", "src,dst,words\n0,2,1\n");
     test_write("m.csv", "0,8\n4,0\n");
     test_write("suite.csv", "name,capture,max_cycles\na,c.csv,999\nb,m.csv,999\n");
     ASSERT_EXIT(0,
@@ -79,44 +93,73 @@ static void write_inputs(void) {
     cr_assert_eq(chdir(test_scratch("")), 0);
 }
 
-// `output` is a file that the command replaces, or NULL.
-static void fail_each(const char *line, int usual_status, const char *output) {
-    write_inputs();
-    long allocation = 0;
-    for (int status = 0; status < NOTHING_FAILED; allocation += stride) {
-        if (output && !file_has(output, "older")) {
-            test_write(output, "older");
-        }
-        status = run_failing(line, allocation);
-        bool refused = status == CLI_EXIT_BAD_INPUT && file_has("log", "out of memory") &&
-                       (!output || file_has(output, "older"));
-        // A suite or a sweep fails the one case, and goes on.
-        bool failed = status == CLI_EXIT_FAILED && file_has("log", "out of memory");
-        if (!refused && !failed && status != NOTHING_FAILED + usual_status) {
-            cr_assert_fail("%s: when allocation %ld fails, the status is %d:\n%s", line, allocation,
-                           status, test_read("log"));
-        }
+typedef struct {
+    const char *line;
+    uint32_t tries;
+    const char *output; // a file that the command replaces, or NULL
+    const char *before; // a script to run before each try, or NULL
+    int status;         // when nothing fails
+} command_case;
+
+static int try_once(const command_case *command, long allocation) {
+    if (command->before) {
+        ASSERT_EXIT(0, test_shell("%s", command->before));
     }
-    cr_log_warn("%s %ld", line, allocation);
-    cr_assert_gt(allocation, stride);
+    if (command->output && !file_has(command->output, "older")) {
+        test_write(command->output, "older");
+    }
+    return run_failing(command->line, allocation);
 }
 
-#define FAIL_EACH(name, line, status, output) \
-    Test(allocations, name) {                 \
-        fail_each(line, status, output);      \
+static void fail_each(command_case command) {
+    write_inputs();
+    int status = try_once(&command, LONG_MAX);
+    cr_assert_eq(status, NOTHING_FAILED + command.status, "%s", test_read("log"));
+    long count = strtol(strstr(test_read("log"), COUNT_LABEL) + strlen(COUNT_LABEL), NULL, 10);
+    cr_assert_gt(count, 0);
+    cr_log_info("%s: %ld allocations", command.line, count);
+    long stride = 1 + count * slowdown / test_seeds(command.tries);
+    for (long allocation = 0; allocation < count; allocation += stride) {
+        status = try_once(&command, allocation);
+        bool refused =
+            status == CLI_EXIT_BAD_INPUT && (!command.output || file_has(command.output, "older"));
+        // A suite or a sweep may fail the one case, and go on.
+        bool reported = (refused || status == CLI_EXIT_FAILED) && file_has("log", "out of memory");
+        // With threads, a run may have fewer allocations than the first had.
+        if (!reported && status != NOTHING_FAILED + command.status)
+            cr_assert_fail("%s: when allocation %ld fails, the status is %d:\n%s", command.line,
+                           allocation, status, test_read("log"));
+    }
+}
+
+#define FAIL_EACH(name, ...)                            \
+    Test(allocations, name) {                           \
+        fail_each((command_case){.line = __VA_ARGS__}); \
     }
 
-FAIL_EACH(replay, "replay c.json.gz --rows r.json --samples s.csv --threads 1", 0, NULL)
-FAIL_EACH(replay_in_threads, "replay c.csv --threads 3", 0, NULL)
-FAIL_EACH(suite, "replay --suite suite.csv --threads 2", 0, NULL)
-FAIL_EACH(schedule, "schedule m.csv -o out.json --threads 1", 0, "out.json")
-FAIL_EACH(advise, "advise m.csv --threads 1", 0, NULL)
-FAIL_EACH(plan, "plan m.csv --effort 1 --threads 1", 0, NULL)
-FAIL_EACH(render, "render m.csv -o out.json", 0, "out.json")
-FAIL_EACH(sample, "sample c.csv -o out.csv --threads 1", 0, "out.csv")
-FAIL_EACH(inspect, "inspect m.csv --threads 1", 0, NULL)
-FAIL_EACH(diff, "diff c.csv m.csv --threads 1", 1, NULL)
-FAIL_EACH(disasm, "disasm r.json", 0, NULL)
-FAIL_EACH(convert, "convert c.json.gz --tile 0 -o out.csv", 0, "out.csv")
-FAIL_EACH(gen, "gen all-to-all --tiles 4 -o out.json", 0, "out.json")
-FAIL_EACH(machine, "machine tdm-mesh:2x2 -o out.json", 0, "out.json")
+#define SWEEP "frontier one.csv --policy combined --threads 1 -o "
+
+// clang-format off
+FAIL_EACH(replay, "replay c.json.gz --rows r.json --samples s.csv --threads 1", ALL_TRIES)
+FAIL_EACH(replay_in_threads, "replay c.csv --threads 3", ALL_TRIES)
+FAIL_EACH(replay_tdm, "replay one.csv --machine tdm-mesh:2x1 --threads 1", ALL_TRIES)
+FAIL_EACH(replay_packets, "replay one.csv --machine packet-mesh:2x1 --threads 1", ALL_TRIES)
+FAIL_EACH(replay_chips, "replay far.csv --machine ipu21,chips=2,tiles_per_chip=2 --threads 1", ALL_TRIES)
+FAIL_EACH(suite, "replay --suite suite.csv --threads 2", ALL_TRIES)
+FAIL_EACH(schedule, "schedule m.csv -o out.json --threads 1", ALL_TRIES, "out.json")
+FAIL_EACH(render, "render m.csv -o out.json", ALL_TRIES, "out.json")
+FAIL_EACH(sample, "sample c.csv -o out.csv --threads 1", ALL_TRIES, "out.csv")
+FAIL_EACH(inspect, "inspect m.csv --threads 1", ALL_TRIES)
+FAIL_EACH(diff, "diff c.csv m.csv --threads 1", ALL_TRIES, .status = 1)
+FAIL_EACH(disasm, "disasm r.json", ALL_TRIES)
+FAIL_EACH(convert, "convert c.json.gz --tile 0 -o out.csv", ALL_TRIES, "out.csv")
+FAIL_EACH(gen, "gen all-to-all --tiles 4 -o out.json", ALL_TRIES, "out.json")
+FAIL_EACH(machine, "machine tdm-mesh:2x2 -o out.json", ALL_TRIES, "out.json")
+FAIL_EACH(curve, "curve --machine packet-mesh:2x1 --pattern uniform --rates 0.1 --warmup 10 "
+                 "--cycles 50 --threads 1", ALL_TRIES)
+FAIL_EACH(advise, "advise one.csv --threads 1", SEARCH_TRIES)
+FAIL_EACH(plan, "plan one.csv --effort 1 --threads 1", SEARCH_TRIES)
+FAIL_EACH(frontier, SWEEP "sweep", DRAWING_TRIES, .before = "rm -rf sweep")
+FAIL_EACH(report, "report sweep -o merged --threads 1", DRAWING_TRIES,
+          .before = "rm -rf merged; test -d sweep || tilesim " SWEEP "sweep")
+// clang-format on

@@ -163,6 +163,12 @@ static bool top_is_labels(const matrix_reader *matrix) {
     uint32_t below = matrix->lines.count - 1;
     const char *corner = matrix->lines.items[0].first;
     if (!holds_counts(matrix->top)) {
+        // Text among numbers is a bad count, and must get its error.
+        for (uint32_t i = 1; i < matrix->top->cells.count; i++) {
+            if (is_number(ts_csv_record_cell(matrix->top, i))) {
+                return false;
+            }
+        }
         return true;
     }
     if (*corner && !is_text(corner)) {
@@ -263,7 +269,7 @@ static bool interpret(matrix_reader *matrix, uint32_t most_tiles, ts_traffic *tr
     matrix->has_top_labels = top_is_labels(matrix);
     uint32_t size = traffic->tile_count = matrix->lines.count - matrix->has_top_labels;
     matrix->has_side_labels = size && side_is_labels(matrix, size);
-    if (!check_square(matrix, size, error)) {
+    if (!gather_flows(matrix, traffic, error) || !check_square(matrix, size, error)) {
         return false;
     }
     if (size > most_tiles || !size) {
@@ -276,7 +282,7 @@ static bool interpret(matrix_reader *matrix, uint32_t most_tiles, ts_traffic *tr
                 "source,destination,bytes",
                 traffic->name);
     }
-    return gather_flows(matrix, traffic, error);
+    return true;
 }
 
 bool ts_traffic_read_matrix(ts_arena *arena, ts_input *input, uint32_t most_tiles, double scale,
