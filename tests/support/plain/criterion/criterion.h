@@ -25,11 +25,12 @@ _Noreturn void plain_fail(const char *file, int line, const char *format, ...);
         plain_add(&test);                                     \
     }
 
-#define TestSuite(name, ...) PLAIN_REGISTER(name, #name, NULL, NULL, __VA_ARGS__) struct plain_test
-#define Test(suite, name, ...)                                                 \
-    static void suite##_##name(void);                                          \
-    PLAIN_REGISTER(suite##_##name, #suite, #name, suite##_##name, __VA_ARGS__) \
-    static void suite##_##name(void)
+#define TestSuite(group, ...) PLAIN_REGISTER(group, .suite = #group, __VA_ARGS__) struct plain_test
+#define Test(group, title, ...)                                                              \
+    static void group##_##title(void);                                                       \
+    PLAIN_REGISTER(group##_##title, .suite = #group, .name = #title, .run = group##_##title, \
+                   __VA_ARGS__)                                                              \
+    static void group##_##title(void)
 
 #define cr_skip_test(...) exit(0)
 #define cr_assert_fail(...) plain_fail(__FILE__, __LINE__, "" __VA_ARGS__)
