@@ -77,7 +77,7 @@ check_state() {
 
 check_tidy() {
     build build -Dtests=enabled >/dev/null || return
-    sources '*.c' | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p build 2>&1 |
+    sources '*.c' | xargs -0 -n 4 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy --quiet -p build 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 

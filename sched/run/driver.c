@@ -203,8 +203,10 @@ static bool run_guarded(void *context, ts_error *error) {
     result->widths = widths_for_bound(state);
     if (!state->options->skip_bound) {
         result->bound = ts_lower_bound(state->arena, state->machine, state->phase, result->widths);
-        result->bound =
-            state->recipe->policy ? ts_bound_for_policies(result->bound) : result->bound;
+        // On a routed fabric, timing can no more rewrite a phase than a policy does.
+        bool as_written =
+            state->recipe->policy || (state->recipe->timing && state->machine->grid.width);
+        result->bound = as_written ? ts_bound_for_policies(result->bound) : result->bound;
     }
     return true;
 }

@@ -91,7 +91,38 @@ void ts_judge_take_writes(ts_judge *judge, const ts_write *writes, const uint32_
     check_reads(judge);
 }
 
+// A traffic list may say from which cycle on each transfer's words exist.
+static void check_early_start(ts_judge *judge, uint32_t tile, const ts_write *write) {
+    const ts_memory *meant = &judge->meant;
+    uint32_t end = ts_word_address(write->address, write->words);
+    for (uint32_t i = ts_memory_find(meant, tile, write->address);
+         i < meant->first_span[tile + 1] && meant->spans.items[i].address < end; i++) {
+        const ts_span *span = &meant->spans.items[i];
+        uint32_t transfer = judge->transfers.writes.items[span->write].read;
+        ts_slice sent = ts_write_slice(write, TS_MAX(span->address, write->address), 1);
+        const ts_read *read = &judge->sent.reads.items[sent.read];
+        uint32_t cycle = ts_read_cycle(&judge->sent, read, sent.offset);
+        if (cycle < judge->phase->earliest[transfer]) {
+            ts_fault *fault =
+                ts_report(&judge->log, TS_RULE_EARLY_START, ts_always(read->tile, cycle),
+                          "transfer %u is sent before its start, which is cycle %u", transfer,
+                          judge->phase->earliest[transfer]);
+            if (fault) {
+                fault->transfer = transfer;
+            }
+        }
+    }
+}
+
 void ts_judge_payload(ts_judge *judge) {
+    const ts_copies *sent = &judge->sent;
+    for (uint32_t tile = 0; judge->phase->earliest && tile < judge->tile_count; tile++) {
+        for (uint32_t i = sent->first_write[tile]; i < sent->first_write[tile + 1]; i++) {
+            if (!sent->writes.items[i].lost) {
+                check_early_start(judge, tile, &sent->writes.items[i]);
+            }
+        }
+    }
     if (judge->sent.interleaved && ts_copies_order(judge->arena, &judge->sent)) {
         judge->send_index = NULL;
         judge->delivered = NULL;

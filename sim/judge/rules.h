@@ -45,7 +45,8 @@ typedef enum {
     X(EARLY_FORWARD, "early-forward", TS_FAILED)                   \
     X(DEADLOCK, "deadlock", TS_FAILED)                             \
     X(BAD_LINK_LIST, "bad-link-list", TS_FAILED)                   \
-    X(STREAM_ORDER, "stream-order", TS_FAILED)
+    X(STREAM_ORDER, "stream-order", TS_FAILED)                     \
+    X(EARLY_START, "early-start", TS_FAILED)
 
 typedef enum {
 #define X(name, ...) TS_RULE_##name,

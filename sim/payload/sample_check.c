@@ -75,7 +75,8 @@ static bool place_samples(ts_arena *arena, const ts_phase *phase, ts_samples *sa
 
 // Whose initial value the sample is, if anyone's.
 static ts_origin origin_of_value(const ts_judge *judge, const ts_startup *startup, uint32_t value) {
-    ts_origin origin = ts_pattern_origin(judge->machine, judge->phase->tile_count, value);
+    ts_origin origin =
+        ts_fill_origin(startup->image, judge->machine, judge->phase->tile_count, value);
     bool holds = origin.tile != TS_NONE &&
                  ts_image_word(startup->image, origin.tile, origin.address) == value;
     return holds ? origin : (ts_origin){TS_NONE, TS_NONE};

@@ -8,7 +8,10 @@ source "$(dirname "$0")/../../tools/setup/common.sh"
 
 seconds=${1:-60}
 targets=("${@:2}")
-((${#targets[@]} > 0)) || mapfile -t targets < <(ls tests/fuzz/corpus)
+if ((${#targets[@]} == 0)); then
+    targets=(tests/fuzz/corpus/*)
+    targets=("${targets[@]##*/}")
+fi
 
 need build test fuzz
 if [[ ! -f build-fuzz/build.ninja ]]; then

@@ -47,7 +47,10 @@ find "$prefix/include/tilesim" -name '*.h' -print0 |
     xargs -0 cc "${cflags[@]}" -fsyntax-only -x c
 
 echo 'The man page is valid, and has every command'
-mapfile -t commands < <("$tilesim" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]\+\) .*/\1/p')
+commands=()
+while read -r command; do
+    commands+=("$command")
+done < <("$tilesim" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]\+\) .*/\1/p')
 test "${#commands[@]}" -gt 0
 groff -man -ww -Tascii -P-cbou "$prefix/share/man/man1/tilesim.1" >manual.txt 2>warnings.txt
 diff /dev/null warnings.txt

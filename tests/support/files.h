@@ -8,6 +8,11 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
+// Sanitizers reserve terabytes of address space, so a test that limits it cannot run under them.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define TEST_SANITIZED
+#endif
+
 ts_arena *test_arena(void);
 const ts_machine *test_machine(void);
 

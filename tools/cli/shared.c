@@ -40,7 +40,8 @@ static const struct {
      schedule,
      {"policy", 0, "NAME", CLI_TEXT(cli_context, source.policy), .names = cli_policy_names,
       .help = "automatic (the default), combined, directional, remaining-combined, "
-              "remaining-directional, stream-N, balanced-N or best"}},
+              "remaining-directional, stream-N, balanced-N or best; routed machines have fewer, "
+              "and packet networks also rotated and farthest-first"}},
     {CLI_WIDTHS,
      schedule,
      {"widths", 0, "WIDTHS", CLI_CHOICE(cli_context, source.widths, widths_names),

@@ -4,6 +4,11 @@
 
 #include "tools/replay/table.h"
 
+// What the line's bound is a bound on.
+static inline uint32_t replay_length(const replay_line *line) {
+    return line->by_period ? line->verdict.period : line->verdict.cycles;
+}
+
 void replay_print_csv(const replay_table *table); // csv.c
 
 // Shares are given only if the table is whole (summary.c).

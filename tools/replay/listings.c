@@ -1,6 +1,7 @@
 #include "tools/replay/listings.h"
 
 #include "sim/base/sort.h"
+#include "sim/fabric/tdm/channels.h"
 #include "sim/judge/fault_fields.h"
 #include "tools/cli/paths.h"
 
@@ -11,6 +12,8 @@ const cli_option listing_options[] = {
      .help = "list the root causes, the likeliest first"},
     {"events", 0, "FILE", CLI_TEXT(listing_settings, paths[REPLAY_EVENTS]),
      .help = "list when each piece leaves, and when it has arrived on each receiver"},
+    {"channels", 0, "FILE", CLI_TEXT(listing_settings, paths[REPLAY_CHANNELS]),
+     .help = "on a TDM machine, list each channel's guaranteed bandwidth and worst-case latency"},
     {0},
 };
 
@@ -98,6 +101,7 @@ static const struct {
     [REPLAY_FAULTS] = {NULL, add_faults},
     [REPLAY_CAUSES] = {"phase,cause,tile,row_word,faults,text,confirmed", add_causes},
     [REPLAY_EVENTS] = {"phase,transfer,source,tile,words,sent,arrived", add_events},
+    [REPLAY_CHANNELS] = {TS_TDM_CHANNEL_COLUMNS, NULL},
 };
 
 static void put_header(ts_csv_writer *csv, replay_listing kind) {
@@ -128,6 +132,7 @@ bool replay_listings_open(cli_context *cli, const listing_settings *settings,
         }
         put_header(&listings->files[kind], kind);
     }
+    listings->machine = &cli->machine;
     run->replay.all_faults |= settings->paths[REPLAY_FAULTS] != NULL;
     run->replay.trace |= settings->paths[REPLAY_EVENTS] != NULL;
     return true;
@@ -137,11 +142,18 @@ bool replay_listings_add(replay_listings *listings, ts_arena *arena, const ts_ph
                          const ts_result *result, ts_error *error) {
     for (replay_listing kind = 0; kind < REPLAY_LISTINGS; kind++) {
         ts_csv_writer *csv = &listings->files[kind];
-        if (csv->output) {
+        if (!csv->output) {
+            continue;
+        }
+        if (kinds[kind].add) {
             kinds[kind].add(csv, arena, phase, result);
-            if (!ts_output_check(csv->output, error)) {
-                return false;
-            }
+        } else if (result->verdict.status != TS_FAILED && // a wrong table guarantees nothing
+                   !ts_tdm_write_channels(arena, listings->machine, phase, &result->schedule.rows,
+                                          csv, error)) {
+            return TS_FAIL_AT(error, "--channels");
+        }
+        if (!ts_output_check(csv->output, error)) {
+            return false;
         }
     }
     return true;

@@ -1,4 +1,4 @@
-// The CSV files that replay writes beside its table: every fault, every cause, every event.
+// The CSV files that replay writes beside its table: every fault, cause, event or channel.
 #ifndef TOOLS_REPLAY_LISTINGS_H
 #define TOOLS_REPLAY_LISTINGS_H
 
@@ -10,6 +10,7 @@ typedef enum {
     REPLAY_FAULTS,
     REPLAY_CAUSES,
     REPLAY_EVENTS,
+    REPLAY_CHANNELS,
     REPLAY_LISTINGS,
 } replay_listing;
 
@@ -23,6 +24,7 @@ extern const cli_option listing_options[];
 
 typedef struct {
     ts_csv_writer files[REPLAY_LISTINGS];
+    const ts_machine *machine;
     bool uses_stdout;
 } replay_listings;
 

@@ -57,7 +57,7 @@ static void add_line(cli_table *table, const replay_line *line, const totals *su
                 percent_above(verdict->cycles, line->measured_cycles));
     add_number(table, verdict->period > 0, verdict->period);
     cli_number_cell(table, line->bound.cycles);
-    add_percent(table, counts, "", percent_above(verdict->cycles, line->bound.cycles));
+    add_percent(table, counts, "", percent_above(replay_length(line), line->bound.cycles));
     add_number(table, line->encoded, line->sizes.max_row_bytes);
     add_number(table, line->encoded, line->sizes.total_row_bytes);
     cli_number_cell(table, verdict->iterations);
@@ -136,6 +136,18 @@ static void print_second(const replay_table *table, const totals *first) {
                 failed, ts_plural(failed));
         return;
     }
+    const replay_line *ours = table->lines[0].items;
+    const replay_line *theirs = table->lines[1].items;
+    if (ours->by_period && theirs->by_period) {
+        fprintf(table->file, "%s has a period of %s slots", name,
+                TS_THOUSANDS(theirs->verdict.period));
+        if (first->by_status[TS_FAILED] == 0) {
+            fprintf(table->file, " (%+.1f%%)",
+                    percent_above(theirs->verdict.period, ours->verdict.period));
+        }
+        fputs(".\n", table->file);
+        return;
+    }
     fprintf(table->file, "%s takes %s program cycles", name, TS_THOUSANDS(second.cycles));
     if (first->by_status[TS_FAILED] == 0) {
         fprintf(table->file, " (%+.1f%%)", percent_above(second.cycles, first->cycles));
@@ -149,14 +161,20 @@ void replay_print_totals(const replay_table *table) {
     totals sum = sum_up(&table->lines[0]);
     bool passes = sum.by_status[TS_FAILED] == 0;
     print_counts(table, &sum);
-    if (passes) {
+    const replay_line *first = table->lines[0].items;
+    if (passes && first->by_period) {
+        fprintf(table->file, "A period of %s slots, %.1f%% above the lower bound of %s.\n",
+                TS_THOUSANDS(first->verdict.period),
+                percent_above(first->verdict.period, first->bound.cycles),
+                TS_THOUSANDS(first->bound.cycles));
+    } else if (passes) {
         fprintf(table->file, "%s program cycles (%s), %.1f%% above the lower bound.\n",
                 TS_THOUSANDS(sum.cycles), time_text(table, &sum, table->cli->machine.clock_mhz),
                 percent_above(sum.cycles, sum.bound));
     }
     if (table->source_count > 1) {
         print_second(table, &sum);
-    } else if (passes && table->advisable_phases > 0) {
+    } else if (passes && table->advisable_phases > 0 && !first->by_period && !sum.measured) {
         fprintf(table->file, "'tilesim advise' may find a faster placement for %u phase%s.\n",
                 table->advisable_phases, ts_plural(table->advisable_phases));
     }

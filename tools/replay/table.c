@@ -2,7 +2,9 @@
 
 #include "sched/run/advise/hint.h"
 #include "sim/base/path.h"
+#include "sim/base/sort.h"
 #include "sim/base/text.h"
+#include "sim/capture/poseidon/problem.h"
 #include "sim/machine/spec.h"
 #include "tools/cli/progress.h"
 #include "tools/replay/against.h"
@@ -11,6 +13,10 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    MOST_REMARKS = 3 // phases
+};
 
 static const ts_machine *machine_of(const replay_table *table, uint32_t source) {
     return table->sources[source].machine ? table->sources[source].machine : &table->cli->machine;
@@ -58,16 +64,28 @@ static void print_diagnosis(const replay_table *table, ts_arena *arena, const ts
     fputs(ts_result_diagnosis(arena, machine_of(table, source), phase, result), file);
 }
 
-// On the IPU21 the remarks list unproven patterns, which is of interest only for given rows.
-static void print_remarks(const replay_table *table, const ts_phase *phase, const ts_result *result,
-                          uint32_t source) {
-    bool is_ours = table->sources[source].kind == TS_SOURCE_POLICY &&
-                   ts_phase_fabric(machine_of(table, source), phase) == TS_FABRIC_IPU21;
-    if (result->verdict.remarks && !is_ours) {
-        fprintf(table->details, "\nPhase %u%s%s:\n%s", phase->number,
+// Remarks take a few lines each, so they are given for the phases that weigh most.
+static void print_remarks(const replay_table *table, uint32_t source) {
+    const replay_lines *lines = &table->lines[source];
+    TS_VECTOR(ts_keyed) order = {0};
+    for (uint32_t i = 0; i < lines->count; i++) {
+        if (lines->items[i].verdict.remarks) {
+            *TS_PUSH(table->cli->arena, &order) =
+                (ts_keyed){~ts_program_cycles(&lines->items[i].verdict), i};
+        }
+    }
+    ts_sort_keyed(table->cli->arena, order.items, order.count);
+    for (uint32_t i = 0; i < TS_MIN(order.count, MOST_REMARKS); i++) {
+        const replay_line *line = &lines->items[order.items[i].index];
+        fprintf(table->file, "\nPhase %u%s%s:\n%s", line->phase,
                 table->source_count > 1 ? ", " : "",
                 table->source_count > 1 ? replay_source_name(table, source) : "",
-                result->verdict.remarks);
+                line->verdict.remarks);
+    }
+    if (order.count > MOST_REMARKS) {
+        fprintf(table->file,
+                "Those are the %d longest of %s such phases; --phase N shows another.\n",
+                MOST_REMARKS, TS_THOUSANDS(order.count));
     }
 }
 
@@ -75,7 +93,9 @@ static void print_early_stop(const replay_table *table, const ts_phase *phase,
                              const ts_result *result) {
     const char *text = ts_format(
         table->cli->arena, "the search stopped early at the lower bound: nothing is shorter%s",
-        result->widths == TS_WIDTHS_AUTO ? "" : " at these widths");
+        result->widths == TS_WIDTHS_AUTO || !table->cli->machine.ipu21.pairing
+            ? ""
+            : " at these widths");
     if (table->cli->csv) {
         cli_note("phase %u: %s", phase->number, text);
     } else {
@@ -83,12 +103,16 @@ static void print_early_stop(const replay_table *table, const ts_phase *phase,
     }
 }
 
-static replay_line line_of(ts_arena *arena, const ts_phase *phase, const ts_result *result) {
+static replay_line line_of(const replay_table *table, const ts_phase *phase,
+                           const ts_result *result, uint32_t source) {
+    ts_arena *arena = table->cli->arena;
+    ts_fabric_kind fabric = ts_phase_fabric(machine_of(table, source), phase);
     replay_line line = {
         .phase = phase->number,
         .verdict = result->verdict,
         .sizes = result->sizes,
         .bound = result->bound,
+        .by_period = fabric == TS_FABRIC_TDM && ts_is_tdm_problem(phase),
         .encoded = !result->schedule.clash,
         .measured_cycles = phase->measured_cycles,
         .schedule_ms = result->schedule_ms,
@@ -96,6 +120,10 @@ static replay_line line_of(ts_arena *arena, const ts_phase *phase, const ts_resu
     };
     line.bound.tile = ts_named_place(phase, line.bound.tile, 0).tile;
     line.bound.reason = ts_format(arena, "%s", line.bound.reason ? line.bound.reason : "");
+    // On the IPU21 the remarks list unproven patterns, which is of interest only for given rows.
+    bool is_ours = fabric == TS_FABRIC_IPU21 && table->sources[source].kind == TS_SOURCE_POLICY;
+    bool keeps_remarks = line.verdict.remarks && !is_ours && line.verdict.status != TS_FAILED;
+    line.verdict.remarks = keeps_remarks ? ts_format(arena, "%s", line.verdict.remarks) : NULL;
     return line;
 }
 
@@ -103,21 +131,19 @@ void replay_table_add(replay_table *table, ts_arena *arena, const ts_phase *phas
                       const ts_result *results) {
     cli_context *cli = table->cli;
     cli_progress_clear();
-    if (results->schedule.stopped_at_bound && results->verdict.cycles <= results->bound.cycles) {
-        print_early_stop(table, phase, results);
-    }
     if (table->source_count > 1 && !cli->csv) {
         print_comparison(table, arena, phase, results);
     }
     for (uint32_t i = 0; i < table->source_count; i++) {
         const ts_verdict *verdict = &results[i].verdict;
-        replay_line line = line_of(cli->arena, phase, &results[i]);
+        replay_line line = line_of(table, phase, &results[i], i);
         *TS_PUSH(cli->arena, &table->lines[i]) = line;
+        if (i == 0 && results->schedule.stopped_at_bound &&
+            replay_length(&line) <= line.bound.cycles) {
+            print_early_stop(table, phase, results);
+        }
         if (verdict->status != TS_PASS) {
             print_diagnosis(table, arena, phase, &results[i], i);
-        }
-        if (verdict->status != TS_FAILED && !cli->csv) {
-            print_remarks(table, phase, &results[i], i);
         }
         if (table->shows_chain && verdict->trace && verdict->status != TS_FAILED && !cli->csv) {
             fprintf(table->details, "\nPhase %u, %s:\n%s", phase->number,
@@ -184,6 +210,9 @@ void replay_table_finish(const replay_table *table) {
         return;
     }
     replay_print_phases(table, true);
+    for (uint32_t i = 0; i < table->source_count; i++) {
+        print_remarks(table, i);
+    }
     print_details(table);
     replay_print_totals(table);
 }

@@ -10,10 +10,11 @@
 // What the table keeps of one schedule of one phase.
 typedef struct {
     uint32_t phase;
-    ts_verdict verdict; // without its lists
+    ts_verdict verdict; // its remarks are kept, but not its lists
     ts_row_sizes sizes;
     ts_bound bound;
     bool encoded;
+    bool by_period; // a slot-table problem: its bound is on the period, not on the cycles
     uint64_t measured_cycles;
     double schedule_ms, replay_ms;
 } replay_line;
@@ -31,7 +32,7 @@ typedef struct {
     replay_lines lines[2]; // by source
     uint64_t samples_checked;
     uint32_t advisable_phases;
-    FILE *details;                 // remarks, comparisons and diagnoses, which follow the table
+    FILE *details;                 // comparisons and diagnoses, which follow the table
     struct replay_details *buffer; // behind that stream
 } replay_table;
 

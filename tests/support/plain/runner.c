@@ -31,6 +31,9 @@ static bool passes(const plain_test *test) {
         for (const plain_test *other = tests; other; other = other->next) {
             bool applies =
                 other == test || (!other->name && strcmp(other->suite, test->suite) == 0);
+            if (applies && other->timeout > 0) {
+                alarm((unsigned)(10 * other->timeout));
+            }
             if (applies && other->init) {
                 other->init();
             }

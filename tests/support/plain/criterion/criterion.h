@@ -12,7 +12,7 @@ typedef struct plain_test {
     const char *suite, *name; // a suite's own options have no name
     void (*run)(void);
     void (*init)(void);
-    double timeout; // left to meson
+    double timeout; // in seconds; ten times as many are allowed
     struct plain_test *next;
 } plain_test;
 
