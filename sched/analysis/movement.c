@@ -87,15 +87,16 @@ static void count_reads(row_survey *survey, const ts_access_walk *walk, ts_curso
 }
 
 static void note_burst(row_survey *survey, uint32_t tile, const ts_access_walk *walk) {
-    int64_t end = walk->cycle + walk->instruction.cycles;
+    int64_t start = (int64_t)walk->at.cycle;
+    int64_t end = start + walk->at.instruction.cycles;
     if (survey->bursts.count > survey->first_burst[tile]) {
         burst *last = &survey->bursts.items[survey->bursts.count - 1];
-        if (last->end == walk->cycle && last->sctl == walk->sctl) {
+        if (last->end == start && last->sctl == walk->sctl) {
             last->end = end;
             return;
         }
     }
-    *TS_PUSH(survey->arena, &survey->bursts) = (burst){walk->cycle, end, walk->sctl};
+    *TS_PUSH(survey->arena, &survey->bursts) = (burst){start, end, walk->sctl};
 }
 
 static void switch_mux(row_survey *survey, selection *mux, uint32_t value, int64_t cycle) {
@@ -124,11 +125,11 @@ static void survey_row(row_survey *survey, uint32_t tile, const ts_row *row) {
         if (walk.sctl) {
             note_burst(survey, tile, &walk);
         }
-        for (uint32_t i = 0; i < walk.instruction.control_count; i++) {
-            ts_control control = walk.instruction.controls[i];
+        for (uint32_t i = 0; i < walk.at.instruction.control_count; i++) {
+            ts_control control = walk.at.instruction.controls[i];
             if (ts_is_xpic(control.kind)) {
                 switch_mux(survey, &muxes[control.kind == TS_CONTROL_PAIR_MUX], control.value,
-                           walk.cycle + ts_control_offset(&walk.instruction));
+                           ts_walk_control_cycle(&walk.at));
             }
         }
     }

@@ -10,11 +10,11 @@ static const struct {
 #undef X
 };
 
-const char *ts_obstacle_name(ts_obstacle obstacle) {
+const char *ts_obstacle_name(ts_pairing_obstacle obstacle) {
     return obstacles[obstacle].name;
 }
 
-const char *ts_obstacle_text(ts_obstacle obstacle) {
+const char *ts_obstacle_text(ts_pairing_obstacle obstacle) {
     return obstacles[obstacle].text;
 }
 
@@ -41,7 +41,7 @@ uint32_t ts_obstacles_of(const ts_machine *machine, const ts_phase *phase,
         bool unaligned = to.address % ts_item_bytes(TS_PAIRED);
         found |= (uint32_t)unaligned << TS_OBSTACLE_DESTINATION_ADDRESS;
     }
-    ts_obstacle lone =
+    ts_pairing_obstacle lone =
         transfer->destination_count == 1 ? TS_OBSTACLE_ONE_RECEIVER : TS_OBSTACLE_LONE_RECEIVER;
     for (size_t i = 0; i < TS_COUNT(halves); i++) {
         found |= (uint32_t)(halves[i] != 0) << lone;

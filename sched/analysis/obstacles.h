@@ -20,10 +20,10 @@ typedef enum {
     TS_OBSTACLES(X)
 #undef X
     TS_OBSTACLE_COUNT
-} ts_obstacle;
+} ts_pairing_obstacle;
 
-const char *ts_obstacle_name(ts_obstacle obstacle);
-const char *ts_obstacle_text(ts_obstacle obstacle);
+const char *ts_obstacle_name(ts_pairing_obstacle obstacle);
+const char *ts_obstacle_text(ts_pairing_obstacle obstacle);
 
 // A bit for each obstacle. It takes a machine that can pair.
 uint32_t ts_obstacles_of(const ts_machine *machine, const ts_phase *phase,

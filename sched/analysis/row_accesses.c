@@ -23,7 +23,7 @@ ts_memory_use ts_memory_use_of(ts_op op) {
 }
 
 ts_access_walk ts_access_walk_start(ts_arena *arena, const ts_row *row) {
-    ts_access_walk walk = {.row = row, .cursor = {.word = TS_NONE}, .on_base = true};
+    ts_access_walk walk = {.at = {.row = row}, .cursor = {.word = TS_NONE}, .on_base = true};
     if (row->patch_count) {
         // NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers is meant.
         walk.patches = TS_NEW(arena, const ts_patch *, row->word_count);
@@ -37,17 +37,9 @@ ts_access_walk ts_access_walk_start(ts_arena *arena, const ts_row *row) {
 }
 
 bool ts_access_walk_next(ts_access_walk *walk) {
-    const ts_row *row = walk->row;
-    ts_instruction *instruction = &walk->instruction;
+    const ts_instruction *instruction = &walk->at.instruction;
     walk->cursor.bytes += ts_access_walk_bytes(walk);
-    walk->cycle += instruction->cycles;
-    walk->word += walk->word_count;
-    if (!row->listed || walk->word >= row->word_count) {
-        return false;
-    }
-    walk->word_count =
-        ts_decode(&row->words[walk->word], row->word_count - walk->word, instruction);
-    if (!walk->word_count) {
+    if (!ts_walk_next(&walk->at)) {
         return false;
     }
     uint32_t sctl = instruction->op == TS_OP_SENDPIC ? walk->sctl : instruction->sctl;
@@ -55,7 +47,7 @@ bool ts_access_walk_next(ts_access_walk *walk) {
     switch (ts_memory_use_of(instruction->op)) {
     case TS_MEMORY_OWN_ADDRESS:
         walk->cursor = (ts_cursor){
-            .word = walk->word,
+            .word = walk->at.word,
             .item_bytes = ts_item_bytes(sctl & TS_SCTL_PAIRED ? TS_PAIRED : TS_ORDINARY),
             .on_base = walk->on_base,
         };
@@ -73,15 +65,15 @@ bool ts_access_walk_next(ts_access_walk *walk) {
 }
 
 bool ts_cursor_may_move(const ts_access_walk *walk, const ts_cursor *cursor) {
-    return (cursor->on_base && walk->row->outgoing_base_count > 1) ||
+    return (cursor->on_base && walk->at.row->outgoing_base_count > 1) ||
            ts_access_walk_patch(walk, cursor->word);
 }
 
 uint64_t ts_cursor_address(const ts_access_walk *walk, const ts_cursor *cursor,
                            uint32_t iteration) {
     const ts_patch *patch = ts_access_walk_patch(walk, cursor->word);
-    uint32_t word = patch ? ts_patch_value(patch, iteration) : walk->row->words[cursor->word];
+    uint32_t word = patch ? ts_patch_value(patch, iteration) : walk->at.row->words[cursor->word];
     uint64_t items = (word & TS_ADDRESS_FIELD) >> TS_ADDRESS_SHIFT;
-    return (cursor->on_base ? ts_outgoing_base(walk->row, iteration) : 0) +
+    return (cursor->on_base ? ts_outgoing_base(walk->at.row, iteration) : 0) +
            items * cursor->item_bytes + cursor->bytes;
 }

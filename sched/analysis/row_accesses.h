@@ -2,9 +2,8 @@
 #ifndef TS_SCHED_ANALYSIS_ROW_ACCESSES_H
 #define TS_SCHED_ANALYSIS_ROW_ACCESSES_H
 
-#include "isa/ipu21/instruction.h"
 #include "sim/base/arena.h"
-#include "sim/rows/rows.h"
+#include "sim/rows/walk.h"
 
 typedef enum {
     TS_MEMORY_NONE,
@@ -26,27 +25,22 @@ typedef struct {
 } ts_cursor;
 
 typedef struct {
-    const ts_row *row;
+    ts_walk at;
     const ts_patch **patches; // by word, or NULL if the row has none
-
-    // The current instruction.
-    ts_instruction instruction;
-    uint32_t word, word_count;
-    int64_t cycle;
-    uint32_t sctl;    // with which it sends, or 0 if it sends nothing
-    ts_cursor cursor; // at its first item
+    uint32_t sctl;            // with which the instruction sends, or 0 if it sends nothing
+    ts_cursor cursor;         // at its first item
 
     bool on_base;
 } ts_access_walk;
 
 ts_access_walk ts_access_walk_start(ts_arena *arena, const ts_row *row);
 
-// Goes to the next instruction. Stops at the row's end, or at a word that is no instruction.
+// Goes to the next instruction. It stops where ts_walk_next does.
 bool ts_access_walk_next(ts_access_walk *walk);
 
 // Bytes that the current instruction reads.
 static inline uint32_t ts_access_walk_bytes(const ts_access_walk *walk) {
-    return walk->sctl ? walk->instruction.cycles * (walk->sctl & TS_SCTL_PAIRED ? 8 : 4) : 0;
+    return walk->sctl ? walk->at.instruction.cycles * (walk->sctl & TS_SCTL_PAIRED ? 8 : 4) : 0;
 }
 
 static inline const ts_patch *ts_access_walk_patch(const ts_access_walk *walk, uint32_t word) {

@@ -42,11 +42,11 @@ static bool patches_are_sound(ts_arena *arena, const ts_row *row) {
     uint32_t sound = 0;
     ts_access_walk walk = ts_access_walk_start(arena, row);
     while (row->patch_count && ts_access_walk_next(&walk)) {
-        const ts_patch *patch = ts_access_walk_patch(&walk, walk.word);
-        if (patch && ts_memory_use_of(walk.instruction.op) == TS_MEMORY_OWN_ADDRESS) {
+        const ts_patch *patch = ts_access_walk_patch(&walk, walk.at.word);
+        if (patch && ts_memory_use_of(walk.at.instruction.op) == TS_MEMORY_OWN_ADDRESS) {
             uint32_t changed = 0;
             for (uint32_t i = 0; i < patch->value_count; i++) {
-                changed |= patch->values[i] ^ row->words[walk.word];
+                changed |= patch->values[i] ^ row->words[walk.at.word];
             }
             sound += (changed & ~(uint32_t)TS_ADDRESS_FIELD) == 0;
         }
@@ -62,7 +62,7 @@ static void add_read(finder *f, const ts_access_walk *walk, ts_site site) {
     } else if (cursor->unproven) {
         site.doubt = "a sendoff has added a delta, whose unit is not known";
     } else {
-        site.on_base = cursor->on_base && walk->row->outgoing_base_count > 1;
+        site.on_base = cursor->on_base && walk->at.row->outgoing_base_count > 1;
         site.patched = ts_access_walk_patch(walk, cursor->word) != NULL;
         uint32_t count = ts_cursor_may_move(walk, cursor) ? f->iterations : 1;
         for (uint32_t i = 0; i < count; i++) {
@@ -74,10 +74,10 @@ static void add_read(finder *f, const ts_access_walk *walk, ts_site site) {
 }
 
 static void add_instruction(finder *f, const ts_access_walk *walk, ts_site site) {
-    const ts_instruction *instruction = &walk->instruction;
+    const ts_instruction *instruction = &walk->at.instruction;
     uint32_t before = f->list.count;
     site.op = instruction->op;
-    site.word = walk->word;
+    site.word = walk->at.word;
     switch (ts_memory_use_of(instruction->op)) {
     case TS_MEMORY_OWN_ADDRESS:
         site.kind = TS_SITE_READ;
@@ -98,7 +98,7 @@ static void add_instruction(finder *f, const ts_access_walk *walk, ts_site site)
         if (instruction->controls[i].kind == TS_CONTROL_POINTER) {
             site.kind = TS_SITE_POINTER;
             site.address =
-                walk->row->incoming_base + TS_WORD_BYTES * instruction->controls[i].value;
+                walk->at.row->incoming_base + TS_WORD_BYTES * instruction->controls[i].value;
             add_site(f, site);
         }
     }
@@ -114,6 +114,7 @@ static void add_row(finder *f, ts_arena *scratch, uint32_t tile, const ts_row *r
     while (ts_access_walk_next(&walk)) {
         add_instruction(f, &walk, site);
     }
+    f->sites.plain_instructions += walk.at.size > 0; // its `return`
 }
 
 ts_sites ts_sites_find(ts_arena *arena, const ts_phase *phase, const ts_rows *rows) {

@@ -1,6 +1,6 @@
-// How static a phase's addresses are. A site is a place that names an address: a transfer's source,
-// or an instruction that reads memory or sets the pointer. Each is classed by comparing its
-// addresses in every iteration, so a class is a fact and no guess.
+// How static a phase's addresses are. A site is one address that a program has to supply: a
+// transfer's source, or the address in an instruction that reads memory or sets the pointer. Each
+// is classed by comparing its values in all iterations.
 #ifndef TS_SCHED_ANALYSIS_SITES_H
 #define TS_SCHED_ANALYSIS_SITES_H
 

@@ -61,30 +61,30 @@ static void print_changes(FILE *file, const advise_outcome *o, const advise_chan
 // A column for each kind of change that is advised, with the cycles once it is made too.
 static void print_phases(FILE *file, const advise_outcome *o) {
     const ts_advice_step *steps = o->advice.steps;
-    const ts_advice_step *shown[] = {&steps[TS_ADVICE_CAPTURED], &steps[TS_ADVICE_RENUMBERED],
-                                     &steps[TS_ADVICE_SPARED], &steps[TS_ADVICE_STEPS - 1]};
-    bool moves = shown[3]->placement.layout != shown[2]->placement.layout;
-    if (!shown[1]->changes && !shown[2]->changes && !moves) {
+    const ts_advice_step shown[] = {steps[TS_ADVICE_CAPTURED], steps[TS_ADVICE_RENUMBERED],
+                                    steps[TS_ADVICE_SPARED], steps[TS_ADVICE_STEPS - 1]};
+    bool moves = shown[3].placement.layout != shown[2].placement.layout;
+    if (!shown[1].changes && !shown[2].changes && !moves) {
         return;
     }
     const cli_column columns[] = {{.heading = "phase"},
                                   {.heading = "runs"},
                                   {.heading = "as captured"},
-                                  {.heading = shown[1]->changes ? "renumbered" : NULL},
-                                  {.heading = shown[2]->changes ? "with spares" : NULL},
+                                  {.heading = shown[1].changes ? "renumbered" : NULL},
+                                  {.heading = shown[2].changes ? "with spares" : NULL},
                                   {.heading = moves ? "with moves" : NULL}};
     cli_table table = cli_table_new(o->arena, "", columns, TS_COUNT(columns));
     for (uint32_t p = 0; p < o->capture->phase_count; p++) {
         cli_cell(&table, "%u", o->capture->phases[p].number);
         cli_number_cell(&table, o->capture->phases[p].iterations);
         for (size_t i = 0; i < TS_COUNT(shown); i++) {
-            cli_number_cell(&table, shown[i]->measured[p].cycles);
+            cli_number_cell(&table, shown[i].measured[p].cycles);
         }
     }
     cli_cell(&table, "program");
     cli_cell(&table, "%s", "");
     for (size_t i = 0; i < TS_COUNT(shown); i++) {
-        cli_number_cell(&table, shown[i]->cycles);
+        cli_number_cell(&table, shown[i].cycles);
     }
     fputs("\nCycles of one run, with each change on top of those to its left:\n", file);
     cli_table_print(&table, file);

@@ -20,7 +20,9 @@ static void measure_distances(inspection *found) {
             }
         }
     }
-    found->mean_hops = word_hops / (double)TS_MAX(found->traffic.words_delivered, 1);
+    bool has_hops = machine->grid.width && !machine->packet.is_wormhole && !machine->tdm.links;
+    found->mean_hops =
+        has_hops ? word_hops / (double)TS_MAX(found->traffic.words_delivered, 1) : NAN;
 }
 
 inspection inspection_of(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
@@ -166,7 +168,7 @@ static void put_line(const line *l, const inspection *found) {
         only_if(found->can_pair) * (double)found->obstacles.words[TS_OBSTACLE_##upper], 0);
     TS_OBSTACLES(X)
 #undef X
-    put(l, "mean_hops", only_if(found->machine->grid.width) * found->mean_hops, 3);
+    put(l, "mean_hops", found->mean_hops, 3);
     put(l, "words_between_chips",
         only_if(found->machine->chips.count > 1) * (double)found->between_chips, 0);
     put(l, "words_with_host", pairs * (double)found->host_words, 0);
@@ -245,7 +247,7 @@ void inspection_write_unpaired(ts_csv_writer *csv, const inspection *found) {
         ts_csv_put_empty(csv);
         for (; obstacles; obstacles &= obstacles - 1) {
             ts_output_printf(csv->output, "%s%s",
-                             ts_obstacle_name((ts_obstacle)__builtin_ctz(obstacles)),
+                             ts_obstacle_name((ts_pairing_obstacle)__builtin_ctz(obstacles)),
                              obstacles & (obstacles - 1) ? " " : "");
         }
         ts_csv_end_row(csv);

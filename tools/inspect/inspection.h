@@ -22,7 +22,7 @@ typedef struct {
     ts_obstacle_counts obstacles;
     ts_shared_buffers shared;
     // Of the words delivered in one run.
-    double mean_hops; // on a grid
+    double mean_hops; // on a grid whose links go both ways; otherwise not a number
     uint64_t between_chips, host_words;
     ts_bound captured, ordinary, paired;
     ts_sites sites;

@@ -5,6 +5,8 @@
 #include "tools/cli/text_table.h"
 #include "tools/plan/cost_options.h"
 
+#include <math.h>
+
 enum {
     SHOWN_TILES = 3,
     SHOWN_SITES = 8,
@@ -49,7 +51,7 @@ static void write_busiest(FILE *out, const inspection *found, bool senders) {
 
 static void write_distances(FILE *out, const inspection *found) {
     double percent = 100 / (double)found->traffic.words_delivered;
-    if (found->machine->grid.width) {
+    if (!isnan(found->mean_hops)) {
         start_line(out, "distance");
         fprintf(out, "%.2f hops for the mean word, by the shortest way on the grid\n",
                 found->mean_hops);
@@ -130,7 +132,7 @@ void inspection_print_obstacles(FILE *out, ts_arena *arena, const ts_obstacle_co
                                   {.heading = "share"}};
     cli_table table = cli_table_new(arena, "                ", columns, TS_COUNT(columns));
     for (uint32_t i = 0; i < TS_OBSTACLE_COUNT && ~order[i].key; i++) {
-        cli_cell(&table, "%s", ts_obstacle_text((ts_obstacle)order[i].index));
+        cli_cell(&table, "%s", ts_obstacle_text((ts_pairing_obstacle)order[i].index));
         cli_number_cell(&table, counts->transfers[order[i].index]);
         cli_number_cell(&table, ~order[i].key);
         cli_cell(&table, "%.1f%%", 100 * (double)~order[i].key / (double)counts->all_words);

@@ -103,7 +103,7 @@ ts_hot_spot ts_hot_spot_of(ts_arena *arena, const ts_machine *machine, const ts_
         spot.alike += tile != spot.tile && 10 * words >= 9 * spot.words;
     }
     ts_arena_free(scratch);
-    spot.mean_words = (spot.sends ? sent : received) / count;
+    spot.mean_words = (spot.sends ? sent : received) / TS_MAX(count, 1);
     bool stands_out =
         2 * spot.words * count >= 3 * TS_MAX(sent, received) && spot.alike < count / 4;
     bool sets_length = 2 * (uint64_t)measured.endpoint_items >= measured.cycles;

@@ -265,7 +265,7 @@ static int64_t source_now(const mover *m, const ts_transfer *transfer, uint32_t 
 }
 
 static int64_t first_step(const mover *m, const ts_transfer *transfer) {
-    return transfer ? imaxabs(source_now(m, transfer, 1) - source_now(m, transfer, 0)) : -1;
+    return imaxabs(source_now(m, transfer, 1) - source_now(m, transfer, 0));
 }
 
 static bool move_together(const mover *m, const ts_transfer *a, const ts_transfer *b) {
@@ -304,13 +304,19 @@ static void unpatch(mover *m) {
     const ts_transfer *moving[MOST_TRIES];
     uint32_t count = 0;
     for (const ts_block_access *access = m->accesses; access < m->accesses_end; access++) {
-        if (access->phase == m->phase && !access->writes && count < MOST_TRIES) {
-            moving[count] = &phase->transfers[access->transfer];
-            count += access->start == ts_source_address(phase, moving[count], 0) &&
-                     ts_transfer_moves(phase, moving[count]);
+        if (access->phase != m->phase || access->writes || count == MOST_TRIES) {
+            continue;
+        }
+        const ts_transfer *transfer = &phase->transfers[access->transfer];
+        if (access->start == ts_source_address(phase, transfer, 0) &&
+            ts_transfer_moves(phase, transfer)) {
+            moving[count++] = transfer;
         }
     }
-    const ts_transfer *leader = NULL;
+    if (count < 2) {
+        return;
+    }
+    const ts_transfer *leader = moving[0];
     for (uint32_t i = 0, most = 0; i < count; i++) {
         uint32_t followers = 0;
         for (uint32_t other = 0; other < count; other++) {

@@ -65,20 +65,21 @@ static void find_flows(board *b, const ts_capture *capture) {
         }
     }
     ts_sort_keyed(scratch, order.items, order.count);
-    TS_VECTOR(flow) flows = {0};
+    flow *flows = TS_NEW(b->arena, flow, order.count);
+    uint32_t count = 0;
     uint32_t *first_flow = TS_NEW(b->arena, uint32_t, b->tile_count + 1);
     for (uint32_t tile = 0, i = 0; tile < b->tile_count; tile++) {
         for (; i < order.count && order.items[i].key >> 32 == tile; i++) {
             flow end = ends.items[order.items[i].index];
             if (i == 0 || order.items[i].key != order.items[i - 1].key) {
-                *TS_PUSH(b->arena, &flows) = (flow){.other = end.other};
+                flows[count++].other = end.other;
             }
-            flows.items[flows.count - 1].to += end.to;
-            flows.items[flows.count - 1].from += end.from;
+            flows[count - 1].to += end.to;
+            flows[count - 1].from += end.from;
         }
-        first_flow[tile + 1] = flows.count;
+        first_flow[tile + 1] = count;
     }
-    b->flows = flows.items;
+    b->flows = flows;
     b->first_flow = first_flow;
     ts_arena_free(scratch);
 }
