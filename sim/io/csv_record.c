@@ -44,7 +44,7 @@ static void on_cell(void *bytes, size_t size, void *context) {
     if (!bytes && record->separator == ' ') {
         return; // between two spaces of a run
     }
-    ts_bytes cell = trim((ts_bytes){size ? bytes : "", size});
+    ts_bytes cell = trim(bytes ? (ts_bytes){bytes, size} : (ts_bytes){"", 0});
     uint32_t start = record->text.count;
     TS_RESERVE(record->arena, &record->text, start + cell.size + 1);
     char *copy = memcpy(record->text.items + start, cell.bytes, cell.size);

@@ -86,7 +86,7 @@ Test(usage, a_full_standard_output_is_an_error) {
     ASSERT_REFUSED(test_shell("tilesim --help >/dev/full"), "standard output");
 }
 
-#ifndef __SANITIZE_ADDRESS__ // which reserves terabytes of address space
+#ifndef TEST_SANITIZED
 Test(usage, running_out_of_memory_is_a_message) {
     ASSERT_EXIT(0, TILESIM("gen", "scatter", "--tiles", "1472", "--transfers", "600000", "-o",
                            "large.json"));

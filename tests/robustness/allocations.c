@@ -31,7 +31,7 @@ enum {
     DRAWING_TRIES = 60,
 };
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#ifdef TEST_SANITIZED
 static const long slowdown = 30;
 #else
 static const long slowdown = 1;
@@ -117,7 +117,6 @@ static void fail_each(command_case command) {
     cr_assert_eq(status, NOTHING_FAILED + command.status, "%s", test_read("log"));
     long count = strtol(strstr(test_read("log"), COUNT_LABEL) + strlen(COUNT_LABEL), NULL, 10);
     cr_assert_gt(count, 0);
-    cr_log_info("%s: %ld allocations", command.line, count);
     long stride = 1 + count * slowdown / test_seeds(command.tries);
     for (long allocation = 0; allocation < count; allocation += stride) {
         status = try_once(&command, allocation);
@@ -126,9 +125,10 @@ static void fail_each(command_case command) {
         // A suite or a sweep may fail the one case, and go on.
         bool reported = (refused || status == CLI_EXIT_FAILED) && file_has("log", "out of memory");
         // With threads, a run may have fewer allocations than the first had.
-        if (!reported && status != NOTHING_FAILED + command.status)
+        if (!reported && status != NOTHING_FAILED + command.status) {
             cr_assert_fail("%s: when allocation %ld fails, the status is %d:\n%s", command.line,
                            allocation, status, test_read("log"));
+        }
     }
 }
 

@@ -10,7 +10,7 @@ typedef struct {
 struct ts_buffer_layout {
     ts_arena *arena;
     const ts_machine *machine;
-    const ts_traffic *traffic;
+    const ts_flows *traffic;
     tile_buffers *tiles; // all zero between phases
 };
 
@@ -30,7 +30,7 @@ uint32_t ts_spaced_buffer_words(const ts_machine *machine) {
 }
 
 ts_buffer_layout *ts_buffer_layout_new(ts_arena *arena, const ts_machine *machine,
-                                       const ts_traffic *traffic) {
+                                       const ts_flows *traffic) {
     ts_buffer_layout *layout = TS_NEW(arena, ts_buffer_layout, 1);
     *layout = (ts_buffer_layout){arena, machine, traffic,
                                  TS_NEW(arena, tile_buffers, traffic->tile_count)};

@@ -15,7 +15,7 @@ typedef struct ts_buffer_layout ts_buffer_layout;
 
 // One layout serves any number of phases. The phases live in the arena.
 ts_buffer_layout *ts_buffer_layout_new(ts_arena *arena, const ts_machine *machine,
-                                       const ts_traffic *traffic);
+                                       const ts_flows *traffic);
 
 // Flow k becomes transfer k. What a tile sends and receives must not exceed ts_buffer_words.
 ts_phase ts_buffer_layout_phase(ts_buffer_layout *layout, uint32_t number, const ts_flow *flows,

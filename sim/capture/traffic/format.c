@@ -17,7 +17,7 @@ static bool detect(ts_arena *arena, const ts_input *input) {
 }
 
 // Only a packet network carries a tile's traffic to itself.
-static void drop_idle_flows(ts_arena *arena, const ts_machine *machine, ts_traffic *traffic) {
+static void drop_idle_flows(ts_arena *arena, const ts_machine *machine, ts_flows *traffic) {
     uint32_t kept = 0;
     uint32_t empty = 0;
     uint32_t local = 0;
@@ -46,7 +46,7 @@ static void drop_idle_flows(ts_arena *arena, const ts_machine *machine, ts_traff
 static bool load(ts_arena *arena, const ts_machine *machine, ts_input *input,
                  const ts_read_options *options, ts_capture *capture, ts_error *error) {
     ts_arena *scratch = ts_arena_child(arena);
-    ts_traffic traffic;
+    ts_flows traffic;
     bool loaded = ts_traffic_read(scratch, machine, input, options, &traffic, error);
     if (loaded) {
         drop_idle_flows(scratch, machine, &traffic);

@@ -140,14 +140,14 @@ static bool read_flow(list_reader *list, ts_flow *flow, ts_error *error) {
 }
 
 bool ts_traffic_read_list(ts_arena *arena, const ts_machine *machine, ts_input *input,
-                          uint32_t most_tiles, double scale, ts_traffic *traffic, ts_error *error) {
+                          uint32_t most_tiles, double scale, ts_flows *traffic, ts_error *error) {
     list_reader list = {.machine = machine, .most_tiles = most_tiles, .scale = scale};
     if (!ts_csv_open_table(arena, input, &table, &list.csv, error) ||
         !find_size_column(&list, error)) {
         return false;
     }
     *traffic =
-        (ts_traffic){.name = ts_input_name(input), .scale = scale, .tile_count_inferred = true};
+        (ts_flows){.name = ts_input_name(input), .scale = scale, .tile_count_inferred = true};
     uint32_t highest = 0;
     ts_next next = TS_NEXT_ERROR;
     while ((next = ts_csv_next(list.csv, error)) == TS_NEXT_ITEM) {

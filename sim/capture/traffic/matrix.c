@@ -95,12 +95,11 @@ typedef struct {
     TS_VECTOR(matrix_line) lines;
     uint32_t width; // up to the last filled cell of any line
     double scale;
-    ts_traffic
-        counts; // of later lines, past their first cells. A destination is a cell's position.
+    ts_flows counts; // of later lines, past their first cells. A destination is a cell's position.
     bool has_top_labels, has_side_labels;
 } matrix_reader;
 
-static bool add_count(const matrix_reader *matrix, ts_traffic *traffic, ts_bytes cell, ts_flow flow,
+static bool add_count(const matrix_reader *matrix, ts_flows *traffic, ts_bytes cell, ts_flow flow,
                       uint64_t line, uint32_t position, ts_error *error) {
     double bytes = 0;
     if (cell.size && !ts_traffic_parse_size(cell, matrix->input.separator == ';', &bytes, error)) {
@@ -239,7 +238,7 @@ static bool check_square(const matrix_reader *matrix, uint32_t size, ts_error *e
     return check_labels(matrix, size, error);
 }
 
-static bool gather_flows(const matrix_reader *matrix, ts_traffic *traffic, ts_error *error) {
+static bool gather_flows(const matrix_reader *matrix, ts_flows *traffic, ts_error *error) {
     uint32_t labels = matrix->has_side_labels;
     for (uint32_t i = matrix->has_top_labels; i < matrix->lines.count; i++) {
         const matrix_line *line = &matrix->lines.items[i];
@@ -264,7 +263,7 @@ static bool gather_flows(const matrix_reader *matrix, ts_traffic *traffic, ts_er
     return true;
 }
 
-static bool interpret(matrix_reader *matrix, uint32_t most_tiles, ts_traffic *traffic,
+static bool interpret(matrix_reader *matrix, uint32_t most_tiles, ts_flows *traffic,
                       ts_error *error) {
     matrix->has_top_labels = top_is_labels(matrix);
     uint32_t size = traffic->tile_count = matrix->lines.count - matrix->has_top_labels;
@@ -286,8 +285,8 @@ static bool interpret(matrix_reader *matrix, uint32_t most_tiles, ts_traffic *tr
 }
 
 bool ts_traffic_read_matrix(ts_arena *arena, ts_input *input, uint32_t most_tiles, double scale,
-                            ts_traffic *traffic, ts_error *error) {
-    *traffic = (ts_traffic){.name = ts_input_name(input), .scale = scale};
+                            ts_flows *traffic, ts_error *error) {
+    *traffic = (ts_flows){.name = ts_input_name(input), .scale = scale};
     matrix_reader matrix = {.arena = arena,
                             .top = ts_csv_record_new(arena),
                             .record = ts_csv_record_new(arena),

@@ -20,7 +20,7 @@ enum {
 typedef struct {
     ts_arena *arena, *scratch;
     const ts_machine *machine;
-    const ts_traffic *traffic;
+    const ts_flows *traffic;
     ts_buffer_layout *layout;
     uint64_t *load;          // by tile: words sent and received. All zero between steps.
     uint64_t *words_left;    // by flow
@@ -250,7 +250,7 @@ static bool add_phases(splitter *split, flow_set all, ts_error *error) {
     return true;
 }
 
-bool ts_traffic_to_capture(ts_arena *arena, const ts_machine *machine, const ts_traffic *traffic,
+bool ts_traffic_to_capture(ts_arena *arena, const ts_machine *machine, const ts_flows *traffic,
                            ts_capture *capture, ts_error *error) {
     ts_arena *scratch = ts_arena_child(arena);
     uint32_t count = traffic->flows.count;

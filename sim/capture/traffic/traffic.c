@@ -28,7 +28,7 @@ uint64_t ts_traffic_round_up(double size) {
 }
 
 bool ts_traffic_read(ts_arena *arena, const ts_machine *machine, ts_input *input,
-                     const ts_read_options *options, ts_traffic *traffic, ts_error *error) {
+                     const ts_read_options *options, ts_flows *traffic, ts_error *error) {
     if (options->tile_count > machine->tile_count) {
         ts_error_set(error, "%s: %u tiles are more than the machine's %u", ts_input_name(input),
                      options->tile_count, machine->tile_count);
@@ -37,7 +37,7 @@ bool ts_traffic_read(ts_arena *arena, const ts_machine *machine, ts_input *input
     }
     uint32_t most = options->tile_count ? options->tile_count : machine->tile_count;
     double scale = options->scale_bytes > 0 ? options->scale_bytes : 1;
-    *traffic = (ts_traffic){0};
+    *traffic = (ts_flows){0};
     if (!(ts_traffic_is_list(arena, input)
               ? ts_traffic_read_list(arena, machine, input, most, scale, traffic, error)
               : ts_traffic_read_matrix(arena, input, most, scale, traffic, error))) {

@@ -20,7 +20,8 @@ typedef struct {
     uint32_t tile_count;
     bool tile_count_inferred;
     bool has_starts, has_packets; // whether those members of the flows say anything
-} ts_traffic;
+} ts_flows;
+typedef ts_flows ts_traffic; // until tools/curve uses the new name
 
 // These judge by the input's start, and leave garbage in the arena.
 bool ts_traffic_is_list(ts_arena *scratch, const ts_input *input);
@@ -30,17 +31,17 @@ bool ts_traffic_is_matrix(ts_arena *scratch, const ts_input *input);
 // `most_tiles`. A list keeps its empty flows, and a matrix leaves them out. Both keep a tile's
 // traffic to itself. A flit carries as many words as the machine says.
 bool ts_traffic_read_list(ts_arena *arena, const ts_machine *machine, ts_input *input,
-                          uint32_t most_tiles, double scale, ts_traffic *traffic, ts_error *error);
+                          uint32_t most_tiles, double scale, ts_flows *traffic, ts_error *error);
 bool ts_traffic_read_matrix(ts_arena *arena, ts_input *input, uint32_t most_tiles, double scale,
-                            ts_traffic *traffic, ts_error *error);
+                            ts_flows *traffic, ts_error *error);
 
 // Either of the two, by the input's content, with the options' tile count and scale.
 bool ts_traffic_read(ts_arena *arena, const ts_machine *machine, ts_input *input,
-                     const ts_read_options *options, ts_traffic *traffic, ts_error *error);
+                     const ts_read_options *options, ts_flows *traffic, ts_error *error);
 
 // Makes a phase for each phase number, or several where a tile's memory is too small. No flow may
 // be empty. Flow k of a phase that is not split becomes its transfer k.
-bool ts_traffic_to_capture(ts_arena *arena, const ts_machine *machine, const ts_traffic *traffic,
+bool ts_traffic_to_capture(ts_arena *arena, const ts_machine *machine, const ts_flows *traffic,
                            ts_capture *capture, ts_error *error);
 
 // For the two readers: a size that is whole or has a fraction, and is not negative.
