@@ -4,37 +4,22 @@
 # Usage: drive.sh X Y, where transfer 1 is sent.
 set -euo pipefail
 x=$1 y=$2
-started=()
-trap 'kill "${started[@]}" 2>/dev/null || true' EXIT
+# shellcheck source=tests/viz/display.sh
+source "$(dirname "$0")/display.sh"
 
-# Runs a command until it succeeds.
-await() {
-    for _ in $(seq 600); do
-        if "$@"; then return; fi
-        sleep 0.05
-    done
-    echo "gave up on: $*" >&2
-    return 1
-}
-
-titled() { xdotool search --onlyvisible --name "$1" >window-id 2>/dev/null; }
 saved() { xdotool key s && await test -e "tilesim-$1.png"; }
-wakeups() { grep ^voluntary_ctxt_switches "/proc/$viewer/status"; }
+wakeups() { awk '/^voluntary_ctxt_switches/ { print $2 }' "/proc/$viewer/status"; }
 ticks() { cut -d ' ' -f 14,15 "/proc/$viewer/stat"; }
+
+# At rest it only looks at its files, four times a second.
 rests() {
-    local before
-    before="$(wakeups) $(ticks)"
+    local woken spent
+    woken=$(wakeups) spent=$(ticks)
     sleep 0.5
-    [[ $before == "$(wakeups) $(ticks)" ]]
+    (($(wakeups) - woken <= 3)) && [[ $spent == "$(ticks)" ]]
 }
 
-Xvfb -displayfd 3 -screen 0 1280x900x24 -dpi 96 -nolisten tcp -noreset 3>display >/dev/null 2>&1 &
-started+=($!)
-await test -s display
-DISPLAY=":$(cat display)"
-export DISPLAY SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0
-
-tilesim view capture.csv --schedule timing.csv --size 1200x800 &
+tilesim view capture.csv --schedule timing.csv --size 1400x900 &
 viewer=$!
 started+=("$viewer")
 await titled 'phase 3, timing.csv - tilesim'

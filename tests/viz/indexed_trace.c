@@ -1,6 +1,6 @@
 #include "tests/twin/random_phase.h"
 #include "tests/viz/stage.h"
-#include "viz/timeline/die.h"
+#include "viz/timeline/wires.h"
 
 static uint32_t count_busy(const ts_indexed_trace *indexed, ts_track track, uint32_t cycle) {
     uint32_t busy = 0;
@@ -46,6 +46,11 @@ Test(indexed_trace, indices_agree_with_plain_counting, .timeout = 120) {
                                (indexed->end + 1),
                            (double)written, 1e-3);
         cr_assert_eq(indexed->chain.links[indexed->chain.count - 1].wait, TS_WAIT_START);
+        uint32_t accounted = indexed->chain.gaps + indexed->chain.last_send;
+        for (uint32_t wait = 0; wait < TS_WAIT_COUNT; wait++) {
+            accounted += indexed->chain.waited[wait];
+        }
+        cr_assert_eq(accounted, indexed->trace->cycles, "the waits sum to the phase");
     }
 }
 
@@ -81,6 +86,24 @@ Test(chain, names_the_busy_end, .timeout = 120) {
     }
     ASSERT_CONTAINS(chain_of(&gather), "a busy receiver]");
     ASSERT_CONTAINS(chain_of(&scatter), "a busy sender]");
+}
+
+Test(chain, counts_the_cycles_of_each_wait_and_gives_them_as_text, .timeout = 120) {
+    static const uint32_t starts[] = {100, 440};
+    stage *s = stage_new();
+    ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 8);
+    ts_phase_add_unicast(&builder, 0, SOURCE, 300, 2, DESTINATION);
+    ts_phase_add_unicast(&builder, 0, SOURCE + 0x1000, 50, 4, DESTINATION);
+    s->phases[0] = ts_phase_end(&builder);
+    s->starts = starts;
+    stage_start(s);
+    const ts_indexed_trace *indexed = s->view->panes[0];
+    cr_assert_eq(indexed->chain.waited[TS_WAIT_SENDER], 300);
+    cr_assert_eq(indexed->chain.gaps + indexed->chain.waited[TS_WAIT_START], 100 + 40);
+    const char *text = ts_chain_text(test_arena(), test_machine(), &s->phases[0], indexed->trace);
+    ASSERT_CONTAINS(text, "waiting for a busy sender (1 send)");
+    ASSERT_CONTAINS(text, "cycle 440: tile 0 sends 50 words of transfer 1, after waiting for a "
+                          "busy sender on tile 0, and a gap of 40");
 }
 
 Test(chain, sees_an_element_that_only_another_iteration_reads, .timeout = 120) {
@@ -119,9 +142,8 @@ Test(die, gives_each_tile_a_cell_of_its_own, .timeout = 120) {
     ts_phase_builder builder = ts_phase_begin(test_arena(), 0, TS_MAX_TILES);
     s->phases[0] = ts_phase_end(&builder);
     stage_start(s);
+    ts_map map = ts_map_of(s->view);
     for (uint32_t tile = 0; tile < TS_MAX_TILES; tile++) {
-        ts_rect cell = ts_die_cell(s->view, tile);
-        ts_point middle = {cell.x + cell.width / 2, cell.y + cell.height / 2};
-        cr_assert_eq(ts_view_hit(s->view, middle).tile, tile);
+        cr_assert_eq(ts_view_hit(s->view, ts_map_centre(&map, tile)).tile, tile);
     }
 }

@@ -118,6 +118,18 @@ Test(perfetto, keeps_phases_and_schedules_apart, .timeout = 120) {
     ASSERT_CONTAINS(test_read("t.json"), "borrowed lane");
 }
 
+Test(perfetto, a_network_has_counters_and_runs_that_overlap, .timeout = 120) {
+    write_multicast();
+    ASSERT_EXIT(0, TILESIM("render", "capture.csv", "--machine", "tdm-mesh:2x2", "-o", "t.json"));
+    cr_assert_eq(check_trace("t.json"), 3);
+    ASSERT_CONTAINS(test_read("t.json"), "tile 0 (0,0) send 2");
+    ASSERT_EXIT(0,
+                TILESIM("render", "capture.csv", "--machine", "packet-mesh:2x2", "-o", "t.json"));
+    cr_assert_eq(check_trace("t.json"), 3);
+    ASSERT_CONTAINS(test_read("t.json"), "\"ph\":\"C\",\"name\":\"(0,0) to (1,0)\"");
+    ASSERT_CONTAINS(test_read("t.json"), "\"busy %\":100");
+}
+
 // Rows that break format-mismatch can write twice in a cycle. Here a trace is bent to do so.
 Test(perfetto, overlapping_receives_take_another_thread, .timeout = 120) {
     ts_shown_schedule schedule = stage_small_started()->view->panes[0]->schedule;
@@ -127,6 +139,7 @@ Test(perfetto, overlapping_receives_take_another_thread, .timeout = 120) {
     ts_trace trace = *indexed.trace;
     ts_trace_write *writes = TS_COPY(test_arena(), ts_trace_write, trace.writes, trace.write_count);
     writes[trace.first_write[2]].items = 1000;
+    writes[trace.first_write[2]].end += 900;
     trace.writes = writes;
     schedule.verdict.trace = &trace;
     cr_assert(ts_indexed_trace_build(test_arena(), &schedule, 0, &indexed, &error));
@@ -134,8 +147,8 @@ Test(perfetto, overlapping_receives_take_another_thread, .timeout = 120) {
 
     ts_view *view = TS_NEW(test_arena(), ts_view, 1);
     ts_perfetto *file;
-    ts_view_init(view, "", false);
-    ts_view_set_panes(view, test_arena(), &(const ts_indexed_trace *){&indexed}, 1, 0);
+    ts_view_init(view, test_arena(), "", false);
+    ts_view_set_panes(view, &(const ts_indexed_trace *){&indexed}, 1, false);
     cr_assert(ts_perfetto_open(test_arena(), test_scratch("t.json"), &file, &error));
     ts_perfetto_add(file, view, 0, (ts_range){0, TS_NONE});
     cr_assert(ts_perfetto_commit(file, &error));

@@ -11,7 +11,7 @@ static ts_colour colour_at(const stage *s, cairo_surface_t *image, uint32_t tile
 
 static void check_kinds(double scale) {
     stage *s = stage_small();
-    s->size = (ts_picture_size){1200, 800, scale};
+    s->size = (ts_picture_size){1400, 900, scale};
     stage_start(s);
     cairo_surface_t *image = stage_draw(s);
     const struct {
@@ -166,7 +166,7 @@ Test(pixels, a_selection_links_the_sender_to_each_receiver, .timeout = 120) {
         cr_assert(pixel_at(image, before.x, round(before.y - 0.5)) == TS_INK, "tile %u", tile);
     }
     cr_assert_neq(colour_at(s, image, 0, TS_TRACK_SENDS, 195), ts_bar_styles[TS_BAR_SEND].colour,
-                  "the rest is veiled");
+                  "the rest is faded");
 }
 
 Test(pixels, a_kept_image_is_dropped_when_the_view_changes, .timeout = 120) {
@@ -191,4 +191,31 @@ Test(pixels, a_still_picture_needs_only_a_schedule, .timeout = 120) {
         cr_assert_eq(cairo_image_surface_get_height(load_png("still.png")), 600);
         schedule.rows = NULL;
     }
+}
+
+Test(pixels, under_the_chain_busy_tiles_keep_a_colour, .timeout = 120) {
+    stage *s = stage_rings();
+    stage_start(s);
+    stage_type(s, "c");
+    ts_point at = stage_point(s, 0, 200, TS_TRACK_SENDS, 1111);
+    cr_assert_gt(blueness_near(stage_draw(s), at), 40,
+                 "a tile that sends and receives is not grey");
+    cr_assert_neq(pixel_at(stage_draw(s), at.x, at.y), TS_BOTH_UNICAST, "but it is faded");
+}
+
+Test(pixels, a_tooltip_never_covers_the_panel, .timeout = 120) {
+    stage *s = stage_small_started();
+    stage_type(s, "j300\n");
+    cairo_surface_t *before = stage_draw(s);
+    ts_point at = {ts_rect_right(s->view->layout.panes[0].plot) - 20, 300};
+    stage_mouse(s, TS_EVENT_MOVE, at);
+    cairo_surface_t *after = stage_draw(s);
+    uint32_t changed[2] = {0};
+    for (int y = 0; y < 800; y++) {
+        for (int x = 0; x < 1400; x++) {
+            changed[x >= s->view->layout.panel.x] +=
+                pixel_at(before, x, y) != pixel_at(after, x, y);
+        }
+    }
+    cr_assert(changed[0] > 1000 && changed[1] == 0, "%u and %u pixels", changed[0], changed[1]);
 }

@@ -113,3 +113,39 @@ Test(render, never_writes_a_trace_over_its_inputs, .timeout = 120) {
                    "rows.json");
     ASSERT_CONTAINS(test_read("rows.json"), "tilesim-rows");
 }
+
+Test(render, judges_all_phases_and_finds_the_first_fault, .timeout = 120) {
+    const char *capture = test_fixture("transformer-16.json");
+    stage_write_rows();
+    test_run run = ASSERT_EXIT(
+        1, TILESIM("render", capture, "--rows", "broken.json", "--fault", "1", "-o", "x.png"));
+    ASSERT_CONTAINS(run.err, "drew phase 2,");
+    run = ASSERT_EXIT(1, TILESIM("render", capture, "--rows", "broken.json", "-o", "x.png"));
+    ASSERT_CONTAINS(run.err, "drew phase 0,");
+    ASSERT_CONTAINS(run.err, "phase 2, broken.json: fail");
+    ASSERT_EXIT(1,
+                TILESIM("render", capture, "--rows", "broken.json", "--fault", "1", "-o", "x.pdf"));
+    ASSERT_EXIT(0, test_shell("grep -aq '/Count 10' x.pdf"));
+    ASSERT_EXIT(
+        0, TILESIM("render", capture, "--rows", "broken.json", "--phase", "0,1", "-o", "x.png"));
+}
+
+Test(render, draws_what_can_be_encoded_of_a_timing_file_that_clashes, .timeout = 120) {
+    test_write("capture.csv", "source,source_address,words,tile,address\n0,0x60000,100,2,0x90000\n"
+                              "1,0x60000,100,2,0x91000\n4,0x60000,100,6,0x90000\n");
+    test_write("clash.csv", "phase,transfer,start\n0,0,100\n0,1,110\n0,2,100\n");
+    ASSERT_CONTAINS(
+        ASSERT_EXIT(1, TILESIM("render", "capture.csv", "--schedule", "clash.csv", "-o", "x.png"))
+            .err,
+        "unencodable");
+    cr_assert_gt(count_kind("x.png", TS_BAR_SEND), 20 * SWATCH);
+}
+
+Test(render, says_how_to_narrow_a_trace_over_100_mb, .timeout = 240) {
+    ASSERT_EXIT(0, TILESIM("gen", "scatter", "--tiles", "1472", "--transfers", "150000", "-o",
+                           "chip.json"));
+    ASSERT_CONTAINS(ASSERT_EXIT(0, test_shell("tilesim render chip.json -o - >/dev/null")).err,
+                    "narrow it with --phase");
+    ASSERT_LACKS(ASSERT_EXIT(0, TILESIM("render", "chip.json", "--top", "9", "-o", "x.json")).err,
+                 "narrow");
+}

@@ -2,7 +2,10 @@
 
 #include "sched/bound.h"
 #include "sim/fabric/replay.h"
+#include "tests/support/command.h"
+#include "tools/view/catalogue.h"
 #include "viz/timeline/notes.h"
+#include "viz/timeline/scroll.h"
 
 #include <unistd.h>
 
@@ -28,7 +31,7 @@ static bool load(void *context, ts_arena *arena, const ts_request *request, uint
     bool own = name[0] == '\0';
     ts_schedule *schedule = TS_NEW(arena, ts_schedule, 1);
     ts_policy policy;
-    s->loads++;
+    s->loads += !request->verdict_only;
     while (s->hold && strcmp(name, "stream-64") == 0) {
         usleep(1000);
     }
@@ -56,19 +59,56 @@ static void settle(stage *s) {
     cr_assert(ts_scene_check(s->shell.scene, true, &error), "%s", error.message);
 }
 
+static void show(stage *s) {
+    ts_timeline_options options = TS_TIMELINE_DEFAULTS;
+    options.interactive = true;
+    s->timeline = ts_timeline_new(ts_arena_child(test_arena()), &s->provider, &options);
+    s->view = ts_timeline_view(s->timeline);
+    s->shell = (ts_shell){.arena = test_arena(), .scene = ts_timeline_scene(s->timeline)};
+    ts_shell_resize(&s->shell, s->size.width > 0 ? s->size : (ts_picture_size){1400, 900, 1});
+    settle(s);
+}
+
+stage *stage_open(stage_files files) {
+    stage *s = stage_new();
+    cli_context *cli = TS_NEW(test_arena(), cli_context, 1);
+    view_options *options = TS_NEW(test_arena(), view_options, 1);
+    ts_error error;
+    cli->arena = test_arena();
+    cli->machine = *test_machine();
+    cli->machine_spec = files.machine;
+    cli->source.rows = files.rows;
+    cli->threads = 2;
+    options->samples = files.samples;
+    *TS_PUSH(cli->arena, &cli->operands) = files.capture;
+    cr_assert(view_catalogue_read(cli, options, test_arena(), &s->provider, &error), "%s",
+              error.message);
+    show(s);
+    return s;
+}
+
+uint32_t stage_write_rows(void) {
+    ASSERT_EXIT(0, TILESIM("schedule", test_fixture("transformer-16.json"), "-o", "rows.json"));
+    const char *rows = test_read("rows.json");
+    const char *row = strstr(strstr(rows, "\"phase\":2,"), "\"tile\":13,");
+    test_write("broken.json",
+               ts_format(test_arena(), "%.*s\"incoming_base\":8,%s", (int)(row - rows), rows, row));
+    return 13;
+}
+
 stage *stage_new(void) {
     return TS_NEW(test_arena(), stage, 1);
 }
 
 void stage_start(stage *s) {
     static const char *const policies[] = {"combined", "stream-64"};
-    ts_timeline_options options = TS_TIMELINE_DEFAULTS;
-    options.interactive = true;
     for (uint32_t i = 0; i < STAGE_PHASES; i++) {
         s->numbers[i] = s->phases[i].number;
     }
     s->provider = (ts_provider){
         .title = "stage",
+        .names = {"own", s->against},
+        .threads = 1,
         .pane_count = s->against ? 2 : 1,
         .phase_count = s->phases[1].tile_count > 0 ? 2 : 1,
         .phase_numbers = s->numbers,
@@ -78,11 +118,7 @@ void stage_start(stage *s) {
         .context = s,
     };
     (void)test_machine(); // before another thread asks for it
-    s->timeline = ts_timeline_new(test_arena(), &s->provider, &options);
-    s->view = ts_timeline_view(s->timeline);
-    s->shell = (ts_shell){.arena = test_arena(), .scene = ts_timeline_scene(s->timeline)};
-    ts_shell_resize(&s->shell, s->size.width > 0 ? s->size : (ts_picture_size){1200, 800, 1});
-    settle(s);
+    show(s);
 }
 
 stage *stage_small(void) {
@@ -126,12 +162,51 @@ void stage_type(stage *s, const char *keys) {
 }
 
 void stage_mouse(stage *s, ts_event_kind kind, ts_point at) {
-    ts_shell_handle(&s->shell, &(ts_event){.kind = kind, .at = at});
+    stage_send(s, (ts_event){.kind = kind, .at = at});
 }
 
 void stage_click(stage *s, ts_point at) {
     stage_mouse(s, TS_EVENT_PRESS, at);
     stage_mouse(s, TS_EVENT_RELEASE, at);
+}
+
+void stage_drag(stage *s, ts_point from, ts_point to) {
+    stage_mouse(s, TS_EVENT_PRESS, from);
+    stage_mouse(s, TS_EVENT_MOVE, to);
+    stage_mouse(s, TS_EVENT_RELEASE, to);
+}
+
+void stage_send(stage *s, ts_event event) {
+    event.at.y += ts_toolbar_height(s->shell.size.width);
+    ts_shell_handle(&s->shell, &event);
+    if (!s->hold) {
+        settle(s);
+    }
+}
+
+void stage_press(stage *s, const char *label) {
+    ts_point at;
+    cr_assert(ts_toolbar_find(&s->shell.toolbar, test_arena(), label, &at), "no button %s", label);
+    stage_click(s, (ts_point){at.x, at.y - ts_toolbar_height(s->shell.size.width)});
+}
+
+ts_point stage_line(const stage *s, ts_list list, uint32_t line) {
+    ts_rect rect = ts_list_line_rect(s->view, list, line);
+    return (ts_point){rect.x + rect.width / 2, rect.y + rect.height / 2};
+}
+
+const char *stage_diagnosis(const stage *s) {
+    const char *text = "";
+    for (uint32_t i = 0; i < s->view->diagnosis.lines.count; i++) {
+        text = ts_format(test_arena(), "%s%s\n", text, s->view->diagnosis.lines.items[i].text);
+    }
+    return text;
+}
+
+const char *stage_title(const stage *s) {
+    char title[256];
+    s->shell.scene.type->title(s->shell.scene.state, title, sizeof title);
+    return ts_format(test_arena(), "%s", title);
 }
 
 ts_point stage_point(const stage *s, uint32_t pane, uint32_t tile, ts_track track, uint32_t cycle) {
@@ -175,6 +250,7 @@ cairo_surface_t *stage_draw(const stage *s) {
     ts_arena_defer(test_arena(), release_surface, image);
     cairo_surface_set_device_scale(image, size.scale, size.scale);
     cairo_t *cr = ts_context_create(image);
+    cairo_translate(cr, 0, -ts_toolbar_height(size.width));
     ts_shell_draw(&s->shell, cr);
     cr_assert_eq(cairo_status(cr), CAIRO_STATUS_SUCCESS);
     cairo_destroy(cr);

@@ -22,7 +22,7 @@ typedef struct {
     ts_phase phases[STAGE_PHASES]; // the second may stay zeroed
     const uint32_t *starts; // the first phase's own schedule, by transfer; NULL for a policy's
     const char *against;    // a policy
-    ts_picture_size size;   // 1200x800 if zeroed
+    ts_picture_size size;   // 1400x900 if zeroed
     void (*tamper)(ts_arena *arena, ts_rows *rows);
 
     atomic_uint loads;
@@ -38,6 +38,17 @@ typedef struct {
 stage *stage_new(void);
 void stage_start(stage *s);
 
+// A timeline on files, as `view` opens it. The machine, the rows and the samples may be NULL.
+typedef struct {
+    const char *capture, *machine, *rows, *samples;
+} stage_files;
+
+stage *stage_open(stage_files files);
+
+// Writes rows.json for transformer-16.json, and broken.json, in whose third phase one tile writes
+// everything two words too high. Returns that tile.
+uint32_t stage_write_rows(void);
+
 // Eight tiles and two iterations, at given times:
 //   0  tile 0 to 2, 100 words from cycle 100; its source moves by 0x1000
 //   1  tile 1 to 4, 5 and 6, 50 words from cycle 300
@@ -52,6 +63,15 @@ void stage_key(stage *s, int key);
 void stage_mouse(stage *s, ts_event_kind kind, ts_point at);
 void stage_click(stage *s, ts_point at);
 
+void stage_drag(stage *s, ts_point from, ts_point to);
+void stage_send(stage *s, ts_event event); // in the scene's coordinates, as all points here are
+
+// Clicks the button, or the line of the open menu, whose label starts so.
+void stage_press(stage *s, const char *label);
+
+// The middle of a line of a list.
+ts_point stage_line(const stage *s, ts_list list, uint32_t line);
+
 // The middle of a cycle, on a track of a tile.
 ts_point stage_point(const stage *s, uint32_t pane, uint32_t tile, ts_track track, uint32_t cycle);
 
@@ -62,7 +82,10 @@ uint32_t stage_arrival(uint32_t sender, uint32_t receiver, uint32_t cycle);
 const char *stage_panel(const stage *s);
 const char *stage_tooltip(const stage *s, ts_point at);
 
-// It lives as long as the test.
+const char *stage_diagnosis(const stage *s);
+const char *stage_title(const stage *s);
+
+// The window below its toolbar. It lives as long as the test.
 cairo_surface_t *stage_draw(const stage *s);
 ts_colour pixel_at(cairo_surface_t *image, double x, double y);
 cairo_surface_t *load_png(const char *name);

@@ -1,4 +1,5 @@
 #include "sim/base/random.h"
+#include "sim/base/text.h"
 #include "tests/viz/stage.h"
 #include "viz/timeline/describe.h"
 
@@ -20,7 +21,7 @@ static stage *stage_wide(void) {
 static void turn(stage *s, ts_event event, double notches) {
     event.kind = TS_EVENT_WHEEL;
     event.wheel.y = notches;
-    cr_assert(ts_shell_handle(&s->shell, &event));
+    stage_send(s, event);
 }
 
 static void tick(stage *s, double seconds) {
@@ -46,7 +47,7 @@ Test(view, the_wheel_zooms_about_the_pointer_down_to_single_cycles, .timeout = 1
 
 Test(view, each_axis_zooms_alone, .timeout = 120) {
     stage *s = stage_wide();
-    ts_point at = {400, 400};
+    ts_point at = {500, 400};
     double whole = s->view->cycles.span;
     turn(s, (ts_event){.at = at, .shift = true}, 2);
     cr_assert(s->view->cycles.span < whole && s->view->places.span == TS_MAX_TILES);
@@ -62,11 +63,11 @@ Test(view, each_axis_zooms_alone, .timeout = 120) {
 Test(view, a_drag_pans_and_selects_nothing, .timeout = 120) {
     stage *s = stage_wide();
     stage_type(s, "++++");
-    ts_hit held = ts_view_hit(s->view, (ts_point){400, 400});
-    stage_mouse(s, TS_EVENT_PRESS, (ts_point){400, 400});
+    ts_hit held = ts_view_hit(s->view, (ts_point){500, 400});
+    stage_mouse(s, TS_EVENT_PRESS, (ts_point){500, 400});
     stage_mouse(s, TS_EVENT_MOVE, (ts_point){350, 420});
-    stage_mouse(s, TS_EVENT_RELEASE, (ts_point){300, 500});
-    ts_hit moved = ts_view_hit(s->view, (ts_point){300, 500});
+    stage_mouse(s, TS_EVENT_RELEASE, (ts_point){400, 500});
+    ts_hit moved = ts_view_hit(s->view, (ts_point){400, 500});
     cr_assert(moved.tile == held.tile && moved.cycle == held.cycle);
     cr_assert_eq(s->view->selection.pane, TS_NONE);
 
@@ -81,7 +82,7 @@ Test(view, a_right_drag_zooms_to_its_box, .timeout = 120) {
     stage *s = stage_wide();
     ts_event press = {TS_EVENT_PRESS, stage_point(s, 0, 100, TS_TRACK_SENDS, 200),
                       .secondary = true};
-    ts_shell_handle(&s->shell, &press);
+    stage_send(s, press);
     stage_mouse(s, TS_EVENT_RELEASE, stage_point(s, 0, 300, TS_TRACK_SENDS, 700));
     cr_assert(fabs(s->view->cycles.start - 200.5) < 0.01 &&
               fabs(s->view->cycles.span - 500) < 0.01);
@@ -194,9 +195,38 @@ Test(view, gives_the_differences_between_two_schedules, .timeout = 120) {
     stage_start(s);
     const ts_indexed_trace *const *panes = s->view->panes;
     uint32_t saved = panes[0]->trace->cycles - panes[1]->trace->cycles;
-    ASSERT_CONTAINS(ts_indexed_trace_figures(test_arena(), panes[1], panes[0]),
-                    ts_format(test_arena(), "cycles (−%u)", saved));
-    ASSERT_CONTAINS(ts_indexed_trace_figures(test_arena(), panes[0], panes[0]), "bytes (same)");
+    ASSERT_CONTAINS(ts_phase_figures(test_arena(), s->view, 1),
+                    ts_format(test_arena(), "cycles (−%u) an iteration", saved));
+    ts_totals totals = ts_view_totals(s->view, 1);
+    cr_assert_eq(totals.cycles,
+                 2 * panes[1]->trace->cycles + s->view->phases[1].panes[1].program_cycles);
+    ASSERT_CONTAINS(ts_program_figures(test_arena(), s->view, 1),
+                    ts_format(test_arena(),
+                              "%s program cycles (−%u) in all 2 phases, %.1f%% of them",
+                              TS_THOUSANDS(totals.cycles), 2 * saved,
+                              200.0 * panes[1]->trace->cycles / (double)totals.cycles));
+}
+
+Test(view, holds_both_schedules_to_the_lower_of_their_bounds, .timeout = 120) {
+    ts_indexed_trace first = *stage_small_started()->view->panes[0];
+    ts_indexed_trace second = first;
+    second.schedule.lower_bound -= 10;
+    ts_view view = {.panes = {&first, &second}, .pane_count = 2};
+    cr_assert_eq(ts_view_bound(&view, 0), second.schedule.lower_bound);
+    cr_assert_eq(ts_view_bound(&view, 1), second.schedule.lower_bound);
+    second.schedule.machine = TS_COPY(test_arena(), ts_machine, test_machine(), 1);
+    cr_assert_eq(ts_view_bound(&view, 0), first.schedule.lower_bound, "each machine has its own");
+}
+
+Test(view, never_compares_with_a_failure, .timeout = 120) {
+    stage *s = stage_small();
+    s->against = "combined";
+    s->tamper = pin_base;
+    stage_start(s);
+    cr_assert_str_eq(ts_program_figures(test_arena(), s->view, 0), "1 of 2 phases fails");
+    ASSERT_LACKS(ts_phase_figures(test_arena(), s->view, 0), "bound");
+    ASSERT_LACKS(ts_program_figures(test_arena(), s->view, 1), "(");
+    ASSERT_LACKS(ts_phase_figures(test_arena(), s->view, 1), "(");
 }
 
 Test(shell, lists_the_keys_saves_and_quits, .timeout = 120) {
@@ -211,20 +241,17 @@ Test(shell, lists_the_keys_saves_and_quits, .timeout = 120) {
     cr_assert_eq(chdir(test_scratch("")), 0);
     stage_type(s, "s");
     cr_assert_str_eq(test_read("tilesim-1.png"), "mine");
-    cr_assert_eq(cairo_image_surface_get_width(load_png("tilesim-2.png")), 1200);
+    cr_assert_eq(cairo_image_surface_get_width(load_png("tilesim-2.png")), 1400);
     stage_type(s, "q");
     cr_assert(s->shell.quit);
 }
 
 // Sizes down to nothing, and input in any order, must trip no sanitizer and no error in cairo.
-Test(view, survives_random_input, .timeout = 120) {
-    static const char keys[] = "+-xXyY0 ,.<>[]nNiIpPfFcovdtgj#@1278\n\n?";
+static void shake(stage *s, int rounds) {
+    static const char keys[] = "+-xXyY0 ,.<>[]nNiIpPfFuUcovwdlhzmKAatgjk#@1278\n\n\033?";
     ts_random random = {1};
-    stage *s = stage_small();
-    s->against = "combined";
-    s->tamper = pin_base;
-    stage_start(s);
-    for (int i = 0; i < 1500; i++) {
+    cr_assert_eq(chdir(test_scratch("")), 0); // a click may save a picture
+    for (int i = 0; i < rounds; i++) {
         ts_picture_size size = s->shell.size;
         ts_event event = {
             .kind = (ts_event_kind)ts_random_below(&random, TS_EVENT_TICK + 1),
@@ -232,21 +259,45 @@ Test(view, survives_random_input, .timeout = 120) {
                    ts_random_below(&random, (uint32_t)size.height + 40) - 20.0},
             .secondary = ts_random_below(&random, 3) == 0,
             .wheel = {0, ts_random_below(&random, 13) - 5.0},
-            .key = TS_KEY_LEFT + (int)ts_random_below(&random, TS_KEY_ESCAPE + 1 - TS_KEY_LEFT),
+            .key = TS_KEY_LEFT + (int)ts_random_below(&random, TS_KEY_F5 + 1 - TS_KEY_LEFT),
             .seconds = 0.3,
         };
         ts_shell_handle(&s->shell, &event);
+        if (i % 3 == 0) {
+            stage_click(s, event.at);
+        }
         stage_type(s, (char[]){keys[ts_random_below(&random, sizeof keys - 1)], '\0'});
         if (i % 20 == 0) {
-            size = (ts_picture_size){1 + ts_random_below(&random, 1000),
-                                     1 + ts_random_below(&random, 700), 1};
+            size = (ts_picture_size){1 + ts_random_below(&random, 1500),
+                                     1 + ts_random_below(&random, 900), 1};
             ts_shell_resize(&s->shell, size);
         }
-        if (i % 20 == 19) {
+        if (i % 10 == 9) {
             stage_draw(s);
         }
         cr_assert(s->view->cycles.start >= 0 && s->view->cycles.span > 0 &&
                   s->view->places.span > 0);
+    }
+}
+
+Test(view, survives_random_input, .timeout = 120) {
+    stage *s = stage_small();
+    s->against = "combined";
+    s->tamper = pin_base;
+    stage_start(s);
+    shake(s, 900);
+}
+
+Test(view, survives_random_input_on_every_fabric, .timeout = 240) {
+    const char *machines[] = {"tdm-torus:3x3", "packet-mesh:5x3", "wormhole",
+                              "ipu21,chips=3,tiles_per_chip=4"};
+    test_write("list.csv", "source,destination,words\n0,7,40\n1,7,90\n7,2,30\n8,0,5\n");
+    test_write("host.csv", "source,source_address,words,tile,address\nhost,0,40,5,0x90000\n"
+                           "5,0x90000,40,9,0x90000\n9,0x60000,8,host,0\n");
+    for (size_t i = 0; i < TS_COUNT(machines); i++) {
+        shake(stage_open((stage_files){test_scratch(i < 3 ? "list.csv" : "host.csv"),
+                                       .machine = machines[i]}),
+              400);
     }
 }
 

@@ -42,8 +42,8 @@ Test(window, follows_real_keys_and_a_real_mouse, .timeout = 120) {
                               "3,2,6,0x60000,200,3,0x91000,Paired64\n"
                               "7,0,3,0x60000,10,0,0x90000,Word32\n");
     test_write("timing.csv", "phase,transfer,start\n3,0,100\n3,1,300\n3,2,500\n7,0,100\n");
-    ASSERT_EXIT(
-        0, test_shell("bash '%s' %.0f %.0f", test_source("tests/viz/drive.sh"), send.x, send.y));
+    ASSERT_EXIT(0, test_shell("bash '%s' %.0f %.0f", test_source("tests/viz/drive.sh"), send.x,
+                              send.y + ts_toolbar_height(1400)));
 
     ts_colour colour = ts_bar_styles[TS_BAR_SEND].colour;
     cr_assert_neq(pixel_at(load_png("tilesim-1.png"), send.x + 150, send.y + 8), colour);
@@ -52,6 +52,33 @@ Test(window, follows_real_keys_and_a_real_mouse, .timeout = 120) {
     cr_assert_neq(pixel_at(load_png("tilesim-3.png"), send.x - 150, send.y + 8), colour, "dragged");
     cr_assert_eq(cairo_image_surface_get_width(load_png("tilesim-4.png")), 900, "resized");
     cr_assert_eq(cairo_image_surface_get_width(load_png("dense.png")), 1200, "at 192 dpi");
+}
+
+// The script gets its points from a timeline of the same size, with no window.
+Test(window, leads_a_mouse_from_broken_rows_to_their_cause_and_sees_them_mended, .timeout = 120) {
+    const char *capture = test_fixture("transformer-16.json");
+    uint32_t tile = stage_write_rows();
+    test_write("mine.json", test_read("broken.json"));
+    stage *s = stage_open((stage_files){capture, .rows = test_scratch("mine.json")});
+    ts_point points[] = {stage_line(s, TS_LIST_PHASES, 0),
+                         stage_line(s, TS_LIST_PHASES, 2),
+                         stage_line(s, TS_LIST_CAUSES, 0),
+                         {0, 0}};
+    const char *arguments = "";
+    cr_assert(ts_toolbar_find(&s->shell.toolbar, test_arena(), "Quit", &points[3]));
+    for (size_t i = 0; i < TS_COUNT(points); i++) {
+        arguments = ts_format(test_arena(), "%s '%.0f %.0f'", arguments, points[i].x,
+                              points[i].y + (i < 3 ? ts_toolbar_height(1400) : 0));
+    }
+    ASSERT_EXIT(0, test_shell("bash '%s' '%s' %u%s", test_source("tests/viz/mend.sh"), capture,
+                              tile, arguments));
+}
+
+Test(window, a_failure_in_any_phase_is_exit_1, .timeout = 120) {
+    stage_write_rows();
+    test_run run = TILESIM("view", test_fixture("transformer-16.json"), "--rows", "broken.json",
+                           "--transfer", "0", "--screenshot", "x.png");
+    ASSERT_CONTAINS(ASSERT_EXIT(1, run).err, "phase 2, broken.json: fail");
 }
 
 Test(window, a_screenshot_never_replaces_an_input, .timeout = 120) {

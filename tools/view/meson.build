@@ -1,1 +1,1 @@
-tool_sources += files('catalogue.c', 'options.c', 'verdicts.c')
+tool_sources += files('catalogue.c', 'options.c', 'schedules.c', 'verdicts.c')

@@ -25,13 +25,15 @@ typedef struct {
 
 ts_colour ts_load_colour(ts_load load, uint32_t plane) {
     ts_colour colour = TS_PAPER;
-    if (load.busy > 0 && plane % 2 == 0) {
+    if (load.stalled > load.busy / 2) {
+        colour = ts_mix_colours(TS_PAPER, TS_STALL_COLOUR, 0.25 + 0.75 * fminf(load.stalled, 1));
+    } else if (load.busy > 0 && plane % 2 == 0) {
         colour = ts_heat_colour(0.08 + 0.8 * load.busy);
     } else if (load.busy > 0) {
         colour = load.busy < 0.5F ? ts_mix_colours(0xcdeee0, 0x2fb48a, 2 * load.busy)
                                   : ts_mix_colours(0x2fb48a, 0x064d38, 2 * load.busy - 1);
     }
-    return ts_mix_colours(colour, TS_STALL_COLOUR, fmin(1.5 * load.stalled, 1));
+    return colour;
 }
 
 static void add_uses(raster *r, uint32_t track) {

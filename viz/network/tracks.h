@@ -10,8 +10,8 @@ enum {
     TS_STALL_COLOUR = TS_VERMILLION
 };
 
-// From pale to dark as a carrier gets busier, and towards orange as it stalls. Idle is paper. A
-// second plane is green where the first is blue.
+// From pale to dark as a carrier gets busier: blue, or green on a second plane. It is orange
+// instead if it is stalled more than half as long as it is busy. Idle is paper.
 ts_colour ts_load_colour(ts_load load, uint32_t plane);
 
 // Fills an image that stands for the cycles and the tracks in view.

@@ -117,7 +117,7 @@ static void draw_chips(cairo_t *cr, const ts_program_view *view) {
         double bottom =
             fmin(ts_axis_position(&view->tiles, (chip + 1) * chips->tiles), ts_rect_bottom(plot));
         if (top > plot.y && top < ts_rect_bottom(plot)) {
-            ts_draw_across(cr, view->gutter.x, ts_rect_right(plot), top, TS_INK);
+            ts_draw_across(cr, plot.x, ts_rect_right(plot), top, TS_INK);
         }
         if (bottom - top >= 12 && view->gutter.width > TS_PROGRAM_GUTTER) {
             ts_draw_textf(cr, (ts_font){.size = 11, .colour = TS_INK, .bold = true}, view->gutter.x,

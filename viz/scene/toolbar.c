@@ -57,6 +57,7 @@ static ts_tools tools_of(const ts_toolbar *toolbar, ts_arena *arena, uint32_t me
         *TS_PUSH(arena, &tools) = (ts_tool){"Save", NULL, "Save the view in the working folder",
                                             SAVE_MENU, .apart = true};
         *TS_PUSH(arena, &tools) = (ts_tool){"?", "?", .hint = "List the keys"};
+        *TS_PUSH(arena, &tools) = (ts_tool){.label = "Quit", .keys = "q"};
     }
     return tools;
 }

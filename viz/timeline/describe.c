@@ -94,9 +94,10 @@ const char *ts_program_figures(ts_arena *arena, const ts_view *view, uint32_t pa
         return ts_format(arena, "%u of %u phases are judged so far", totals.judged, count);
     }
     const char *text =
-        ts_format(arena, "%s%s%s", ts_counted(arena, totals.cycles, "program cycle"),
-                  difference(arena, totals.cycles, first.cycles, pane > 0 && first.failed == 0),
-                  totals.modelled ? ", modelled," : "");
+        ts_format(arena, "%s%s",
+                  ts_counted(arena, totals.cycles,
+                             totals.modelled ? "modelled program cycle" : "program cycle"),
+                  difference(arena, totals.cycles, first.cycles, pane > 0 && first.failed == 0));
     if (count == 1) {
         return ts_format(arena, "%s in this phase", text);
     }
@@ -112,17 +113,20 @@ static const char *length_text(ts_arena *arena, const ts_view *view, uint32_t pa
     const ts_verdict *other = &view->panes[0]->schedule.verdict;
     uint32_t cycles = view->panes[pane]->trace->cycles;
     bool failed = verdict->status == TS_FAILED;
+    bool on_period = ts_bound_is_on_period(schedule);
+    uint32_t bound = failed ? 0 : ts_view_bound(view, pane);
     const char *text = ts_format(
         arena, "%s%s%s%s%s",
         ts_counted(arena, cycles, verdict->modelled ? "modelled cycle" : "cycle"),
         difference(arena, cycles, view->panes[0]->trace->cycles, compare),
         schedule->phase->iterations > 1 ? " an iteration" : "", failed ? " of failing rows" : "",
-        gap_to_bound(arena, cycles, failed ? 0 : ts_view_bound(view, pane)));
+        gap_to_bound(arena, cycles, on_period ? 0 : bound));
     if (verdict->period > 0) {
         text = add_fact(arena, text,
-                        ts_format(arena, "period %s%s", TS_THOUSANDS(verdict->period),
+                        ts_format(arena, "period %s%s%s", TS_THOUSANDS(verdict->period),
                                   difference(arena, verdict->period, other->period,
-                                             compare && other->period > 0)));
+                                             compare && other->period > 0),
+                                  gap_to_bound(arena, verdict->period, on_period ? bound : 0)));
     }
     if (schedule->phase->measured_cycles > 0) {
         text = add_fact(

@@ -252,7 +252,7 @@ static void paint_route(const ts_frame *frame, const ts_map *map, uint32_t index
     const ts_hop *hops = &network->hops[packet->first_hop];
     cycle -= ts_packet_shift(network, packet, cycle);
     ts_point head = ts_map_centre(map, packet->source);
-    ts_tint_rect(frame->cr, map->bounds, TS_PANEL, 0.4);
+    ts_tint_rect(frame->cr, map->bounds, TS_PANEL, 0.55);
     for (uint32_t i = 0; i < packet->hop_count; i++) {
         const ts_carrier *carrier = &network->carriers[hops[i].carrier];
         if (carrier->kind == TS_CARRIER_LINK) {
@@ -276,8 +276,9 @@ static void paint_route(const ts_frame *frame, const ts_map *map, uint32_t index
 static const char *describe_tiles(ts_arena *arena, const ts_map *map) {
     const char *roles[MOST_ROLES];
     uint32_t count = 0;
-    const char *text = map->pitch.x < LEAST_FOR_LINKS ? "Each tile shows its busiest link"
-                                                      : "Tiles: sending | receiving";
+    const char *text = map->pitch.x < LEAST_FOR_LINKS
+                           ? "Each tile shows its busiest link"
+                           : "A tile's left half shows it sending, and its right half receiving";
     for (uint32_t tile = 0; tile < map->tile_count && count < MOST_ROLES; tile++) {
         const char *role = role_of(map, tile);
         for (uint32_t i = 0; role && i < count; i++) {
@@ -285,10 +286,11 @@ static const char *describe_tiles(ts_arena *arena, const ts_map *map) {
         }
         if (role) {
             roles[count++] = role;
-            text = ts_format(arena, "%s  ·  %c %s", text, role[0], role);
+            text = ts_format(arena, "%s  %c %s,", count == 1 ? "Workers are plain;" : text, role[0],
+                             role);
         }
     }
-    return text;
+    return count > 0 ? ts_format(arena, "%.*s", (int)strlen(text) - 1, text) : text;
 }
 
 static ts_map_caption paint(const ts_frame *frame, const ts_map *map, ts_map_time time) {

@@ -10,6 +10,7 @@
 
 enum {
     NAME_HEIGHT = 12,
+    CHIP_NAME_WIDTH = 48,
     RAMP_STEPS = 8,
     RAMP_STEP_WIDTH = 6,
 };
@@ -73,6 +74,7 @@ static void paint_packet(const ts_frame *frame, uint32_t pane) {
     const ts_hop *hops = &loads->trace->hops[packet->first_hop];
     double shift = ts_packet_shift(loads->trace, packet, (uint32_t)view->cursor);
     ts_rects marks = {0};
+    ts_tint_rect(frame->cr, view->layout.panes[pane].links, TS_PAPER, 0.4);
     for (uint32_t i = 0; i < packet->hop_count; i++) {
         if (loads->track_of[hops[i].carrier] == TS_NONE) {
             continue;
@@ -248,7 +250,9 @@ void ts_paint_chip_groups(const ts_frame *frame, uint32_t pane) {
         }
         double y = parts->plot.y + fmax(ts_axis_position(&view->places, place), 0);
         if (place > places.first) {
-            ts_draw_across(frame->cr, parts->gutter.x, ts_rect_right(parts->plot), y, TS_INK);
+            ts_draw_across(frame->cr, parts->gutter.x, parts->gutter.x + CHIP_NAME_WIDTH, y,
+                           TS_INK);
+            ts_draw_across(frame->cr, parts->plot.x, ts_rect_right(parts->plot), y, TS_INK);
         }
         if (y - named >= 12 && y + 10 <= ts_rect_bottom(parts->plot)) {
             ts_draw_text(frame->cr, (ts_font){.size = 11, .colour = TS_INK, .bold = true},

@@ -116,13 +116,13 @@ void ts_note_network(ts_note_writer *w) {
         }
     }
     if (remarks && remarks[0] != '\0') {
-        ts_add_note(w, TS_NOTE_HEADING, "Where the time goes");
+        ts_add_note(w, TS_NOTE_HEADING, "Remarks");
     }
     while (remarks && remarks[0] != '\0') {
         remarks += strspn(remarks, " \n");
         size_t length = strcspn(remarks, "\n");
         if (length > 0) {
-            ts_add_note(w, TS_NOTE_ASIDE, "%.*s", (int)length, remarks);
+            ts_add_note(w, TS_NOTE_ASIDE, "• %.*s", (int)length, remarks);
         }
         remarks += length;
     }

@@ -267,15 +267,16 @@ static void note_chain(ts_note_writer *w) {
     for (uint32_t wait = 0; wait < TS_WAIT_COUNT; wait++) {
         if (chain->waits[wait] > 0) {
             ts_add_share(w, chain->waited[wait], cycles,
-                         ts_format(w->arena, "%s for %s",
-                                   ts_counted(w->arena, chain->waits[wait], "wait"),
-                                   ts_wait_text((ts_wait)wait)));
+                         ts_format(w->arena, "%s (%s)", ts_wait_text((ts_wait)wait),
+                                   ts_counted(w->arena, chain->waits[wait], "wait")));
         }
     }
-    ts_add_share(w, chain->gaps, cycles, "gaps between them");
+    ts_add_share(w, chain->gaps, cycles, "gaps between the sends");
     ts_add_share(w, chain->last_send, cycles, "the last send");
-    ts_add_note(w, TS_NOTE_ASIDE, "In cycles of one iteration. Tile %u has the most waits, %s.",
-                chain->busiest_tile, TS_THOUSANDS(chain->busiest_waits));
+    ts_add_note(
+        w, TS_NOTE_ASIDE,
+        "The cycles of one iteration, by what they wait for. Tile %u has the most waits, %s.",
+        chain->busiest_tile, TS_THOUSANDS(chain->busiest_waits));
 }
 
 static void note_traffic(ts_note_writer *w, const ts_measurement *traffic) {

@@ -8,6 +8,9 @@
 enum {
     MANY_TILES = 128,
     FEW_IN = 8, // one tile in this many
+    // Beside a plot of links, there is less room.
+    MANY_LINKED_TILES = 64,
+    FEW_LINKED_IN = 2,
 };
 
 // Lower keys go higher up.
@@ -93,8 +96,10 @@ void ts_order_tiles(ts_view *view) {
     ts_arena *scratch = ts_arena_child(view->arena);
     bool *used = TS_NEW(scratch, bool, count);
     uint32_t used_count = find_used_tiles(view, used, count);
+    bool linked = ts_view_has_links(view);
     bool only_used = !view->every_tile && ts_selection_is_all(&view->tile_choice) &&
-                     count > MANY_TILES && used_count > 0 && used_count <= count / FEW_IN;
+                     count > (linked ? MANY_LINKED_TILES : MANY_TILES) && used_count > 0 &&
+                     used_count <= count / (linked ? FEW_LINKED_IN : FEW_IN);
     ts_keyed *shown = TS_NEW_RAW(scratch, ts_keyed, count);
     uint32_t shown_count = 0;
     for (uint32_t tile = 0; tile < count; tile++) {

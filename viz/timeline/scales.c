@@ -145,8 +145,10 @@ void ts_paint_limits(const ts_frame *frame, uint32_t pane) {
         double space = fmax(end - bound, ts_rect_right(room) - end);
         shared = has_end && end >= bound && space < flag_width(frame, end_text);
         paint_upright(frame, pane, bound, true);
-        const char *text = ts_format(frame->arena, "lower bound %s%s%s", TS_THOUSANDS(lower_bound),
-                                     shared ? ", " : "", shared ? end_text : "");
+        const char *text =
+            ts_format(frame->arena, "lower bound%s %s%s%s",
+                      ts_bound_is_on_period(&indexed->schedule) ? " on the period" : "",
+                      TS_THOUSANDS(lower_bound), shared ? ", " : "", shared ? end_text : "");
         ts_rect flag = paint_flag(frame, room, bound, text);
         clear = flag.x;
         ts_cut_left(&room, ts_rect_right(flag) - room.x);

@@ -19,6 +19,11 @@ typedef struct {
     ts_payload_result payload; // for its groups of sample mismatches
 } ts_shown_schedule;
 
+// A slot-table problem is measured by its period, and not by its cycles.
+static inline bool ts_bound_is_on_period(const ts_shown_schedule *schedule) {
+    return schedule->phase->channels && schedule->verdict.period > 0;
+}
+
 // The causes in the rows come first, and then the groups of samples.
 static inline uint32_t ts_cause_count(const ts_shown_schedule *schedule) {
     return schedule->causes.count + schedule->payload.mismatch_group_count;
