@@ -1,3 +1,4 @@
+#include "sim/base/listener.h"
 #include "sim/base/sort.h"
 #include "sim/io/csv.h"
 #include "sim/payload/extents.h"
@@ -144,7 +145,10 @@ bool ts_image_read_input(ts_arena *arena, const ts_machine *machine, ts_input *i
         }
         *TS_PUSH(arena, &listed) = entry;
     }
-    return next == TS_NEXT_END && arrange(arena, &listed, image, error);
+    return next == TS_NEXT_END &&
+           (listed.count || ts_note_or_refuse(arena, error, "%s: there is no data under the header",
+                                              image->name)) &&
+           arrange(arena, &listed, image, error);
 }
 
 bool ts_image_read(ts_arena *arena, const ts_machine *machine, const char *path, ts_image *image,

@@ -68,3 +68,12 @@ Test(convert, rows_and_samples_reach_the_last_word_of_the_largest_machine) {
     ASSERT_EXIT(0,
                 TILESIM("replay", "far.csv", machine, "--rows=rows.csv", "--samples=samples.csv"));
 }
+
+Test(convert, a_machine_file_is_an_input_too) {
+    const char *capture = test_fixture("ring-8.csv");
+    ASSERT_EXIT(0, TILESIM("machine", "ipu21", "-o", "chip.json"));
+    ASSERT_REFUSED(TILESIM("convert", capture, "--machine=chip.json", "-o", "chip.json"),
+                   "also an input");
+    ASSERT_REFUSED(TILESIM("schedule", capture, "--machine=chip.json", "-o", "chip.json"),
+                   "also an input");
+}

@@ -9,7 +9,7 @@
 bool cli_takes_path(const cli_option *option) {
     const char *value = option->value ? option->value : "";
     return strstr(value, "FILE") || strcmp(value, "LIB") == 0 || strcmp(value, "DIR") == 0 ||
-           strcmp(value, "SOURCE") == 0;
+           strcmp(value, "SOURCE") == 0 || strcmp(value, "SPEC") == 0;
 }
 
 bool cli_parse_flag(ts_arena *arena, const cli_option *option, const char *text, void *field,

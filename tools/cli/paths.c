@@ -35,7 +35,10 @@ bool cli_check_output(const cli_context *cli, const char *output, ts_error *erro
         if (is_new && same_place(cli->arena, output, other)) {
             return TS_FAIL(error, "%s: two outputs have this name; choose another", output);
         }
-        if (!cli_check_distinct(output, other, error)) {
+        // A plugin or a machine file may have its settings after a comma.
+        const char *bare = ts_format(cli->arena, "%.*s", (int)strcspn(other, ","), other);
+        if (!cli_check_distinct(output, other, error) ||
+            (strchr(other, '=') && !cli_check_distinct(output, bare, error))) {
             return false;
         }
     }
