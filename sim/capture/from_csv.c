@@ -26,7 +26,7 @@ static bool read_tile(const ts_csv *csv, uint32_t column, uint32_t *tile, ts_dra
         *tile = TS_HOST;
         return true;
     }
-    if (!ts_csv_u32(csv, column, 0, TS_TILE_LIMIT - 1, tile, error)) {
+    if (!ts_csv_identifier(csv, column, TS_TILE_LIMIT - 1, tile, error)) {
         return false;
     }
     draft->highest_tile = TS_MAX(draft->highest_tile, *tile);
@@ -38,7 +38,7 @@ bool ts_capture_read_line(const ts_csv *csv, ts_draft *draft, ts_error *error) {
     ts_indices *addresses = &draft->parts[0];
     bool paired = false;
     draft->highest_tile = 0;
-    if (!ts_csv_u32(csv, TS_CAPTURE_TRANSFER, 0, TS_NONE - 1, &head[TRANSFER], error) ||
+    if (!ts_csv_identifier(csv, TS_CAPTURE_TRANSFER, TS_NONE - 1, &head[TRANSFER], error) ||
         !read_tile(csv, TS_CAPTURE_SOURCE, &head[SOURCE], draft, error) ||
         !ts_csv_list(csv, TS_CAPTURE_SOURCE_ADDRESS, 0, UINT32_MAX, draft->arena, addresses,
                      error) ||

@@ -3,6 +3,8 @@
 #include "sim/base/vector.h"
 #include "sim/fabric/chips/usage.h"
 
+#include <assert.h>
+
 const char *ts_activity_name(ts_activity activity) {
     static const char *const names[] = {
 #define X(name, text) text,
@@ -18,7 +20,8 @@ static uint64_t patching_of(const ts_program *program, const ts_program_phase *p
 }
 
 static uint32_t chip_tiles(const ts_program *program) {
-    return program->machine->chips.count > 1 ? program->machine->chips.tiles : program->tile_count;
+    const ts_chips_settings *chips = &program->machine->chips;
+    return TS_MAX(chips->count > 1 ? chips->tiles : program->tile_count, 1);
 }
 
 static void hold_barrier(const ts_program *program, ts_program_phase *phase) {
@@ -83,6 +86,7 @@ static ts_time_split mean_time(const ts_program *program, const ts_program_phase
     uint64_t sums[TS_ACTIVITY_COUNT] = {0};
     uint32_t first = phase->slowest_chip * chip_tiles(program);
     uint32_t count = TS_MIN(chip_tiles(program), program->tile_count - first);
+    assert(count > 0);
     for (uint32_t tile = first; tile < first + count; tile++) {
         ts_time_split own = ts_program_tile_time(program, phase, tile);
         for (uint32_t i = 0; i < TS_ACTIVITY_COUNT; i++) {

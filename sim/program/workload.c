@@ -46,8 +46,8 @@ static bool read_lines(ts_arena *arena, const ts_capture *capture, ts_csv *csv, 
         uint32_t number = 0;
         uint32_t tile = 0;
         uint32_t value = 0;
-        if (!ts_csv_u32(csv, PHASE, 0, UINT32_MAX, &number, error) ||
-            (by_tile && !ts_csv_u32(csv, TILE, 0, capture->tile_count - 1, &tile, error)) ||
+        if (!ts_csv_identifier(csv, PHASE, UINT32_MAX, &number, error) ||
+            (by_tile && !ts_csv_identifier(csv, TILE, capture->tile_count - 1, &tile, error)) ||
             !ts_csv_u32(csv, VALUE, 0, into->most, &value, error)) {
             return false;
         }

@@ -11,6 +11,17 @@ enum {
 
 static bool plan_steps(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                        ts_step_plan *plan, ts_error *error) {
+    uint32_t late = 0;
+    while (phase->earliest && late < phase->transfer_count && phase->earliest[late] == 0) {
+        late++;
+    }
+    if (phase->earliest && late < phase->transfer_count && !ts_stays_on_chips(machine, phase)) {
+        return TS_FAIL(
+            error,
+            "transfer %u has a start of %u, but traffic between chips goes in steps, whose "
+            "barriers set its times; leave the column out, or use phases",
+            late, phase->earliest[late]);
+    }
     *plan = ts_plan_steps(arena, machine, phase);
     return plan->step_count <= TS_MAX_STEPS ||
            TS_FAIL(error, "its chain of dependent transfers needs more than %d steps",

@@ -279,5 +279,12 @@ ts_phase ts_chip_phase(ts_arena *arena, const ts_machine *machine, const ts_phas
     }
     ts_phase own = ts_phase_end(&builder);
     own.unpairable = phase->unpairable;
+    if (phase->earliest) {
+        uint32_t *earliest = TS_NEW_RAW(arena, uint32_t, count);
+        for (uint32_t t = 0; t < count; t++) {
+            earliest[t] = phase->earliest[transfers[t]];
+        }
+        own.earliest = earliest;
+    }
     return own;
 }

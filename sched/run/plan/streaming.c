@@ -5,6 +5,7 @@
 #include "sim/base/sort.h"
 #include "sim/base/vector.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 // The distinct words of one phase's moving sources.
@@ -86,6 +87,7 @@ static sources find_sources(ts_arena *arena, const ts_machine *machine, const ts
 }
 
 static uint64_t kept_words(const sources *need, uint32_t kept, uint32_t tile) {
+    assert(need->all && need->run);
     return TS_MIN(need->all[tile], (uint64_t)kept * need->run[tile]);
 }
 

@@ -86,8 +86,8 @@ ts_motion ts_entry_source(const ts_chips_engine *engine, const ts_entry_walk *wa
 
 // The steps. Each starts at `now`, and raises chip_ends.
 bool ts_run_exchange_step(ts_chips_engine *engine, ts_step_sections step, ts_error *error);
-void ts_run_link_step(ts_chips_engine *engine, ts_step_sections step);
-void ts_run_host_step(ts_chips_engine *engine, ts_step_sections step);
+void ts_run_link_step(ts_chips_engine *engine, ts_step_sections sections);
+void ts_run_host_step(ts_chips_engine *engine, ts_step_sections sections);
 
 // After the last step: reports what is left of the streams (host.c).
 void ts_check_streams_used(ts_chips_engine *engine);

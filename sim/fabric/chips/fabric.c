@@ -68,7 +68,7 @@ static void make_carriers(ts_chips_engine *engine) {
     engine->link_count = chips > 2 ? 2 * chips : 2 * (chips - 1);
     engine->carrier_count = engine->link_count + (engine->judge->phase->uses_host ? 2 * chips : 0);
     engine->carriers = TS_NEW(engine->arena, ts_link_use, engine->carrier_count);
-    for (uint32_t i = 0; i < engine->link_count; i++) {
+    for (uint32_t i = 0; chips > 1 && i < engine->link_count; i++) {
         uint32_t to = (i + (i < chips ? 1 : chips - 1)) % chips;
         engine->carriers[i] =
             (ts_link_use){.kind = TS_CARRIER_CHIP_LINK, .from = i % chips, .to = to};
