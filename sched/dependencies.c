@@ -143,3 +143,23 @@ ts_dependencies ts_dependencies_find(ts_arena *arena, const ts_machine *machine,
     ts_arena_free(b.arena);
     return found;
 }
+
+const uint32_t *ts_dependencies_order(ts_arena *arena, const ts_dependencies *graph) {
+    uint32_t *order = TS_NEW_RAW(arena, uint32_t, graph->node_count);
+    uint32_t *waiting = TS_NEW_RAW(arena, uint32_t, graph->node_count);
+    uint32_t count = 0;
+    for (uint32_t node = 0; node < graph->node_count; node++) {
+        waiting[node] = graph->first_before[node + 1] - graph->first_before[node];
+        if (waiting[node] == 0) {
+            order[count++] = node;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t e = graph->first_after[order[i]]; e < graph->first_after[order[i] + 1]; e++) {
+            if (--waiting[graph->after[e]] == 0) {
+                order[count++] = graph->after[e];
+            }
+        }
+    }
+    return order;
+}

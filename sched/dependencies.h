@@ -20,4 +20,13 @@ typedef struct {
 TS_API ts_dependencies ts_dependencies_find(ts_arena *arena, const ts_machine *machine,
                                             const ts_phase *phase);
 
+// Whether a transfer waits for nothing, and nothing waits for it.
+static inline bool ts_stands_alone(const ts_dependencies *graph, uint32_t transfer) {
+    return graph->first_before[transfer] == graph->first_before[transfer + 1] &&
+           graph->first_after[transfer] == graph->first_after[transfer + 1];
+}
+
+// All nodes, each after those that it waits for.
+const uint32_t *ts_dependencies_order(ts_arena *arena, const ts_dependencies *graph);
+
 #endif

@@ -1,5 +1,12 @@
 library_sources += files('dependencies.c', 'overlaps.c', 'piece.c', 'policy.c', 'schedule.c')
-library_sources += files('meaning/form.c', 'meaning/meaning.c', 'meaning/needs.c')
+library_sources += files(
+  'meaning/form.c',
+  'meaning/meaning.c',
+  'meaning/merge.c',
+  'meaning/needs.c',
+  'meaning/pipeline.c',
+  'meaning/short_cut.c',
+)
 public_headers += [
   'sched/bound.h',
   'sched/dependencies.h',

@@ -18,13 +18,17 @@ void ts_form_add_source(ts_form_builder *builder, const ts_phase *phase, const t
     }
 }
 
+void ts_form_add_receivers(ts_form_builder *builder, const ts_phase *phase, const ts_piece *piece) {
+    for (uint32_t i = 0; i < ts_piece_receiver_count(phase, piece); i++) {
+        ts_destination to = ts_piece_destination(phase, piece, i);
+        ts_phase_add_destination(&builder->phase, to.tile, to.address);
+    }
+}
+
 void ts_form_add_piece(ts_form_builder *builder, const ts_form *form, const ts_piece *piece) {
     ts_form_add_source(builder, &form->phase, piece,
                        ts_form_stand_in(form, piece->transfer, piece->offset));
-    for (uint32_t i = 0; i < ts_piece_receiver_count(&form->phase, piece); i++) {
-        ts_destination to = ts_piece_destination(&form->phase, piece, i);
-        ts_phase_add_destination(&builder->phase, to.tile, to.address);
-    }
+    ts_form_add_receivers(builder, &form->phase, piece);
 }
 
 ts_form ts_form_end(const ts_form_builder *builder) {
@@ -53,7 +57,7 @@ ts_rewrite *ts_rewrite_of(ts_arena *arena, const ts_phase *phase, const ts_piece
 const ts_piece *ts_form_pieces(ts_arena *arena, const ts_form *form, const ts_piece *pieces,
                                uint32_t count) {
     if (!form->stands_for) {
-        return ts_pieces_copy(arena, pieces, count);
+        return pieces;
     }
     ts_piece *copies = TS_NEW_RAW(arena, ts_piece, count);
     for (uint32_t p = 0; p < count; p++) {

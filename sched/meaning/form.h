@@ -36,16 +36,19 @@ typedef struct {
 ts_form_builder ts_form_begin(ts_arena *arena, const ts_phase *original);
 
 // Starts a transfer that has the source, length and width of a piece of `phase`. Its destinations
-// follow, through `builder->phase`.
+// follow.
 void ts_form_add_source(ts_form_builder *builder, const ts_phase *phase, const ts_piece *piece,
                         ts_stand_in stands_for);
+
+// Adds the receivers of a piece of `phase` to the transfer that was started last.
+void ts_form_add_receivers(ts_form_builder *builder, const ts_phase *phase, const ts_piece *piece);
 
 // Adds a piece of another form, with all its receivers.
 void ts_form_add_piece(ts_form_builder *builder, const ts_form *form, const ts_piece *piece);
 
 ts_form ts_form_end(const ts_form_builder *builder);
 
-// Copies pieces of the form, as pieces of the original.
+// Pieces of the form as pieces of the original: copies, unless the form is the original.
 const ts_piece *ts_form_pieces(ts_arena *arena, const ts_form *form, const ts_piece *pieces,
                                uint32_t count);
 

@@ -50,6 +50,7 @@ static bool place_in_order(ts_arena *arena, ts_placer *placer, const ts_given_pi
         return false;
     }
     ts_job_take(arena, placer, schedule);
+    schedule->pieces = ts_form_pieces(arena, placer->form, schedule->pieces, schedule->piece_count);
     return true;
 }
 

@@ -99,7 +99,7 @@ void ts_job_take(ts_arena *arena, ts_placer *placer, ts_schedule *schedule) {
     const ts_phase *phase = placer->base.job.phase;
     *schedule = (ts_schedule){
         .piece_count = placer->pieces.count,
-        .pieces = ts_form_pieces(arena, placer->form, placer->pieces.items, placer->pieces.count),
+        .pieces = ts_pieces_copy(arena, placer->pieces.items, placer->pieces.count),
         .cycles = (uint32_t)ts_agendas_cycles(placer->agendas, phase->tile_count),
     };
     ts_encoder encoder = {.scratch = placer->arena, .phase = phase, .motions = &placer->motions};

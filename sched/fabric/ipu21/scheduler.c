@@ -26,27 +26,6 @@ static bool run_at_better_widths(ts_placer *placer, const ts_policy *policy, ts_
             run_policy(placer, &ordinary, error));
 }
 
-// The search moves parts of a phase past each other, so only their times still tell its result.
-static bool take_kept(ts_arena *arena, const ts_placer *placer, const ts_kept *kept,
-                      ts_schedule *schedule, ts_error *error) {
-    ts_given_pieces given = {ts_pieces_copy(arena, kept->pieces, kept->piece_count),
-                             kept->piece_count, true, placer->proven};
-    return ts_ipu21_given(arena, placer->base.job.machine, placer->form->original, &given, schedule,
-                          error);
-}
-
-static bool schedule_by_search(ts_arena *arena, ts_placer *placer, const ts_policy *policy,
-                               ts_schedule *schedule, ts_error *error) {
-    ts_findings found = ts_search(placer, policy, false);
-    if (found.front.kept.count == 0) {
-        return ts_job_conclude(placer, false, error);
-    }
-    const ts_kept *kept = ts_front_pick(&found.front, policy->max_row_bytes);
-    bool taken = take_kept(arena, placer, kept, schedule, error);
-    schedule->stopped_at_bound = found.stopped_at_bound;
-    return taken;
-}
-
 static bool schedule_by_plugin(ts_arena *arena, ts_placer *placer, const ts_policy *policy,
                                ts_schedule *schedule, ts_error *error) {
     bool tries_both = policy->widths == TS_WIDTHS_AUTO && !policy->plugin->path &&
@@ -60,30 +39,18 @@ static bool schedule_by_plugin(ts_arena *arena, ts_placer *placer, const ts_poli
 
 static bool by_policy(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                       const ts_policy *policy, ts_schedule *schedule, ts_error *error) {
+    if (!policy->plugin->schedule) {
+        return ts_ipu21_best(arena, machine, phase, policy, schedule, error);
+    }
+    if (policy->plugin->schedule == ts_policy_automatic) {
+        return ts_ipu21_automatic(arena, machine, phase, policy, schedule, error);
+    }
     ts_arena *scratch = ts_arena_child(arena);
     ts_form form = ts_form_as_given(phase);
     ts_placer *placer = ts_placer_new(scratch, machine, &form, policy->proven);
-    bool scheduled = policy->plugin->schedule
-                         ? schedule_by_plugin(arena, placer, policy, schedule, error)
-                         : schedule_by_search(arena, placer, policy, schedule, error);
+    bool scheduled = schedule_by_plugin(arena, placer, policy, schedule, error);
     ts_arena_free(scratch);
     return scheduled;
-}
-
-static bool find_trades(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
-                        const ts_policy *policy, ts_schedules *trades, ts_error *error) {
-    ts_arena *scratch = ts_arena_child(arena);
-    ts_form form = ts_form_as_given(phase);
-    ts_placer *placer = ts_placer_new(scratch, machine, &form, policy->proven);
-    ts_front front = ts_search(placer, policy, true).front;
-    ts_schedule *schedules = TS_NEW(arena, ts_schedule, front.kept.count);
-    bool found = front.kept.count > 0 || ts_job_conclude(placer, false, error);
-    for (uint32_t i = 0; i < front.kept.count && found; i++) {
-        found = take_kept(arena, placer, &front.kept.items[i], &schedules[i], error);
-    }
-    *trades = (ts_schedules){front.kept.count, schedules};
-    ts_arena_free(scratch);
-    return found;
 }
 
 static bool in_order(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
@@ -102,7 +69,7 @@ static bool at_times(ts_arena *arena, const ts_machine *machine, const ts_phase 
 
 const ts_scheduler ts_scheduler_ipu21 = {
     .by_policy = by_policy,
-    .trades = find_trades,
+    .trades = ts_ipu21_trades,
     .ordered = in_order,
     .timed = at_times,
     .bound = ts_ipu21_bound,

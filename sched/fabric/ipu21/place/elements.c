@@ -10,30 +10,11 @@ ts_elements ts_source_elements(const ts_machine *machine, const ts_phase *phase,
     return elements;
 }
 
-// Takes the part that lies in one element off the front of a pass.
-static inline ts_use next_use(const ts_machine *machine, ts_element_pass *rest) {
-    ts_use use = {.start = rest->start, .elements = rest->held};
-    uint32_t items = rest->items;
-    if (!use.elements) {
-        uint32_t element = ts_element(machine, rest->address);
-        uint32_t bytes = ts_element_start(machine, element + 1) - rest->address;
-        if (bytes < items * rest->item_bytes) {
-            items = bytes / rest->item_bytes;
-        }
-        use.elements = (ts_elements)1 << element;
-    }
-    rest->start += (int32_t)items;
-    rest->items -= items;
-    rest->address += items * rest->item_bytes;
-    use.end = rest->start + rest->guard;
-    return use;
-}
-
 int32_t ts_element_pass_delay(const ts_machine *machine, ts_elements shared, const ts_uses *others,
                               const ts_element_pass *pass, bool after_all) {
     int32_t delay = 0;
     for (ts_element_pass rest = *pass; rest.items > 0;) {
-        ts_use use = next_use(machine, &rest);
+        ts_use use = ts_element_pass_next(machine, &rest);
         if (!(use.elements & shared)) {
             continue;
         }
@@ -53,7 +34,7 @@ int32_t ts_element_pass_delay(const ts_machine *machine, ts_elements shared, con
 void ts_element_pass_record(ts_arena *arena, const ts_machine *machine, ts_elements shared,
                             ts_uses *own, const ts_element_pass *pass) {
     for (ts_element_pass rest = *pass; rest.items > 0;) {
-        ts_use use = next_use(machine, &rest);
+        ts_use use = ts_element_pass_next(machine, &rest);
         if (use.elements & shared) {
             *TS_PUSH(arena, own) = use;
         }

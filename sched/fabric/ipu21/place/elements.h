@@ -26,6 +26,25 @@ typedef struct {
 ts_elements ts_source_elements(const ts_machine *machine, const ts_phase *phase,
                                const ts_transfer *transfer);
 
+// Takes the part that lies in one element off the front of a pass.
+static inline ts_use ts_element_pass_next(const ts_machine *machine, ts_element_pass *rest) {
+    ts_use use = {.start = rest->start, .elements = rest->held};
+    uint32_t items = rest->items;
+    if (!use.elements) {
+        uint32_t element = ts_element(machine, rest->address);
+        uint32_t bytes = ts_element_start(machine, element + 1) - rest->address;
+        if (bytes < items * rest->item_bytes) {
+            items = bytes / rest->item_bytes;
+        }
+        use.elements = (ts_elements)1 << element;
+    }
+    rest->start += (int32_t)items;
+    rest->items -= items;
+    rest->address += items * rest->item_bytes;
+    use.end = rest->start + rest->guard;
+    return use;
+}
+
 // By how many cycles the pass must at least be put off to keep clear of `others`. With
 // `after_all`, it may not go before or between their uses of its elements either. That is what
 // keeps a transfer behind those that it depends on.

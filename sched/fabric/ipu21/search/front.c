@@ -1,6 +1,7 @@
 #include "sched/fabric/ipu21/search/front.h"
 
 #include "sched/fabric/ipu21/encode/encoder.h"
+#include "sched/fabric/ipu21/job.h"
 
 #include <string.h>
 
@@ -23,33 +24,45 @@ ts_front ts_front_new(ts_arena *arena, const ts_machine *machine) {
     return (ts_front){.arena = arena, .storable = region->end - region->start - TS_FETCH_LOOKAHEAD};
 }
 
-bool ts_front_offer(ts_front *front, ts_placer *placer) {
-    if (placer->base.failed) {
-        return false;
+// The largest row that a schedule of so many cycles must stay below.
+static uint32_t row_to_beat(const ts_front *front, uint32_t cycles) {
+    uint32_t bytes = UINT32_MAX;
+    for (uint32_t i = 0; i < front->kept.count && front->kept.items[i].schedule.cycles <= cycles;
+         i++) {
+        bytes = front->kept.items[i].row_bytes;
     }
-    int32_t cycles = ts_agendas_cycles(placer->agendas, placer->base.job.phase->tile_count);
-    uint32_t to_beat = UINT32_MAX;
-    uint32_t at = 0;
-    for (uint32_t i = 0; i < front->kept.count && front->kept.items[i].cycles <= cycles; i++) {
-        to_beat = front->kept.items[i].row_bytes;
-        at += front->kept.items[i].cycles < cycles;
-    }
-    uint32_t row_bytes = largest_row(placer, to_beat);
-    if (row_bytes >= to_beat) {
-        return false;
+    return bytes;
+}
+
+void ts_front_add(ts_front *front, ts_kept kept) {
+    kept.row_bytes = ts_rows_measure(&kept.schedule.rows).max_row_bytes;
+    if (kept.row_bytes >= row_to_beat(front, kept.schedule.cycles)) {
+        ts_arena_free(kept.arena);
+        return;
     }
     TS_RESERVE(front->arena, &front->kept, (size_t)front->kept.count + 1);
-    ts_kept *kept = front->kept.items;
-    uint32_t end = at;
-    for (; end < front->kept.count && kept[end].row_bytes >= row_bytes; end++) {
-        ts_arena_free(kept[end].arena);
+    ts_kept *all = front->kept.items;
+    uint32_t at = 0;
+    while (at < front->kept.count && all[at].schedule.cycles < kept.schedule.cycles) {
+        at++;
     }
-    memmove(&kept[at + 1], &kept[end], (front->kept.count - end) * sizeof *kept);
+    uint32_t end = at;
+    for (; end < front->kept.count && all[end].row_bytes >= kept.row_bytes; end++) {
+        ts_arena_free(all[end].arena);
+    }
+    memmove(&all[at + 1], &all[end], (front->kept.count - end) * sizeof *all);
     front->kept.count = front->kept.count - (end - at) + 1;
-    ts_arena *arena = ts_arena_child(front->arena);
-    kept[at] = (ts_kept){cycles, row_bytes, placer->pieces.count,
-                         ts_pieces_copy(arena, placer->pieces.items, placer->pieces.count), arena};
-    return true;
+    all[at] = kept;
+}
+
+void ts_front_offer(ts_front *front, ts_placer *placer) {
+    uint32_t to_beat = row_to_beat(front, (uint32_t)placer->base.job.cycles(&placer->base.job));
+    if (placer->base.failed || (to_beat < UINT32_MAX && largest_row(placer, to_beat) >= to_beat)) {
+        return;
+    }
+    ts_kept kept = {.form = placer->form, .arena = ts_arena_child(front->arena)};
+    ts_job_take(kept.arena, placer, &kept.schedule);
+    ts_front_add(front, kept);
 }
 
 const ts_kept *ts_front_pick(const ts_front *front, uint32_t max_row_bytes) {
@@ -59,4 +72,19 @@ const ts_kept *ts_front_pick(const ts_front *front, uint32_t max_row_bytes) {
         at++;
     }
     return &front->kept.items[at];
+}
+
+ts_schedule ts_kept_schedule(const ts_kept *kept) {
+    ts_schedule schedule = kept->schedule;
+    schedule.pieces =
+        ts_form_pieces(kept->arena, kept->form, schedule.pieces, schedule.piece_count);
+    return schedule;
+}
+
+void ts_front_keep_only(ts_front *front, const ts_kept *kept) {
+    for (const ts_kept *it = front->kept.items; it < front->kept.items + front->kept.count; it++) {
+        if (it != kept) {
+            ts_arena_free(it->arena);
+        }
+    }
 }

@@ -1,20 +1,21 @@
-// The search behind the policy `best`.
+// The two policies that try many schedules: `automatic` and `best`.
 #ifndef TS_SCHED_FABRIC_IPU21_SEARCH_SEARCH_H
 #define TS_SCHED_FABRIC_IPU21_SEARCH_SEARCH_H
 
-#include "sched/fabric/ipu21/search/front.h"
+#include "sched/schedule.h"
 
 enum {
     TS_DEFAULT_EFFORT = 100
 };
 
-typedef struct {
-    ts_front front; // empty only if the placer has failed
-    bool stopped_at_bound;
-} ts_findings;
+bool ts_ipu21_automatic(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                        const ts_policy *policy, ts_schedule *schedule, ts_error *error);
 
-// The steps depend only on the phase, the widths and the effort. With `all_trades` it takes them
-// all. Without, it stops once the rest could not give a faster schedule within the policy's limit.
-ts_findings ts_search(ts_placer *placer, const ts_policy *policy, bool all_trades);
+// Its steps depend only on the phase and the policy.
+bool ts_ipu21_best(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                   const ts_policy *policy, ts_schedule *schedule, ts_error *error);
+
+bool ts_ipu21_trades(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                     const ts_policy *policy, ts_schedules *trades, ts_error *error);
 
 #endif
