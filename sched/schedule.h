@@ -22,7 +22,7 @@ typedef struct {
     uint32_t piece_count;
     const ts_piece *pieces; // ts_schedule_timed makes rows of the same length from them
     uint32_t cycles;
-    bool stopped_at_bound;    // a search ended early, since nothing can be shorter
+    bool stopped_at_bound;    // a search has met the lower bound, so no rows are shorter
     uint32_t further_clashes; // how many more follow the first in `clash`
 } ts_schedule;
 

@@ -35,6 +35,13 @@ ts_form ts_form_end(const ts_form_builder *builder) {
     ts_form form = {ts_phase_end(&builder->phase), builder->original, builder->stands_for.items};
     form.phase.iterations = builder->original->iterations;
     form.phase.unpairable = builder->original->unpairable;
+    if (builder->original->earliest) {
+        uint32_t *earliest = TS_NEW_RAW(builder->phase.arena, uint32_t, form.phase.transfer_count);
+        for (uint32_t t = 0; t < form.phase.transfer_count; t++) {
+            earliest[t] = builder->original->earliest[form.stands_for[t].transfer];
+        }
+        form.phase.earliest = earliest;
+    }
     return form;
 }
 

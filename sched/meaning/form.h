@@ -21,6 +21,11 @@ static inline ts_form ts_form_as_given(const ts_phase *phase) {
     return (ts_form){*phase, phase, NULL};
 }
 
+// The setting under which a form is placed. A rewritten one has the widths as its captured ones.
+static inline ts_widths ts_form_widths(const ts_form *form, ts_widths widths) {
+    return form->stands_for ? TS_WIDTHS_CAPTURED : widths;
+}
+
 static inline ts_stand_in ts_form_stand_in(const ts_form *form, uint32_t transfer,
                                            uint32_t offset) {
     ts_stand_in whole = form->stands_for ? form->stands_for[transfer] : (ts_stand_in){transfer, 0};

@@ -157,7 +157,7 @@ bool ts_form_merge(ts_arena *arena, const ts_machine *machine, const ts_form *fo
     merger m = {.arena = scratch,
                 .phase = &form->phase,
                 .depth = ts_dependencies_find(scratch, machine, &form->phase).depth,
-                .widths = widths,
+                .widths = ts_form_widths(form, widths),
                 .receives = TS_NEW(scratch, uint32_t, form->phase.tile_count)};
     find_multicasts(&m);
     bool merges = m.multicasts.count < m.parts.count;

@@ -74,7 +74,8 @@ bool ts_form_pipeline(ts_arena *arena, const ts_machine *machine, const ts_form 
     bool cuts = size > phase->destination_count &&
                 size <= FREE_SIZE + (uint64_t)SIZE_PER_DESTINATION * phase->destination_count;
     if (cuts) {
-        *result = in_stages(arena, scratch, machine, form, &graph, widths, chunk_words);
+        *result = in_stages(arena, scratch, machine, form, &graph, ts_form_widths(form, widths),
+                            chunk_words);
     }
     ts_arena_free(scratch);
     return cuts;

@@ -1,5 +1,5 @@
 // Rewriting a phase into forms that may be faster. A form's captured widths are those that `widths`
-// gives the original, so it is placed under TS_WIDTHS_CAPTURED. Each function returns false, and
+// gives the original. Each function returns false, and
 // leaves `result` alone, if it would change nothing or make the phase too large.
 #ifndef TS_SCHED_MEANING_REWRITE_H
 #define TS_SCHED_MEANING_REWRITE_H

@@ -40,6 +40,13 @@ static const ts_csv_column columns[] = {
     [TO_ADDRESS] = {"to_address", false},
 };
 
+static const char *const if_absent[TS_COUNT(columns)] = {
+    [START] = "tilesim chooses the times, and the file gives only an order",
+};
+
+static const ts_csv_table table = {
+    .columns = columns, .column_count = TS_COUNT(columns), .if_absent = if_absent};
+
 // The numbers in one cell, among those of the file.
 typedef struct {
     uint32_t first, count;
@@ -76,7 +83,7 @@ static bool read_list(ts_arena *arena, const ts_csv *csv, uint32_t column, ts_ti
 static bool read_line(ts_arena *arena, const ts_csv *csv, ts_timing_file *file, line *entry,
                       ts_error *error) {
     entry->has_width = ts_csv_has(csv, WIDTH);
-    return ts_csv_u32(csv, TRANSFER, 0, TS_MAX_TRANSFERS, &entry->transfer, error) &&
+    return ts_csv_identifier(csv, TRANSFER, TS_MAX_TRANSFERS, &entry->transfer, error) &&
            ts_csv_u32(csv, START, 0, TS_MAX_CYCLES, &entry->start, error) &&
            ts_csv_u32(csv, OFFSET, 0, UINT32_MAX, &entry->offset, error) &&
            ts_csv_u32(csv, WORDS, 1, UINT32_MAX, &entry->words, error) &&
@@ -84,7 +91,7 @@ static bool read_line(ts_arena *arena, const ts_csv *csv, ts_timing_file *file, 
            read_list(arena, csv, TILES, file, &entry->tiles, error) &&
            ts_csv_string(csv, ROUTE, arena, &entry->route, error) &&
            ts_csv_u32(csv, PERIOD, 0, TS_MAX_CYCLES, &entry->period, error) &&
-           ts_csv_u32(csv, FROM_TILE, 0, TS_TILE_LIMIT - 1, &entry->from_tile, error) &&
+           ts_csv_identifier(csv, FROM_TILE, TS_TILE_LIMIT - 1, &entry->from_tile, error) &&
            read_list(arena, csv, FROM_ADDRESS, file, &entry->from_addresses, error) &&
            read_list(arena, csv, TO_ADDRESS, file, &entry->to_addresses, error);
 }
@@ -97,7 +104,7 @@ static bool read_lines(ts_arena *arena, ts_csv *csv, const ts_selection *phases,
         if (ts_csv_has_column(csv, PHASE) && !ts_csv_has(csv, PHASE)) {
             return TS_CSV_FAIL(csv, PHASE, error, "the cell is empty");
         }
-        if (!ts_csv_u32(csv, PHASE, 0, UINT32_MAX, &entry.phase, error)) {
+        if (!ts_csv_identifier(csv, PHASE, UINT32_MAX, &entry.phase, error)) {
             return false;
         }
         if (!ts_selection_has(phases, entry.phase)) {
@@ -123,7 +130,7 @@ bool ts_timing_read(ts_arena *arena, ts_input *input, const ts_selection *phases
                        file->name);
     }
     ts_csv *csv = NULL;
-    if (!ts_csv_open_input(arena, input, columns, TS_COUNT(columns), &csv, error) ||
+    if (!ts_csv_open_table(arena, input, &table, &csv, error) ||
         !read_lines(arena, csv, phases, file, error)) {
         return false;
     }

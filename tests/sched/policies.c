@@ -137,7 +137,7 @@ Test(policies, the_cycle_limit_is_an_error, .timeout = 120) {
         ts_phase_add_unicast(&builder, 0, 0x4c000, 150000, 1, 0x4c000);
     }
     ts_phase phase = valid_phase(&builder);
-    static const char *const names[] = {"automatic", "stream-64", "balanced-64", "best"};
+    static const char *const names[] = {"combined", "stream-64", "balanced-64"};
     for (size_t i = 0; i < TS_COUNT(names); i++) {
         ts_policy policy = policy_named(names[i], TS_WIDTHS_CAPTURED);
         ts_schedule schedule;
@@ -146,4 +146,7 @@ Test(policies, the_cycle_limit_is_an_error, .timeout = 120) {
             ts_schedule_policy(test_arena(), test_machine(), &phase, &policy, &schedule, &error));
         ASSERT_CONTAINS(error.message, "limit of 2000000000 cycles");
     }
+    // All but the last transfer are overwritten.
+    ts_policy rewriting = policy_named("automatic", TS_WIDTHS_CAPTURED);
+    cr_assert_lt(scheduled(test_arena(), &phase, &rewriting).cycles, 150100);
 }

@@ -72,6 +72,43 @@ ts_phase crowded_phase(ts_arena *arena, uint64_t seed) {
     return valid_phase(&builder);
 }
 
+static uint32_t some_buffer(ts_random *random, uint32_t buffer, uint32_t words) {
+    static const uint32_t buffers[] = {HERE, HERE + 0x400, FAR_AWAY};
+    return buffers[buffer] + (ts_random_below(random, 4) ? 0 : ts_random_below(random, words) * 4);
+}
+
+ts_phase forwarding_phase(ts_arena *arena, const ts_machine *machine, uint64_t seed) {
+    ts_random random = {seed};
+    uint32_t tiles = 3 + ts_random_below(&random, 6);
+    uint32_t usual = 2 + 2 * ts_random_below(&random, 40);
+    bool repeats = ts_random_below(&random, 4) == 0;
+    ts_phase_builder builder = ts_phase_begin(arena, 0, tiles);
+    for (uint32_t left = 2 + ts_random_below(&random, 24); left > 0; left--) {
+        uint32_t source = ts_random_below(&random, tiles);
+        uint32_t from = ts_random_below(&random, 3);
+        uint32_t words =
+            ts_random_below(&random, 3) ? usual : 1 + ts_random_below(&random, 2 * usual);
+        bool moves = repeats && ts_random_below(&random, 3) == 0;
+        ts_phase_add_transfer(&builder, source, words, (ts_width)ts_random_below(&random, 2));
+        ts_phase_add_source_address(&builder,
+                                    moves ? HERE + 0x1000 : some_buffer(&random, from, usual));
+        if (moves) {
+            ts_phase_add_source_address(&builder, HERE + 0x1400);
+        }
+        uint32_t first = (source + 1 + ts_random_below(&random, tiles - 1)) % tiles;
+        uint32_t count = ts_random_below(&random, 2) ? 1 : 2 + ts_random_below(&random, 2);
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t tile = (first + i) % tiles;
+            uint32_t other_region = from == 2 && !moves ? 0 : 2;
+            uint32_t to = tile == source ? other_region : ts_random_below(&random, 3);
+            ts_phase_add_destination(&builder, tile, some_buffer(&random, to, usual));
+        }
+    }
+    ts_phase phase = valid_phase(&builder);
+    phase.unpairable = !machine->ipu21.pairing;
+    return phase;
+}
+
 ts_schedule scheduled(ts_arena *arena, const ts_phase *phase, const ts_policy *policy) {
     ts_schedule schedule;
     ts_error error;
@@ -82,8 +119,13 @@ ts_schedule scheduled(ts_arena *arena, const ts_phase *phase, const ts_policy *p
 
 void assert_passes(ts_arena *arena, const ts_phase *phase, const ts_schedule *schedule,
                    const char *label) {
+    assert_passes_on(arena, test_machine(), phase, schedule, label);
+}
+
+void assert_passes_on(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                      const ts_schedule *schedule, const char *label) {
     cr_assert_null(schedule->clash, "%s: it has no encoding", label);
-    twin_verdict verdict = twin_replay(arena, test_machine(), phase, &schedule->rows);
+    twin_verdict verdict = twin_replay(arena, machine, phase, &schedule->rows);
     char rules[TS_RULE_SET_TEXT];
     cr_assert_eq(verdict.rules, 0, "%s: %s", label, ts_rule_set_text(verdict.rules, rules));
     cr_assert_eq(verdict.cycles, schedule->cycles, "%s: %u cycles, not %u", label, verdict.cycles,

@@ -22,12 +22,18 @@ ts_phase valid_phase(const ts_phase_builder *builder);
 // A few tiles with many short transfers of every kind, so that controls and sends crowd each other.
 ts_phase crowded_phase(ts_arena *arena, uint64_t seed);
 
+// A few tiles that forward, copy and overwrite a few buffers, whole and in part.
+ts_phase forwarding_phase(ts_arena *arena, const ts_machine *machine, uint64_t seed);
+
 ts_schedule scheduled(ts_arena *arena, const ts_phase *phase, const ts_policy *policy);
 
 // Fails the test unless the plain simulator passes the rows, in the cycles that the schedule
 // claims. `label` names the case.
 void assert_passes(ts_arena *arena, const ts_phase *phase, const ts_schedule *schedule,
                    const char *label);
+
+void assert_passes_on(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                      const ts_schedule *schedule, const char *label);
 
 // Schedules, and checks as above.
 ts_schedule passing(const ts_phase *phase, const char *policy, ts_widths widths);

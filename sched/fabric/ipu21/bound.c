@@ -78,11 +78,13 @@ static bool arrives_paired(const finder *f, const ts_need *need) {
 }
 
 // Returns the cycles from the end of the need's send to the end of its receiver's row.
-static int32_t add_need(finder *f, uint32_t origin, const ts_need *need) {
+static int32_t add_need(finder *f, uint32_t origin, const ts_need *need, int64_t release) {
     tile_work *receiver = &f->tiles[need->tile];
     bool paired = arrives_paired(f, need);
     ts_route route = ts_route_between(f->machine, origin, need->tile);
-    int32_t first_write = TS_MAX(route.mux_delay, 1) + route.write_delay; // no control is earlier
+    // No control can fall before cycle 1.
+    int32_t first_write =
+        (int32_t)TS_MIN(TS_MAX(release + route.mux_delay, 1) + route.write_delay, NEVER);
     uint64_t halves = (uint64_t)need->words * (paired ? 1 : 2);
     receiver->received_words += need->words;
     receiver->mux_halves += halves;
@@ -116,11 +118,14 @@ static void add_bundle(finder *f, const ts_bundle *bundle) {
     int32_t tail_of_all_words = 0; // the longest to a tile that needs the whole bundle
     uint32_t first_byte = UINT32_MAX;
     uint32_t end_byte = 0;
+    const uint32_t *earliest = f->forwards ? NULL : f->phase->earliest;
+    uint32_t release = earliest ? UINT32_MAX : 0; // before which none of its words may leave
     for (uint32_t i = 0; i < bundle->need_count; i++) {
         f->tiles[bundle->needs[i].tile].words_in_bundle += bundle->needs[i].words;
+        release = earliest ? TS_MIN(release, earliest[bundle->needs[i].transfer]) : 0;
     }
     for (const ts_need *need = bundle->needs; need < bundle->needs + bundle->need_count; need++) {
-        int32_t tail = add_need(f, origin, need);
+        int32_t tail = add_need(f, origin, need, release);
         shortest_tail = TS_MIN(shortest_tail, tail);
         tail_of_all_words = TS_MAX(tail_of_all_words, need->words == words ? tail : 0);
         paired_needs += arrives_paired(f, need);

@@ -28,9 +28,11 @@ library_sources += files(
   'search/front.c',
   'search/improve.c',
   'search/method.c',
+  'search/offers.c',
   'search/pairing.c',
   'search/parts.c',
   'search/search.c',
+  'search/serve.c',
   'search/trial.c',
   'timed.c',
 )

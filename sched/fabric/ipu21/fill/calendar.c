@@ -117,7 +117,8 @@ void ts_calendar_hold(ts_calendar *c, const ts_piece *piece) {
     const ts_transfer *transfer = &c->phase->transfers[piece->transfer];
     uint32_t sender = transfer->source;
     c->needed_free.count = c->taken.count = 0;
-    c->first_start = c->length = 0;
+    c->first_start = ts_earliest_start(c->phase, piece->transfer);
+    c->length = 0;
     add(c, &c->needed_free, sender, TS_TRACK_LANE, 0, piece->words);
     add(c, &c->needed_free, sender, TS_TRACK_CONTROLS, 0, 2);
     add(c, &c->taken, sender, TS_TRACK_LANE, 0, piece->words);

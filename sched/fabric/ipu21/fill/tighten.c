@@ -1,20 +1,20 @@
 // Sets a deadline a little before the present end, and takes out the pieces that miss it. A piece
 // that finds no gap takes the place where it pushes out the least, and those look for a place in
-// turn. A piece weighs more each time that it is pushed out, so the pushing moves on to others.
+// turn. A piece weighs more each time that it has to push, so those that are hard to place stay
+// put.
 #include "sched/fabric/ipu21/fill/filler.h"
 
 #include "sim/base/listener.h"
 #include "sim/base/random.h"
 
-#include <stdlib.h>
-#define P(name, d) (getenv(name) ? atoi(getenv(name)) : d)
-
 enum {
     MOST_OWNED_CYCLES = 1 << 24, // of all sides together
     STEPS_TO_GOAL = 24,          // the deadline moves by this fraction of the way that is left
-    WORK_PER_MOVE = 16,          // in stretches tested, for each stretch of the piece
+    WORK_PER_STRETCH = 4,        // of taking a piece in hand, in stretches tested
+    CANDIDATES = 8,              // starts that are weighed for a piece that finds no gap
+    BASE_WEIGHT = 4,             // of a piece, beside its words
+    WEIGHT_GAIN = 2,
 };
-static int CANDIDATES, BASE_WEIGHT, GROW;
 
 static const uint64_t pinned = UINT32_MAX; // the weight of a piece that has dependencies
 
@@ -44,7 +44,7 @@ static uint32_t *owners_of(const tightener *t, uint32_t side) {
 
 static void hold(tightener *t, uint32_t piece) {
     ts_calendar_hold(t->calendar, &t->filling->pieces.items[piece]);
-    t->work += (uint64_t)WORK_PER_MOVE * t->calendar->needed_free.count / 4;
+    t->work += (uint64_t)WORK_PER_STRETCH * t->calendar->needed_free.count;
 }
 
 // The piece must be in hand.
@@ -204,7 +204,7 @@ static bool find_seat(tightener *t, uint32_t piece, int32_t deadline) {
             take_out(t, t->in_the_way.items[i]);
         }
         seat *own = &t->seats[piece];
-        own->weight = TS_MIN(own->weight + GROW, (uint32_t)INT32_MAX);
+        own->weight = TS_MIN(own->weight + WEIGHT_GAIN, (uint32_t)INT32_MAX);
         hold(t, piece);
     }
     seat_at(t, piece, start);
@@ -239,9 +239,6 @@ static void keep_seats(const tightener *t) {
 }
 
 void ts_filling_tighten(ts_filling *filling, int32_t goal, uint64_t work) {
-    CANDIDATES = P("CAND", 8);
-    BASE_WEIGHT = P("BW", 4);
-    GROW = P("GROW", 2);
     ts_calendar *calendar = filling->calendar;
     size_t owned_cycles = (size_t)filling->cycles * calendar->phase->tile_count * TS_SIDES;
     if (owned_cycles > MOST_OWNED_CYCLES || filling->cycles <= goal) {

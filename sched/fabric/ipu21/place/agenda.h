@@ -78,6 +78,11 @@ typedef struct {
     ts_cue added[5], dropped[2];
 } ts_change;
 
+// The first cycle in which a traffic list lets a transfer start.
+static inline int32_t ts_earliest_start(const ts_phase *phase, uint32_t transfer) {
+    return phase->earliest ? (int32_t)phase->earliest[transfer] : 0;
+}
+
 // The piece's send and arrivals, as if it started in cycle 0.
 ts_send ts_send_of(const ts_machine *machine, const ts_phase *phase, const ts_motions *motions,
                    const ts_piece *piece);

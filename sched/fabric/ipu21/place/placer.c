@@ -160,6 +160,7 @@ static int32_t take_in_hand(ts_placer *placer, const ts_piece *piece, candidate 
     };
     const int32_t *free_from = placer->free_from;
     int32_t start = TS_MAX((int32_t)piece->start, free_from[sender * TS_PORTS + TS_PORT_LANE]);
+    start = TS_MAX(start, ts_earliest_start(phase, piece->transfer));
     if (piece->width == TS_PAIRED) {
         start = TS_MAX(start, free_from[ts_partner(sender) * TS_PORTS + TS_PORT_LANE]);
     }

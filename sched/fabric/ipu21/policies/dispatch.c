@@ -50,7 +50,8 @@ struct ts_dispatcher {
 
 bool ts_suits_in_step(const ts_job *job) {
     return job->phase->destination_count == job->phase->transfer_count &&
-           job->dependencies->longest_chain <= 1 && !ts_job_shares_elements(job);
+           job->dependencies->longest_chain <= 1 && !job->phase->earliest &&
+           !ts_job_shares_elements(job);
 }
 
 ts_dispatcher *ts_dispatcher_new(ts_arena *arena, ts_job *job) {

@@ -62,7 +62,7 @@ ts_front *ts_exploration_end(ts_exploration *e) {
 
 static subject subject_of(const ts_form *form, ts_widths widths) {
     const ts_phase *phase = &form->phase;
-    subject s = {.form = form, .widths = form->stands_for ? TS_WIDTHS_CAPTURED : widths};
+    subject s = {.form = form, .widths = ts_form_widths(form, widths)};
     uint64_t items[TS_MAX_TILES * TS_SIDES] = {0};
     for (uint32_t t = 0; t < phase->transfer_count; t++) {
         const ts_transfer *transfer = &phase->transfers[t];
@@ -95,7 +95,7 @@ static uint64_t busiest(const subject *s) {
 // Whether a schedule of at least so many items would be worth the time to find it.
 static bool worth_trying(const ts_exploration *e, uint64_t items) {
     uint64_t cycles = ts_explored_cycles(e);
-    return e->goal ? cycles > TS_MAX(e->goal, items)
+    return e->goal ? cycles > items && !ts_close_to_goal(e, cycles)
                    : cycles > items + items / 8 + ROUTE_ALLOWANCE + e->machine->ipu21.extra_latency;
 }
 
@@ -111,14 +111,15 @@ static bool as_listed(ts_job *job) {
     return true;
 }
 
-// A receiver then needs no new pointer between neighbours.
+// A receiver then needs no new pointer between neighbours. Start times, if there are any, decide
+// instead.
 static bool by_destination(ts_job *job) {
     const ts_phase *phase = job->phase;
     ts_keyed *order = TS_NEW_RAW(ts_job_arena(job), ts_keyed, phase->transfer_count);
     for (uint32_t t = 0; t < phase->transfer_count; t++) {
         uint64_t depth = job->dependencies->depth[t];
-        order[t] =
-            (ts_keyed){depth << 32 | ts_destinations(phase, &phase->transfers[t])->address, t};
+        uint32_t address = ts_destinations(phase, &phase->transfers[t])->address;
+        order[t] = (ts_keyed){depth << 32 | (phase->earliest ? phase->earliest[t] : address), t};
     }
     ts_sort_keyed(ts_job_arena(job), order, phase->transfer_count);
     for (uint32_t i = 0; i < phase->transfer_count; i++) {
@@ -183,7 +184,7 @@ static void try_pipelines(ts_exploration *e, const subject *s) {
 
 // The given form has been placed in whole streams already.
 static void try_orders(ts_exploration *e, subject *s) {
-    bool small = is_smaller_than(s, SMALL_WORDS);
+    bool small = is_smaller_than(s, SMALL_WORDS) || s->form->phase.earliest;
     if (small && worth_trying(e, busiest(s))) {
         place(e, s, by_destination);
     }
@@ -243,8 +244,9 @@ void ts_explore(ts_exploration *e, ts_widths widths) {
         e->plain_cycles = e->placed.kept.items[0].schedule.cycles;
         e->plain_row_bytes = e->placed.kept.items[0].row_bytes;
     }
-    // A rewritten source would need patches of its own, which cost time before every barrier.
-    if (patched) {
+    // A rewritten source would need patches of its own, which cost time before every barrier. A
+    // traffic list with start times means each of its transfers as it stands.
+    if (patched || e->given->phase.earliest) {
         try_orders(e, &given);
     } else {
         try_forms(e, &given, widths);

@@ -10,7 +10,8 @@ typedef struct {
     const ts_machine *machine;
     const ts_form *given;
     bool proven;
-    // For `best`: it stops only at `goal` cycles, and tightens each filling with this much work.
+    // For `best`: it stops only close to `goal` cycles, and tightens each filling with this much
+    // work.
     uint32_t goal;
     uint64_t tightening;
 
@@ -29,6 +30,10 @@ void ts_explore(ts_exploration *exploration, ts_widths widths);
 
 // The fewest cycles so far with rows that a tile can hold, or UINT32_MAX.
 uint32_t ts_explored_cycles(const ts_exploration *exploration);
+
+static inline bool ts_close_to_goal(const ts_exploration *exploration, uint64_t cycles) {
+    return cycles <= exploration->goal + exploration->goal / 256;
+}
 
 // Moves all that was found onto one front.
 ts_front *ts_exploration_end(ts_exploration *exploration);

@@ -10,7 +10,8 @@
 #include "sim/base/listener.h"
 
 enum {
-    LEAST_STEP = 8192, // a step is the work of placing the whole phase, but at least this many ends
+    LEAST_STEP =
+        12288, // a step is the work of placing the whole phase, but at least this many ends
     SHRINKING_SHARE = 12, // each round of shrinking rows takes this fraction of the steps again
     CUT_DOUBLINGS = 5,
 };
@@ -97,8 +98,14 @@ static void end_trial(search *s, ts_phase_part *part, const ts_method *method, b
         return;
     }
     TS_RESERVE(placer->arena, &part->pieces, placer->pieces.count);
-    memcpy(part->pieces.items, placer->pieces.items, placer->pieces.count * sizeof(ts_piece));
     part->pieces.count = placer->pieces.count;
+    // A trial that only reorders leaves its pieces pointing into the part's arena.
+    ts_arena *earlier = part->arena;
+    part->arena = ts_arena_child(placer->arena);
+    memcpy(part->pieces.items,
+           ts_pieces_copy(part->arena, placer->pieces.items, placer->pieces.count),
+           placer->pieces.count * sizeof(ts_piece));
+    ts_arena_free(earlier);
     part->method = *method;
     if (better) {
         s->trials.last_success = *method;
@@ -192,8 +199,7 @@ static void start_from(search *s, const ts_kept *kept, const ts_policy *policy) 
     const ts_phase *phase = placer->base.job.phase;
     ts_policy *whole = TS_COPY(placer->arena, ts_policy, policy, 1);
     whole->widths = policy->widths == TS_WIDTHS_AUTO ? TS_WIDTHS_ORDINARY
-                    : kept->form->stands_for         ? TS_WIDTHS_CAPTURED
-                                                     : policy->widths;
+                                                     : ts_form_widths(kept->form, policy->widths);
     ts_job *job = ts_job_open(placer, whole, false);
     // The kept schedule is freed as soon as it is beaten.
     const ts_piece *pieces =

@@ -27,6 +27,7 @@ static uint32_t rank_of(const ts_phase *phase, const ts_method *method,
     case TS_BY_SOURCE:
         return ts_source_address(phase, &phase->transfers[first->transfer], 0);
     case TS_DISPATCHED:
+    case TS_SERVED:
     case TS_IN_ROUNDS:
     case TS_BY_SIZE:
     case TS_ORDERS:

@@ -14,8 +14,9 @@ typedef struct {
 
     // The schedule that it has in the placer, and what made it.
     TS_VECTOR(ts_piece) pieces;
+    ts_arena *arena; // holds what they point to; may be NULL
     ts_method method;
-    uint32_t trials;
+    uint32_t trials, openings;
     uint32_t successes_seen; // of any part, when it last tried the latest one's method
 } ts_phase_part;
 

@@ -9,11 +9,9 @@
 #include "sim/base/listener.h"
 
 enum {
-    TIGHTENING_PER_END = 48, // work for each step of effort
-    LEAST_ENDS = 4096,
-    MOST_REPEAT_FACTOR = 3,
-    CLOSE_TO_BOUND = 256, // a gap below one part in this many gets a fraction of the steps
-    FRACTION = 8,
+    TIGHTENING_PER_END = 3, // work for each step of effort
+    LEAST_ENDS = 32768,
+    LARGE_PHASE = 16384, // destinations
 };
 
 // Lists the settings that `widths` stands for, leaving out those that come to the same.
@@ -108,19 +106,20 @@ static void try_named_policies(ts_exploration *e, ts_widths widths) {
     ts_arena_free(scratch);
 }
 
-// The effort goes where program cycles can be won: to a phase that repeats, and not to one that is
-// close to its bound, or that the gap filler has shortened by a tenth.
+// The effort goes where program cycles can be won. A large phase gets a third of it unless it
+// repeats. Any phase gets an eighth if it is close to its bound, or if the gap filler has beaten
+// the placer by a tenth.
 static uint32_t steps_for(const ts_exploration *e, const ts_policy *policy) {
+    const ts_phase *phase = &e->given->phase;
     const ts_kept *start = ts_front_pick(&e->placed, 0);
-    uint64_t placed = start->schedule.cycles;
-    uint64_t steps =
-        (uint64_t)policy->effort * TS_MIN(e->given->phase.iterations, MOST_REPEAT_FACTOR);
-    if (placed <= e->goal + e->goal / CLOSE_TO_BOUND ||
-        ts_explored_cycles(e) < placed - placed / 10) {
-        steps = (policy->effort + (uint64_t)FRACTION - 1) / FRACTION;
+    uint32_t placed = start->schedule.cycles;
+    uint64_t share = phase->iterations == 1 && phase->destination_count > LARGE_PHASE ? 3 : 1;
+    if (ts_close_to_goal(e, placed) || ts_explored_cycles(e) < placed - placed / 10) {
+        share = 8;
     }
+    uint64_t steps = (policy->effort + share - 1) / share;
     // A rewritten form may be far larger than the phase.
-    uint64_t allowed = 4 * ((uint64_t)e->given->phase.destination_count + LEAST_ENDS);
+    uint64_t allowed = 4 * ((uint64_t)phase->destination_count + LARGE_PHASE);
     uint64_t size = start->form->phase.destination_count;
     return (uint32_t)TS_MIN(size > allowed ? steps * allowed / size : steps, UINT32_MAX);
 }

@@ -15,14 +15,53 @@ static uint32_t pick(ts_trials *t, uint32_t limit) {
     return ts_random_below(&t->random, limit);
 }
 
-// What is most likely to pay, for a part that has seen no trial yet.
+// Rules for serving that have done well: the first where long multicasts must stay whole, the
+// second where lanes have little to spare, the third where batches are short.
+static const ts_serving_rules serving_openings[] = {
+    {.patience = 15,
+     .long_patience = 32,
+     .precedence = 512,
+     .loyalty = 128,
+     .company = 64,
+     .thrift = 24,
+     .leeway = 32},
+    {.patience = 7,
+     .long_patience = 16,
+     .precedence = 256,
+     .loyalty = 128,
+     .urgency = 2,
+     .company = 16,
+     .thrift = 2,
+     .jitter = 3},
+    {.patience = 15,
+     .long_patience = 16,
+     .precedence = 512,
+     .loyalty = 512,
+     .company = 256,
+     .thrift = 2,
+     .leeway = 8},
+};
+
+static bool can_serve(const ts_phase_part *part) {
+    return !part->all_unicast && !part->has_dependencies;
+}
+
+static uint32_t openings_for(const ts_phase_part *part) {
+    return 1 + (can_serve(part) ? TS_COUNT(serving_openings) : 0);
+}
+
+// What is most likely to pay, for a part's first trials.
 static ts_method opening(const ts_phase_part *part) {
+    bool serves = part->openings > 0 && part->openings < openings_for(part);
     return (ts_method){
         .lane_weight = part->can_pair ? 16 : 0,
         .cuts = 1,
         .first = part->can_pair ? TS_ORDINARY_FIRST : TS_NOTHING_FIRST,
-        .order = part->all_unicast ? TS_IN_ROUNDS : TS_DISPATCHED,
+        .order = serves              ? TS_SERVED
+                 : part->all_unicast ? TS_IN_ROUNDS
+                                     : TS_DISPATCHED,
         .rules = {.directional = true, .shrinking = true, .whole_batches = true},
+        .serving = serving_openings[serves ? part->openings - 1 : 0],
     };
 }
 
@@ -35,14 +74,26 @@ typedef enum {
     BUSIEST_END,
     URGENCY,
     JITTER,
+    PATIENCE,
+    LONG_PATIENCE,
+    PRECEDENCE,
+    LOYALTY,
+    LANE_URGENCY,
+    COMPANY,
+    THRIFT,
+    LEEWAY,
+    SERVING_JITTER,
     KNOBS,
 } knob;
 
-static ts_order some_order(ts_trials *t, const ts_phase_part *part) {
+static ts_batch_order some_order(ts_trials *t, const ts_phase_part *part) {
     if (pick(t, t->wants_small_rows ? 2 : 8) == 0) {
-        return (ts_order)(TS_BY_SIZE + pick(t, TS_ORDERS - TS_BY_SIZE));
+        return (ts_batch_order)(TS_BY_SIZE + pick(t, TS_ORDERS - TS_BY_SIZE));
     }
-    return part->all_unicast && pick(t, 2) ? TS_IN_ROUNDS : TS_DISPATCHED;
+    if (part->all_unicast) {
+        return pick(t, 2) ? TS_IN_ROUNDS : TS_DISPATCHED;
+    }
+    return can_serve(part) && pick(t, 2) ? TS_SERVED : TS_DISPATCHED;
 }
 
 static void turn(ts_trials *t, const ts_phase_part *part, knob which, ts_method *method) {
@@ -72,6 +123,33 @@ static void turn(ts_trials *t, const ts_phase_part *part, knob which, ts_method 
     case JITTER:
         method->rules.jitter = pick(t, 3) ? 2U << pick(t, 8) : 0;
         break;
+    case PATIENCE:
+        method->serving.patience = (1U << pick(t, 8)) - 1;
+        break;
+    case LONG_PATIENCE:
+        method->serving.long_patience = pick(t, 4) ? 4U << pick(t, 5) : 0;
+        break;
+    case PRECEDENCE:
+        method->serving.precedence = 64U << pick(t, 5);
+        break;
+    case LOYALTY:
+        method->serving.loyalty = 16U << pick(t, 6);
+        break;
+    case LANE_URGENCY:
+        method->serving.urgency = pick(t, 4) ? 1U << pick(t, 8) : 0;
+        break;
+    case COMPANY:
+        method->serving.company = pick(t, 4) ? 8U << pick(t, 6) : 0;
+        break;
+    case THRIFT:
+        method->serving.thrift = (1U << pick(t, 6)) + pick(t, 8);
+        break;
+    case LEEWAY:
+        method->serving.leeway = pick(t, 4) ? 1U << pick(t, 6) : 0;
+        break;
+    case SERVING_JITTER:
+        method->serving.jitter = (1U << pick(t, 7)) - 1;
+        break;
     case KNOBS:
         break;
     }
@@ -79,14 +157,19 @@ static void turn(ts_trials *t, const ts_phase_part *part, knob which, ts_method 
 
 // Turns a few knobs, and now and then all of them, to get out of a rut.
 static void vary(ts_trials *t, const ts_phase_part *part, ts_method *method) {
-    if (pick(t, 4) == 0) {
+    if (pick(t, method->order == TS_SERVED ? 16 : 4) == 0) {
         for (knob which = CUTS; which < KNOBS; which++) {
             turn(t, part, which, method);
         }
         return;
     }
     for (uint32_t turns = 1 + pick(t, 3); turns > 0; turns--) {
-        turn(t, part, (knob)pick(t, method->order == TS_DISPATCHED ? KNOBS : IN_STEP), method);
+        uint32_t own_knobs = method->order == TS_DISPATCHED ? PATIENCE - IN_STEP
+                             : method->order == TS_SERVED   ? KNOBS - PATIENCE
+                                                            : 0;
+        uint32_t which = pick(t, IN_STEP + own_knobs);
+        which += which >= IN_STEP && method->order == TS_SERVED ? PATIENCE - IN_STEP : 0;
+        turn(t, part, (knob)which, method);
     }
 }
 
@@ -129,6 +212,9 @@ static void follow(ts_trials *t, ts_arena *scratch, const ts_phase_part *part,
         t->work +=
             ts_rounds_improve(rounds, goal, work * ROUNDS_SPEEDUP, &t->random) / ROUNDS_SPEEDUP;
         ts_rounds_place(rounds, t->job);
+    } else if (method->order == TS_SERVED && !part->has_dependencies) {
+        t->work +=
+            ts_serve(scratch, t->job, batches, method->serving, goal, &t->random) / LOOKS_PER_END;
     } else if (method->order > TS_IN_ROUNDS) {
         ts_batches_place(t->job, batches);
     } else {
@@ -139,7 +225,8 @@ static void follow(ts_trials *t, ts_arena *scratch, const ts_phase_part *part,
 }
 
 ts_method ts_trial_run(ts_trials *t, ts_phase_part *part, int32_t goal) {
-    ts_arena *scratch = ts_arena_child(t->arena);
+    ts_arena_free(t->scratch);
+    ts_arena *scratch = t->scratch = ts_arena_child(t->arena);
     ts_method method = part->method.cuts ? part->method : opening(part);
     if (part->successes_seen < t->successes && pick(t, 4)) {
         part->successes_seen = t->successes;
@@ -149,7 +236,10 @@ ts_method ts_trial_run(ts_trials *t, ts_phase_part *part, int32_t goal) {
                pick(t, 2)) {
         reorder(t, scratch, part);
     } else {
-        if (part->trials) {
+        if (part->openings < openings_for(part)) {
+            method = opening(part);
+            part->openings++;
+        } else {
             vary(t, part, &method);
         }
         follow(t, scratch, part, &method, goal);
@@ -160,6 +250,5 @@ ts_method ts_trial_run(ts_trials *t, ts_phase_part *part, int32_t goal) {
     }
     t->work += TRIAL_OVERHEAD;
     part->trials++;
-    ts_arena_free(scratch);
     return method;
 }

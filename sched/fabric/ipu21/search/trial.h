@@ -7,6 +7,7 @@
 
 typedef struct {
     ts_arena *arena;
+    ts_arena *scratch; // holds what the last trial's pieces point to
     ts_job *job;
     ts_dispatcher *dispatcher;
     ts_random random;
