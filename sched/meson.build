@@ -1,4 +1,4 @@
-library_sources += files('dependencies.c', 'overlaps.c', 'piece.c', 'policy.c', 'schedule.c')
+library_sources += files('dependencies.c', 'overlaps.c', 'piece.c', 'policy.c', 'progress.c', 'schedule.c')
 library_sources += files(
   'meaning/form.c',
   'meaning/meaning.c',

@@ -1,4 +1,5 @@
 // People compare against the named policies and their own plugins, so their rows never change.
+// The hashes are those of the first release.
 #include "sim/base/random.h"
 #include "sim/capture/reader.h"
 #include "tests/sched/support.h"
@@ -28,7 +29,7 @@ static uint64_t fingerprint(ts_policy policy) {
     for (size_t i = 0; i < TS_COUNT(fixtures); i++) {
         ts_capture capture;
         ts_error error;
-        cr_assert(ts_capture_load(test_arena(), test_fixture(fixtures[i]), test_machine(), NULL,
+        cr_assert(ts_capture_load(test_arena(), test_machine(), test_fixture(fixtures[i]), NULL,
                                   &capture, &error),
                   "%s", error.message);
         for (uint32_t p = 0; p < capture.phase_count; p++) {
@@ -48,7 +49,7 @@ Test(fingerprints, the_named_policies_keep_their_released_rows, .timeout = 120) 
     for (uint32_t i = 1; i < TS_STANDARD_POLICIES; i++) {
         hash = mixed(hash, fingerprint(policy_named(ts_standard_policy(i), TS_WIDTHS_CAPTURED)));
     }
-    cr_assert_eq(hash, 0x1111U, "%llx", (unsigned long long)hash);
+    cr_assert_eq(hash, 0x77862975c21dd869U, "%llx", (unsigned long long)hash);
 }
 
 Test(fingerprints, the_example_plugin_keeps_its_released_rows, .timeout = 120) {
@@ -56,5 +57,5 @@ Test(fingerprints, the_example_plugin_keeps_its_released_rows, .timeout = 120) {
     ts_error error;
     cr_assert(ts_policy_load(test_arena(), PLUGIN_FOLDER "/example.so", NULL, 0, &policy, &error));
     uint64_t hash = fingerprint(policy);
-    cr_assert_eq(hash, 0x2222U, "%llx", (unsigned long long)hash);
+    cr_assert_eq(hash, 0xae2ea2be8cc5a6d9U, "%llx", (unsigned long long)hash);
 }

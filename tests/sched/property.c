@@ -5,6 +5,7 @@
 #include "sched/meaning/rewrite.h"
 #include "sched/timing/timing.h"
 #include "sim/fabric/replay.h"
+#include "sim/io/number.h"
 #include "tests/sched/support.h"
 #include "tests/twin/random_phase.h"
 
@@ -69,8 +70,9 @@ static ts_timing through_a_file(const trial *t, const ts_schedule *schedule) {
     ts_timing_file *file = NULL;
     ts_timing timing;
     ts_error error;
-    test_write("timing.csv", ts_output_bytes(csv.output, NULL));
-    cr_assert(ts_input_open(t->arena, "timing.csv", &input, &error) &&
+    cr_assert(ts_input_open_memory(t->arena, "timing.csv",
+                                   ts_bytes_of(ts_output_bytes(csv.output, NULL)), &input,
+                                   &error) &&
                   ts_timing_read(t->arena, input, &(ts_selection){0}, &file, &error) &&
                   ts_timing_find(file, t->arena, &t->phase, TS_WIDTHS_CAPTURED, &timing, &error),
               "seed %u: %s", t->seed, error.message);

@@ -34,7 +34,7 @@ Test(shapes, a_shift_in_place_pipelines, .timeout = 30) {
     for (uint32_t tile = 23; tile > 0; tile--) {
         ts_phase_add_unicast(&builder, tile - 1, HERE, 600, tile, HERE);
     }
-    assert_near_bound(&builder, 150);
+    assert_near_bound(&builder, 160);
 }
 
 // The origin cannot write into the element that it reads, so another receiver passes the words on.

@@ -13,7 +13,6 @@ library_sources += files(
   'place/encodable.c',
   'place/motion.c',
   'place/placer.c',
-  'place/progress.c',
   'place/set_aside.c',
   'place/undo.c',
   'policies/balanced.c',

@@ -4,8 +4,8 @@
 
 #include "sched/fabric/ipu21/place/elements.h"
 #include "sched/fabric/ipu21/place/encodable.h"
-#include "sched/fabric/ipu21/place/progress.h"
 #include "sched/plugin/job.h"
+#include "sched/progress.h"
 
 // What a tile's agenda does not show, but placing must respect.
 typedef struct {

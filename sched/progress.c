@@ -1,4 +1,4 @@
-#include "sched/fabric/ipu21/place/progress.h"
+#include "sched/progress.h"
 
 #include "sim/base/sort.h"
 
