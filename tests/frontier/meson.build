@@ -3,6 +3,7 @@ frontier_probe = shared_module('probe', 'probe.c', include_directories: root, na
 test_suites += {
   'frontier': {
     'sources': files(
+      'fabrics_test.c',
       'frontier_test.c',
       'layout_test.c',
       'origin_test.c',

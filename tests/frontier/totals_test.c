@@ -38,7 +38,7 @@ Test(totals, weigh_each_phase_by_its_iterations) {
 
     often[2].status = TS_FAILED;
     own = ts_report_totals(test_arena(), &report).own.items;
-    cr_assert_str_eq(own->gap, "no total: it fails in phase 4");
+    cr_assert_str_eq(own->gap, "no total: phase 4 fails");
     cr_assert_str_eq(ts_against_text(test_arena(), own, &totals.best), "");
     cr_assert(isnan(ts_program_share(&report, own, 0)));
 }

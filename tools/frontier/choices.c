@@ -1,6 +1,5 @@
 #include "tools/frontier/choices.h"
 
-#include "sched/fabric/scheduler.h"
 #include "sched/run/sweep/configurations.h"
 #include "sim/io/number.h"
 #include "tools/cli/source.h"
@@ -76,7 +75,6 @@ typedef struct {
     ts_arena *arena;
     ts_manifest *manifest;
     ts_widths widths;
-    bool standard; // the policies that are being added were not asked for by name
     TS_VECTOR(ts_sweep_configuration) chosen;
 } choice_state;
 
@@ -123,26 +121,23 @@ static void add_at_both_widths(choice_state *chooser, ts_sweep_configuration con
     }
 }
 
-static const char *offered_policies(const choice_state *chooser) {
-    const char *list = "";
-    for (const char *const *name = ts_scheduler_of(chooser->cli->machine.fabric)->policies; *name;
-         name++) {
-        list = frontier_join(chooser->arena, list, ", ", *name);
-    }
-    return list;
-}
+typedef enum {
+    IF_OFFERED, // by the machine's scheduler
+    NAMED,      // by the user, so it is an error if the machine lacks it
+    WITH_TRADES,
+} request;
 
-static bool add_policy(choice_state *chooser, const char *name, bool trades, ts_error *error) {
+static bool add_policy(choice_state *chooser, const char *name, request how, ts_error *error) {
     ts_sweep_configuration added = {
-        .settings = "", .trades = trades, .optional = chooser->standard};
+        .settings = "", .trades = how == WITH_TRADES, .optional = how == IF_OFFERED};
     ts_policy *policy = &added.source.policy;
     if (!ts_source_policy(chooser->arena, name, &added.source, error)) {
         return false;
     }
     const ts_machine *machine = &chooser->cli->machine;
-    if (!ts_fabric_offers(machine->fabric, policy->name)) {
-        return TS_FAIL(error, "%s has no policy '%s'; it has %s", machine->name, policy->name,
-                       offered_policies(chooser));
+    if (!ts_fabric_offers(machine->fabric, policy)) {
+        return added.optional ||
+               TS_FAIL(error, "%s has no policy '%s'", machine->name, policy->name);
     }
     added.name = policy->name;
     added.options = ts_format(chooser->arena, "--policy %s", policy->name);
@@ -159,25 +154,13 @@ static bool add_policy(choice_state *chooser, const char *name, bool trades, ts_
     return true;
 }
 
-// The IPU's standard policies, or those that another fabric lists. NULL after the last.
-static const char *standard_name(const choice_state *chooser, uint32_t index) {
-    const char *const *offered = ts_scheduler_of(chooser->cli->machine.fabric)->policies;
-    if (offered != NULL) {
-        return offered[index];
-    }
-    return index < TS_STANDARD_POLICIES ? ts_standard_policy(index) : NULL;
-}
-
 static bool add_standard(choice_state *chooser, bool with_waves, ts_error *error) {
-    chooser->standard = true;
-    const char *name = NULL;
-    for (uint32_t i = 0; (name = standard_name(chooser, i)) != NULL; i++) {
+    ts_policy_names names = ts_standard_policies_of(chooser->arena, chooser->cli->machine.fabric);
+    for (uint32_t i = 0; i < names.count; i++) {
         ts_policy policy;
-        if (!ts_policy_find(chooser->arena, name, &policy, error)) {
-            return false;
-        }
-        bool wanted = strcmp(policy.family, "best") != 0 && (with_waves || policy.wave_words == 0);
-        if (wanted && !add_policy(chooser, policy.name, false, error)) {
+        if (!ts_policy_find(chooser->arena, names.items[i], &policy, error) ||
+            ((with_waves || policy.wave_words == 0) &&
+             !add_policy(chooser, policy.name, IF_OFFERED, error))) {
             return false;
         }
     }
@@ -187,16 +170,16 @@ static bool add_standard(choice_state *chooser, bool with_waves, ts_error *error
 static bool add_policies(choice_state *chooser, const frontier_choices *choices, ts_error *error) {
     bool added =
         choices->policies.count > 0 || add_standard(chooser, choices->words.count == 0, error);
-    chooser->standard = false;
     for (uint32_t i = 0; added && i < choices->policies.count; i++) {
-        added = add_policy(chooser, choices->policies.items[i], false, error);
+        added = add_policy(chooser, choices->policies.items[i], NAMED, error);
     }
     for (uint32_t i = 0; added && i < choices->words.count; i++) {
         uint32_t words = choices->words.items[i];
-        added = add_policy(chooser, ts_format(chooser->arena, "stream-%u", words), false, error) &&
-                add_policy(chooser, ts_format(chooser->arena, "balanced-%u", words), false, error);
+        added =
+            add_policy(chooser, ts_format(chooser->arena, "stream-%u", words), IF_OFFERED, error) &&
+            add_policy(chooser, ts_format(chooser->arena, "balanced-%u", words), NAMED, error);
     }
-    return added && (!choices->best || add_policy(chooser, "best", true, error));
+    return added && (!choices->best || add_policy(chooser, "best", WITH_TRADES, error));
 }
 
 static bool add_plugin(choice_state *chooser, const char *text, ts_error *error) {

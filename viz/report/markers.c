@@ -16,9 +16,10 @@ typedef struct {
 
 // The last also stands for any family that is not listed.
 static const family_style families[] = {
-    {"priority", TS_BLUE, 0, 0, 4.4, false},  {"stream", TS_ORANGE, 4, 0.125, 5.6, false},
-    {"balanced", TS_GREEN, 3, 0, 5.8, false}, {"best", TS_PURPLE, 10, 0, 7, true},
-    {"plugin", TS_INK, 4, 0, 5.6, false},     {"file", TS_INK, 3, 0.5, 5.8, false},
+    {"priority", TS_BLUE, 0, 0, 4.4, false},     {"stream", TS_ORANGE, 4, 0.125, 5.6, false},
+    {"balanced", TS_GREEN, 3, 0, 5.8, false},    {"best", TS_PURPLE, 10, 0, 7, true},
+    {"packet", TS_VERMILLION, 5, 0, 5.2, false}, {"plugin", TS_INK, 4, 0, 5.6, false},
+    {"file", TS_INK, 3, 0.5, 5.8, false},
 };
 
 typedef enum {

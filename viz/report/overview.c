@@ -66,8 +66,7 @@ static void put_totals(const ts_html_page *page, const ts_sweep_report *report,
         const ts_program *program = &totals->listed.items[i];
         ts_html(page, "<tr><td class=name>%s</td>", program->name);
         if (program->gap != NULL) {
-            ts_html(page, "<td class=n colspan=4><span class=fail>%s</span></td></tr>\n",
-                    program->gap);
+            ts_html(page, "<td colspan=4><span class=fail>%s</span></td></tr>\n", program->gap);
             continue;
         }
         ts_html_number(page, program->cycles);

@@ -50,9 +50,8 @@ static void add_up(ts_arena *arena, const ts_sweep_report *report, ts_program *p
     for (uint32_t i = 0; i < report->phase_count; i++) {
         const ts_report_point *point = program->points[i];
         if (point == NULL || point->status == TS_FAILED) {
-            program->gap = ts_format(arena, "no total: %s phase %u",
-                                     point != NULL ? "it fails in" : "it has no point for",
-                                     report->phases[i].number);
+            program->gap = ts_format(arena, "no total: phase %u %s", report->phases[i].number,
+                                     point != NULL ? "fails" : "has no such point");
             program->cycles = program->largest_row = 0;
             return;
         }

@@ -8,7 +8,7 @@
 typedef struct {
     const char *name;
     const ts_report_point **points; // by phase. One may be NULL, or have failed.
-    const char *gap;                // why there is no total ("fails in phase 3"), or NULL
+    const char *gap;                // why there is no total ("no total: phase 3 fails"), or NULL
     uint64_t cycles, largest_row;   // 0 after a gap
 } ts_program;
 

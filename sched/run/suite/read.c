@@ -59,9 +59,7 @@ static const ts_csv_column columns[] = {
 };
 
 static const char *const if_absent[TS_COUNT(columns)] = {
-    [PHASE] = "every case runs all its phases",
     [SAMPLES] = "no samples are checked",
-    [MACHINE] = "every case runs on the default machine",
     [MAX_CYCLES] = "no ceiling on cycles is checked",
     [MAX_ROW_BYTES] = "no ceiling on rows is checked",
     [MAX_TOTAL_CYCLES] = "no ceiling on program cycles is checked",

@@ -25,10 +25,39 @@ ts_policies ts_standard_configurations(ts_arena *arena, const ts_phase *phase) {
     return policies;
 }
 
-bool ts_fabric_offers(ts_fabric_kind fabric, const char *policy) {
+// A name that ends in a dash stands for all that have a number after it.
+static bool is_named_by(const char *name, const char *policy) {
+    size_t length = strlen(name);
+    return strncmp(name, policy, length + (name[length - 1] != '-')) == 0;
+}
+
+bool ts_fabric_offers(ts_fabric_kind fabric, const ts_policy *policy) {
     const char *const *name = ts_scheduler_of(fabric)->policies;
-    while (name != NULL && *name != NULL && strcmp(*name, policy) != 0) {
+    if (name == NULL) {
+        return strcmp(policy->family, "packet") != 0;
+    }
+    while (*name != NULL && !is_named_by(*name, policy->name)) {
         name++;
     }
-    return name == NULL || *name != NULL;
+    return *name != NULL;
+}
+
+ts_policy_names ts_standard_policies_of(ts_arena *arena, ts_fabric_kind fabric) {
+    ts_policy_names names = {0};
+    const char *const *offered = ts_scheduler_of(fabric)->policies;
+    for (uint32_t i = 0; offered == NULL && i < TS_STANDARD_POLICIES; i++) {
+        *TS_PUSH(arena, &names) = ts_standard_policy(i);
+    }
+    for (; offered != NULL && *offered != NULL; offered++) {
+        bool numbered = (*offered)[strlen(*offered) - 1] == '-';
+        if (!numbered && strcmp(*offered, "best") != 0) {
+            *TS_PUSH(arena, &names) = *offered;
+        }
+        for (uint32_t i = 0; numbered && i < TS_STANDARD_POLICIES; i++) {
+            if (is_named_by(*offered, ts_standard_policy(i))) {
+                *TS_PUSH(arena, &names) = ts_standard_policy(i);
+            }
+        }
+    }
+    return names;
 }

@@ -13,6 +13,11 @@ typedef TS_VECTOR(ts_policy) ts_policies;
 TS_API ts_policies ts_standard_configurations(ts_arena *arena, const ts_phase *phase);
 
 // Whether a fabric's scheduler takes a built-in policy.
-bool ts_fabric_offers(ts_fabric_kind fabric, const char *policy);
+bool ts_fabric_offers(ts_fabric_kind fabric, const ts_policy *policy);
+
+typedef TS_VECTOR(const char *) ts_policy_names;
+
+// The policies that a fabric has, at the standard sizes where they take one, and without `best`.
+ts_policy_names ts_standard_policies_of(ts_arena *arena, ts_fabric_kind fabric);
 
 #endif

@@ -24,7 +24,8 @@ static uint32_t standard_rank(const char *name) {
 // The plainest first, since the first of equal points stands for them all.
 static uint64_t rank_of(const ts_sweep_point *point) {
     static const char *const widths[] = {"ordinary", "paired", "captured"};
-    static const char *const families[] = {"priority", "stream", "balanced", "best", "plugin"};
+    static const char *const families[] = {"priority", "stream", "balanced",
+                                           "packet",   "best",   "plugin"};
     uint32_t family = rank_among(families, TS_COUNT(families), point->family);
     return rank_among(widths, TS_COUNT(widths), point->widths) << 16 | family << 8 |
            (family == 0 ? standard_rank(point->configuration) : 0);

@@ -39,7 +39,7 @@ bool ts_worklist_prepare(ts_worklist *worklist, const ts_sweep *sweep,
     for (uint32_t i = 0; i < sweep->configuration_count; i++) {
         const ts_sweep_configuration *configuration = &sweep->configurations[i];
         if ((configuration->needs_pairable && !pairable) ||
-            (configuration->optional && !ts_fabric_offers(fabric, configuration->name))) {
+            (configuration->optional && !ts_fabric_offers(fabric, &configuration->source.policy))) {
             continue;
         }
         ts_trial trial = {.configuration = configuration, .phase = phase, .host = host};
