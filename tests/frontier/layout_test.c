@@ -128,10 +128,10 @@ Test(layout, the_policy_that_a_search_beats_stays_in_view, .timeout = 120) {
 Test(layout, many_phases_go_on_sheets_of_at_most_twelve, .timeout = 120) {
     static ts_report_phase phases[200];
     for (uint32_t count = 1; count <= TS_COUNT(phases); count++) {
-        ts_plots plots = ts_report_plots(
+        ts_plot_files plots = ts_report_plots(
             test_arena(), &(ts_sweep_report){.phase_count = count, .phases = phases});
         uint32_t shown = 0;
-        for (const ts_plot *plot = plots.items; plot < plots.items + plots.count; plot++) {
+        for (const ts_plot_file *plot = plots.items; plot < plots.items + plots.count; plot++) {
             if (strstr(plot->name, ".png") != NULL && plot->storage == TS_ALL_ROWS) {
                 cr_assert(plot->first_phase == shown && plot->phase_count <= 12);
                 shown += plot->phase_count;

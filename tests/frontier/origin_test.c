@@ -71,10 +71,8 @@ Test(origin, a_sweep_of_the_first_release_opens_whole) {
         0, test_shell("tilesim report old was void -o merged && tilesim report merged --check"));
 }
 
+#ifndef TEST_SANITIZED
 Test(origin, too_little_memory_is_an_error_and_no_crash) {
-    if (test_shell("ulimit -v 200000; tilesim --version").status != 0) {
-        cr_skip_test("a sanitizer needs more address space");
-    }
     for (unsigned kilobytes = 50000; kilobytes <= 90000; kilobytes += 10000) {
         if (test_shell("ulimit -v %u; tilesim --version", kilobytes).status == 0) {
             test_run run =
@@ -84,3 +82,4 @@ Test(origin, too_little_memory_is_an_error_and_no_crash) {
         }
     }
 }
+#endif

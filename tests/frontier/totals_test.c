@@ -26,8 +26,8 @@ Test(totals, weigh_each_phase_by_its_iterations) {
         {.number = 4, .iterations = 20, .point_count = 3, .points = often, .fastest = &often[0]},
     };
     ts_sweep_report report = {.phase_count = 2, .phases = phases};
-    ts_totals totals = ts_report_totals(test_arena(), &report);
-    const ts_program *own = totals.own.items;
+    ts_sweep_totals totals = ts_report_totals(test_arena(), &report);
+    const ts_point_choice *own = totals.own.items;
     // With each phase once, the user's would seem the faster.
     cr_assert(own->cycles == 3500 && totals.best.cycles == 3000 && totals.fastest.cycles == 2500);
     cr_assert_str_eq(ts_against_text(test_arena(), own, &totals.best), "+16.7%");

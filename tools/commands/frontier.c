@@ -5,12 +5,14 @@
 #include "tools/cli/progress.h"
 #include "tools/frontier/choices.h"
 #include "tools/frontier/inputs.h"
+#include "tools/frontier/memory.h"
 #include "tools/frontier/publish.h"
 #include "tools/frontier/words.h"
 #include "tools/plan/cost_options.h"
 #include "viz/draw/text.h"
 #include "viz/timeline/picture.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -26,18 +28,43 @@ typedef struct {
     ts_cost_weights weights;
 } frontier_settings;
 
-static bool draw_timeline(ts_arena *arena, const ts_machine *machine,
-                          const ts_sweep_timeline *timeline, ts_error *error) {
+typedef struct {
+    ts_arena *arena;
+    const ts_machine *machine;
+    const ts_sweep_timeline *timeline;
+} drawing;
+
+static bool draw_guarded(void *context, ts_error *error) {
+    const drawing *job = context;
+    const ts_sweep_timeline *timeline = job->timeline;
+    ts_arena *arena = job->arena;
     const ts_picture_size size = {.width = 1100, .height = 440};
     ts_shown_schedule shown = {
         .name = ts_format(arena, "%s (%s)", timeline->name, timeline->widths),
-        .machine = machine,
+        .machine = job->machine,
         .phase = timeline->phase,
         .rows = &timeline->result->schedule.rows,
         .verdict = timeline->result->verdict,
         .lower_bound = timeline->lower_bound,
     };
     return ts_timeline_picture(arena, &shown, "", timeline->path, size, error);
+}
+
+static bool draw_timeline(ts_arena *arena, const ts_machine *machine,
+                          const ts_sweep_timeline *timeline, ts_error *error) {
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    bool singly = frontier_draws_singly();
+    ts_arena *scratch = ts_arena_child(arena);
+    if (singly) {
+        pthread_mutex_lock(&turn);
+    }
+    bool drawn =
+        ts_arena_guard(scratch, draw_guarded, &(drawing){scratch, machine, timeline}, error);
+    ts_arena_free(scratch);
+    if (singly) {
+        pthread_mutex_unlock(&turn);
+    }
+    return drawn;
 }
 
 // A terminal gets a bar. A log, as of a batch job, gets a line for each phase.
@@ -129,7 +156,7 @@ static bool run(cli_context *cli, const void *given, ts_error *error) {
         .replay_command = replay_command(cli),
         .strict = cli->strict,
         .weights = settings->weights,
-        .threads = cli->threads,
+        .threads = frontier_affordable_threads(cli->threads),
         .draw = draw_timeline,
         .progress = show_progress,
         .context = &latest,

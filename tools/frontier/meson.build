@@ -1,1 +1,1 @@
-tool_sources += files('choices.c', 'inputs.c', 'model.c', 'publish.c', 'summary.c', 'words.c')
+tool_sources += files('choices.c', 'inputs.c', 'memory.c', 'model.c', 'publish.c', 'summary.c', 'words.c')

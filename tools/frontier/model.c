@@ -150,9 +150,9 @@ static void choose_drawn(ts_arena *arena, const ts_sweep_points *points,
         phase->only_listed = report->phase_count > TS_HEAVIEST_PHASES && !heavy && !failing &&
                              phase->timeline == NULL;
     }
-    ts_totals totals = ts_report_totals(arena, report);
+    ts_sweep_totals totals = ts_report_totals(arena, report);
     for (uint32_t i = 0; i < totals.own.count; i++) {
-        const ts_program *own = &totals.own.items[i];
+        const ts_point_choice *own = &totals.own.items[i];
         const uint32_t *order = ts_phases_by_loss(arena, report, own, &totals.best);
         for (uint32_t k = 0; k < TS_MIN(report->phase_count, MOST_SINGLED_OUT); k++) {
             phases[order[k]].only_listed &=
@@ -186,12 +186,15 @@ bool frontier_model(ts_arena *arena, const char *folder, const ts_manifest *mani
         *TS_PUSH(arena, &phases) =
             phase_model(arena, folder, &traffic.items[described], point, size);
     }
+    if (phases.count == 0) {
+        return TS_FAIL(error, "%s: there are no points",
+                       ts_path_in(arena, folder, TS_RESULTS_FILE));
+    }
     *report = (ts_sweep_report){.phase_count = phases.count, .phases = phases.items};
     for (uint32_t i = 0; i < points->count; i++) {
         report->modelled |= points->items[i].modelled;
     }
     describe_sweep(arena, manifest, report);
     choose_drawn(arena, points, report, phases.items);
-    return phases.count > 0 ||
-           TS_FAIL(error, "%s: there are no points", ts_path_in(arena, folder, TS_RESULTS_FILE));
+    return true;
 }

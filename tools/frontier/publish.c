@@ -5,6 +5,7 @@
 #include "sched/run/sweep/results.h"
 #include "sim/base/text.h"
 #include "tools/cli/progress.h"
+#include "tools/frontier/memory.h"
 #include "tools/frontier/model.h"
 #include "tools/frontier/summary.h"
 #include "tools/frontier/words.h"
@@ -15,15 +16,16 @@ static bool write_files(const cli_context *cli, const char *folder, const ts_swe
                         const ts_sweep_report *report, ts_manifest *manifest, ts_error *error) {
     ts_arena *arena = cli->arena;
     ts_sweep_points frontier = ts_results_on_frontier(arena, points);
-    bool written = ts_results_write(arena, ts_path_in(arena, folder, TS_FRONTIER_FILE),
-                                    TS_TABLE_RESULTS, &frontier, error) &&
-                   ts_folder_create(arena, ts_path_in(arena, folder, TS_PHASE_FOLDER), error) &&
-                   ts_plots_write(arena, report, folder, cli->threads, error) &&
-                   ts_pages_write(arena, report, folder, error) &&
-                   ts_manifest_record(arena, manifest, folder, TS_FRONTIER_FILE, error) &&
-                   ts_manifest_record(arena, manifest, folder, TS_PAGE_FILE, error) &&
-                   ts_manifest_record(arena, manifest, folder, TS_SINGLE_PAGE_FILE, error);
-    ts_plots plots = ts_report_plots(arena, report);
+    bool written =
+        ts_results_write(arena, ts_path_in(arena, folder, TS_FRONTIER_FILE), TS_TABLE_RESULTS,
+                         &frontier, error) &&
+        ts_folder_create(arena, ts_path_in(arena, folder, TS_PHASE_FOLDER), error) &&
+        ts_plots_write(arena, report, folder, frontier_draws_singly() ? 1 : cli->threads, error) &&
+        ts_pages_write(arena, report, folder, error) &&
+        ts_manifest_record(arena, manifest, folder, TS_FRONTIER_FILE, error) &&
+        ts_manifest_record(arena, manifest, folder, TS_PAGE_FILE, error) &&
+        ts_manifest_record(arena, manifest, folder, TS_SINGLE_PAGE_FILE, error);
+    ts_plot_files plots = ts_report_plots(arena, report);
     for (uint32_t i = 0; written && i < plots.count; i++) {
         written = ts_manifest_record(arena, manifest, folder, plots.items[i].name, error);
     }

@@ -8,7 +8,8 @@
 #include "viz/report/totals.h"
 #include "viz/report/trades.h"
 
-static void print_totals(ts_arena *arena, const ts_sweep_report *report, const ts_totals *totals) {
+static void print_totals(ts_arena *arena, const ts_sweep_report *report,
+                         const ts_sweep_totals *totals) {
     const cli_column columns[] = {
         {ts_format(arena, "%s phase%s on %s%s", TS_THOUSANDS(report->phase_count),
                    ts_plural(report->phase_count), frontier_name(arena, report->machine),
@@ -21,7 +22,7 @@ static void print_totals(ts_arena *arena, const ts_sweep_report *report, const t
     };
     cli_table table = cli_table_new(arena, "", columns, TS_COUNT(columns));
     for (uint32_t i = 0; i < totals->listed.count; i++) {
-        const ts_program *program = &totals->listed.items[i];
+        const ts_point_choice *program = &totals->listed.items[i];
         cli_cell(&table, "%s", frontier_name(arena, program->name));
         cli_cell(&table, "%s", program->gap ? "-" : TS_THOUSANDS(program->cycles));
         cli_cell(&table, "%s", ts_against_text(arena, program, &totals->best));
@@ -31,8 +32,8 @@ static void print_totals(ts_arena *arena, const ts_sweep_report *report, const t
     cli_table_print(&table, stdout);
 }
 
-static void add_phase(cli_table *table, const ts_sweep_report *report, const ts_totals *totals,
-                      uint32_t index) {
+static void add_phase(cli_table *table, const ts_sweep_report *report,
+                      const ts_sweep_totals *totals, uint32_t index) {
     ts_arena *arena = table->arena;
     const ts_report_phase *phase = &report->phases[index];
     const ts_report_point *fastest = phase->fastest;
@@ -58,7 +59,7 @@ static void add_phase(cli_table *table, const ts_sweep_report *report, const ts_
 
 void frontier_print_summary(ts_arena *arena, const char *folder, const ts_sweep_report *report,
                             uint32_t points, uint32_t failed) {
-    ts_totals totals = ts_report_totals(arena, report);
+    ts_sweep_totals totals = ts_report_totals(arena, report);
     print_totals(arena, report, &totals);
     const cli_column columns[] = {
         {.heading = "phase"},          {.heading = "share"},

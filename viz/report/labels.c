@@ -18,7 +18,7 @@ typedef struct {
     const ts_label *labels;
     uint32_t count;
     ts_rect area;
-    const ts_obstacle *obstacles;
+    const ts_label_obstacle *obstacles;
     uint32_t obstacle_count;
 } label_scene;
 
@@ -67,11 +67,21 @@ static ts_label moved(ts_label label, uint32_t ring, uint32_t direction) {
     return label;
 }
 
+// From the level line through the middle of a label.
+static double distance_from_text(ts_rect rect, ts_point point) {
+    return hypot(fmax(fmax(rect.x - point.x, point.x - ts_rect_right(rect)), 0),
+                 rect.y + rect.height / 2 - point.y);
+}
+
 static double cost_beside(const ts_label *label, const ts_label *other) {
     double cost = 0;
     if (!label->has_leader &&
         ts_rect_contains(grown(label->rect, distances[0] + 2), other->anchor)) {
         cost += ambiguity_cost; // it could be taken for the other point's
+    }
+    if (!label->has_leader && distance_from_text(label->rect, other->anchor) <
+                                  distance_from_text(label->rect, label->anchor)) {
+        cost += 3 * ambiguity_cost; // and it would be
     }
     if (leader_meets(label, ts_square_around(other->anchor, 5))) {
         cost += crossing_cost;
@@ -131,8 +141,8 @@ static ts_label cheapest_place(const label_scene *scene, uint32_t index) {
     return best;
 }
 
-void ts_labels_place(ts_label *labels, uint32_t count, ts_rect area, const ts_obstacle *obstacles,
-                     uint32_t obstacle_count) {
+void ts_labels_place(ts_label *labels, uint32_t count, ts_rect area,
+                     const ts_label_obstacle *obstacles, uint32_t obstacle_count) {
     label_scene scene = {labels, count, area, obstacles, obstacle_count};
     for (uint32_t i = 0; i < count; i++) {
         labels[i].placed = false;

@@ -7,7 +7,7 @@
 typedef struct {
     ts_rect rect;
     double cost; // of covering it, as a distance; INFINITY forbids that
-} ts_obstacle;
+} ts_label_obstacle;
 
 typedef struct {
     const char *text;
@@ -20,8 +20,8 @@ typedef struct {
 } ts_label;
 
 // Earlier labels choose first. One that finds no room in `area` stays unplaced.
-void ts_labels_place(ts_label *labels, uint32_t count, ts_rect area, const ts_obstacle *obstacles,
-                     uint32_t obstacle_count);
+void ts_labels_place(ts_label *labels, uint32_t count, ts_rect area,
+                     const ts_label_obstacle *obstacles, uint32_t obstacle_count);
 
 static inline ts_rect ts_square_around(ts_point centre, double radius) {
     return (ts_rect){centre.x - radius, centre.y - radius, 2 * radius, 2 * radius};

@@ -285,26 +285,29 @@ static ts_rect rect_between(ts_point a, ts_point b) {
 static void place_labels(ts_arena *arena, cairo_t *cr, ts_panel_layout *layout) {
     const double line_cost = 45;
     const double pale_marker_cost = 25;
-    TS_VECTOR(ts_obstacle) obstacles = {0};
+    TS_VECTOR(ts_label_obstacle) obstacles = {0};
     for (uint32_t i = 0; i < layout->marks.count; i++) {
         const ts_mark *mark = &layout->marks.items[i];
         *TS_PUSH(arena, &obstacles) =
-            (ts_obstacle){ts_square_around(mark->centre, TS_MARKER_RADIUS - !mark->prominent),
-                          mark->prominent ? INFINITY : pale_marker_cost};
+            (ts_label_obstacle){ts_square_around(mark->centre, TS_MARKER_RADIUS - !mark->prominent),
+                                mark->prominent ? INFINITY : pale_marker_cost};
         if (mark->towards.x != 0 || mark->towards.y != 0) {
             ts_point tip = {mark->centre.x + mark->towards.x * (TS_ARROW_REACH - 3),
                             mark->centre.y + mark->towards.y * (TS_ARROW_REACH - 3)};
-            *TS_PUSH(arena, &obstacles) = (ts_obstacle){ts_square_around(tip, 4), INFINITY};
+            *TS_PUSH(arena, &obstacles) = (ts_label_obstacle){ts_square_around(tip, 4), INFINITY};
         }
     }
     for (uint32_t i = 1; i < layout->staircase.count; i++) {
         const ts_point *corner = &layout->staircase.items[i];
-        *TS_PUSH(arena, &obstacles) = (ts_obstacle){rect_between(corner[-1], *corner), line_cost};
+        *TS_PUSH(arena, &obstacles) =
+            (ts_label_obstacle){rect_between(corner[-1], *corner), line_cost};
     }
     ts_rect area = layout->area;
     const ts_bound_line *bound = &layout->bound;
-    *TS_PUSH(arena, &obstacles) = (ts_obstacle){ts_rect_inset(bound->text_rect, -2, -2), INFINITY};
-    *TS_PUSH(arena, &obstacles) = (ts_obstacle){{bound->x - 2, area.y, 4, area.height}, line_cost};
+    *TS_PUSH(arena, &obstacles) =
+        (ts_label_obstacle){ts_rect_inset(bound->text_rect, -2, -2), INFINITY};
+    *TS_PUSH(arena, &obstacles) =
+        (ts_label_obstacle){{bound->x - 2, area.y, 4, area.height}, line_cost};
     ts_cut_left(&area, layout->cycles.from - area.x);
     for (uint32_t i = 0; i < layout->labels.count; i++) {
         ts_label *label = &layout->labels.items[i];

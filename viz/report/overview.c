@@ -29,8 +29,8 @@ static void put_phase_cell(const ts_html_page *page, const ts_report_phase *phas
 }
 
 static void put_lead(const ts_html_page *page, const ts_sweep_report *report,
-                     const ts_totals *totals) {
-    const ts_program *best = &totals->best;
+                     const ts_sweep_totals *totals) {
+    const ts_point_choice *best = &totals->best;
     ts_html(page, "<p class=lead>");
     if (best->gap != NULL) {
         ts_html(page,
@@ -39,7 +39,7 @@ static void put_lead(const ts_html_page *page, const ts_sweep_report *report,
         ts_html(page, "The best schedules take <b>%s program cycles</b>.",
                 TS_THOUSANDS(best->cycles));
     }
-    const ts_program *own = totals->own.count == 1 ? totals->own.items : NULL;
+    const ts_point_choice *own = totals->own.count == 1 ? totals->own.items : NULL;
     if (own != NULL && own->gap != NULL) {
         ts_html(page, " Yours have %s.", own->gap);
     } else if (own != NULL) {
@@ -56,14 +56,14 @@ static void put_lead(const ts_html_page *page, const ts_sweep_report *report,
 }
 
 static void put_totals(const ts_html_page *page, const ts_sweep_report *report,
-                       const ts_totals *totals) {
+                       const ts_sweep_totals *totals) {
     ts_html(page,
             "<div class=scroll><table><thead><tr><th>Schedules</th><th class=n>Program cycles</th>"
             "<th class=n>Against the best</th><th class=n>µs at %s MHz</th>"
             "<th class=n>Largest row, bytes</th></tr></thead><tbody>\n",
             TS_THOUSANDS(report->clock_mhz));
     for (uint32_t i = 0; i < totals->listed.count; i++) {
-        const ts_program *program = &totals->listed.items[i];
+        const ts_point_choice *program = &totals->listed.items[i];
         ts_html(page, "<tr><td class=name>%s</td>", program->name);
         if (program->gap != NULL) {
             ts_html(page, "<td colspan=4><span class=fail>%s</span></td></tr>\n", program->gap);
@@ -80,7 +80,8 @@ static void put_totals(const ts_html_page *page, const ts_sweep_report *report,
 }
 
 static void put_comparison_line(const ts_html_page *page, const ts_sweep_report *report,
-                                const ts_program *own, const ts_program *best, uint32_t index) {
+                                const ts_point_choice *own, const ts_point_choice *best,
+                                uint32_t index) {
     ts_arena *arena = page->arena;
     const ts_report_phase *phase = &report->phases[index];
     const ts_report_point *yours = own->points[index];
@@ -105,7 +106,7 @@ static void put_comparison_line(const ts_html_page *page, const ts_sweep_report 
 }
 
 static void put_comparison_table(const ts_html_page *page, const ts_sweep_report *report,
-                                 const ts_program *own, const ts_program *best,
+                                 const ts_point_choice *own, const ts_point_choice *best,
                                  const uint32_t *order, uint32_t count) {
     ts_html(page,
             "<div class=scroll><table><thead><tr><th>Phase</th><th class=n>Share of yours</th>"
@@ -120,7 +121,7 @@ static void put_comparison_table(const ts_html_page *page, const ts_sweep_report
 }
 
 static void put_comparison(const ts_html_page *page, const ts_sweep_report *report,
-                           const ts_program *own, const ts_program *best) {
+                           const ts_point_choice *own, const ts_point_choice *best) {
     const uint32_t *order = ts_phases_by_loss(page->arena, report, own, best);
     uint32_t open = TS_MIN(report->phase_count, OPEN_LINES);
     ts_html(page,
@@ -183,7 +184,7 @@ static void put_phase_table(const ts_html_page *page, const ts_sweep_report *rep
 }
 
 void ts_put_overview(const ts_html_page *page, const ts_sweep_report *report) {
-    ts_totals totals = ts_report_totals(page->arena, report);
+    ts_sweep_totals totals = ts_report_totals(page->arena, report);
     put_lead(page, report, &totals);
     put_totals(page, report, &totals);
     for (uint32_t i = 0; i < totals.own.count; i++) {

@@ -83,12 +83,12 @@ static void put_definitions(const ts_html_page *page, const ts_sweep_report *rep
 }
 
 static void put_links(const ts_html_page *page, const ts_sweep_report *report) {
-    ts_plots plots = ts_report_plots(page->arena, report);
+    ts_plot_files plots = ts_report_plots(page->arena, report);
     ts_html(page, "<dl class=record>\n");
     for (ts_row_measure storage = 0; storage <= TS_ALL_ROWS; storage++) {
         ts_html(page, "<div><dt>%s</dt><dd>", ts_storage_title(storage));
         const char *gap = "";
-        for (const ts_plot *plot = plots.items; plot < plots.items + plots.count; plot++) {
+        for (const ts_plot_file *plot = plots.items; plot < plots.items + plots.count; plot++) {
             if (!plot->alone && plot->storage == storage) {
                 ts_html(page, "%s<a href=\"%s\">%s</a>", gap, plot->name, plot->name);
                 gap = " · ";

@@ -175,7 +175,7 @@ static void draw_heading(ts_arena *arena, cairo_t *cr, const ts_report_phase *ph
     ts_rect area = layout->area;
     ts_font font = {.size = 13, .colour = TS_INK, .bold = true, .max_width = area.width};
     const char *share = isnan(phase->share) ? ""
-                                            : ts_format(arena, " (%s of the program)",
+                                            : ts_format(arena, " (%s of the total)",
                                                         ts_share_text(arena, phase->share));
     ts_draw_textf(cr, font, area.x, area.y - 30, "Phase %u%s: %s", phase->number, share,
                   phase->label);

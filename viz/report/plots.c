@@ -27,12 +27,12 @@ static uint32_t panels_to_a_sheet(const ts_sweep_report *report) {
     return (panels + SHEET_COLUMNS - 1) / SHEET_COLUMNS * SHEET_COLUMNS;
 }
 
-static void add_sheets(ts_arena *arena, ts_plots *plots, const ts_sweep_report *report,
+static void add_sheets(ts_arena *arena, ts_plot_files *plots, const ts_sweep_report *report,
                        const char *ending, uint32_t panels) {
     for (ts_row_measure storage = 0; storage <= TS_ALL_ROWS; storage++) {
         for (uint32_t first = 0; first < report->phase_count; first += panels) {
             const char *sheet = first > 0 ? ts_format(arena, "-%u", first / panels + 1) : "";
-            *TS_PUSH(arena, plots) = (ts_plot){
+            *TS_PUSH(arena, plots) = (ts_plot_file){
                 .name = ts_format(arena, "%s%s.%s", ts_storage_column(storage), sheet, ending),
                 .storage = storage,
                 .first_phase = first,
@@ -60,16 +60,16 @@ static const ts_sweep_report *drawn_part(ts_arena *arena, const ts_sweep_report 
     return part;
 }
 
-ts_plots ts_report_plots(ts_arena *arena, const ts_sweep_report *report) {
+ts_plot_files ts_report_plots(ts_arena *arena, const ts_sweep_report *report) {
     report = drawn_part(arena, report);
-    ts_plots plots = {0};
+    ts_plot_files plots = {0};
     add_sheets(arena, &plots, report, "pdf", report->phase_count);
     add_sheets(arena, &plots, report, "png", panels_to_a_sheet(report));
     add_sheets(arena, &plots, report, "svg", panels_to_a_sheet(report));
     for (uint32_t i = 0; i < report->phase_count; i++) {
         for (ts_row_measure storage = 0; storage <= TS_ALL_ROWS; storage++) {
             const char *name = ts_phase_plot_name(arena, report->phases[i].number, storage);
-            *TS_PUSH(arena, &plots) = (ts_plot){name, storage, i, 1, true};
+            *TS_PUSH(arena, &plots) = (ts_plot_file){name, storage, i, 1, true};
         }
     }
     return plots;
@@ -77,7 +77,7 @@ ts_plots ts_report_plots(ts_arena *arena, const ts_sweep_report *report) {
 
 typedef struct {
     const ts_sweep_report *report;
-    const ts_plot *plot;
+    const ts_plot_file *plot;
     uint32_t panels, columns; // on each page
     ts_rect legend;
     ts_point first_panel;
@@ -96,7 +96,7 @@ static double legend_height(const sheet_layout *sheet, double width) {
     return height;
 }
 
-static sheet_layout lay_out_sheet(const ts_sweep_report *report, const ts_plot *plot) {
+static sheet_layout lay_out_sheet(const ts_sweep_report *report, const ts_plot_file *plot) {
     sheet_layout sheet = {.report = report, .plot = plot};
     sheet.panels = plot->alone ? 1 : panels_to_a_sheet(report);
     sheet.columns = sheet.panels == 4 ? 2 : TS_MIN(sheet.panels, (uint32_t)SHEET_COLUMNS);
@@ -129,7 +129,7 @@ static void draw_title(cairo_t *cr, const sheet_layout *sheet, uint32_t first) {
 }
 
 static void draw_page(ts_arena *arena, cairo_t *cr, const sheet_layout *sheet, uint32_t first) {
-    const ts_plot *plot = sheet->plot;
+    const ts_plot_file *plot = sheet->plot;
     const ts_report_phase *phases = sheet->report->phases;
     if (!plot->alone) {
         draw_title(cr, sheet, first);
@@ -147,7 +147,7 @@ static void draw_page(ts_arena *arena, cairo_t *cr, const sheet_layout *sheet, u
 typedef struct {
     const ts_sweep_report *report;
     const char *folder;
-    ts_plots plots;
+    ts_plot_files plots;
     uint32_t started;
 } plot_queue;
 
@@ -164,7 +164,7 @@ static ts_next next_plot(void *context, ts_arena *arena, void **job, ts_error *e
 
 static bool write_plot(void *context, ts_arena *arena, void *job, ts_error *error) {
     const plot_queue *drawing = context;
-    const ts_plot *plot = job;
+    const ts_plot_file *plot = job;
     sheet_layout sheet = lay_out_sheet(drawing->report, plot);
     ts_canvas *canvas;
     if (!ts_canvas_open(arena, ts_format(arena, "%s/%s", drawing->folder, plot->name), sheet.size,

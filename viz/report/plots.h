@@ -13,14 +13,14 @@ typedef struct {
     ts_row_measure storage;
     uint32_t first_phase, phase_count; // indices among the phases that are drawn
     bool alone;                        // one phase for the page, with no title
-} ts_plot;
+} ts_plot_file;
 
-typedef TS_VECTOR(ts_plot) ts_plots;
+typedef TS_VECTOR(ts_plot_file) ts_plot_files;
 
 // Phases that are only listed get none. Many phases are spread over sheets, so that panels keep
 // their size. A PDF has a page for each sheet, and SVG and PNG have a file for each. The slowest to
 // draw come first.
-ts_plots ts_report_plots(ts_arena *arena, const ts_sweep_report *report);
+ts_plot_files ts_report_plots(ts_arena *arena, const ts_sweep_report *report);
 
 const char *ts_phase_plot_name(ts_arena *arena, uint32_t phase, ts_row_measure storage);
 

@@ -49,9 +49,8 @@ typedef struct {
 typedef struct {
     uint32_t number;
     uint32_t transfers, iterations;
-    double
-        share; // of the fastest points' program cycles, from 0 to 1; NAN if there is no such total
     bool only_listed;  // it matters too little for pictures and a section
+    double share;      // of the fastest points' program cycles, from 0 to 1; NAN with no such total
     const char *label; // "wide multicast"
     uint32_t fact_count, point_count;
     const ts_report_fact *facts;

@@ -198,7 +198,7 @@ bool ts_put_phase_section(const ts_html_page *page, const ts_sweep_report *repor
     ts_html(page, "<section id=\"phase-%u\">\n<h2>Phase %u: %s", phase->number, phase->number,
             phase->label);
     if (!isnan(phase->share)) {
-        ts_html(page, " <span class=aside>· %s of the program</span>",
+        ts_html(page, " <span class=aside>· %s of the total</span>",
                 ts_share_text(page->arena, phase->share));
     }
     ts_html(page, " <a class=up href=\"#phases\">all phases</a></h2>\n");

@@ -40,13 +40,14 @@ const ts_report_point *ts_best_within(const ts_report_phase *phase, uint64_t byt
     return best;
 }
 
-static ts_program new_program(ts_arena *arena, const ts_sweep_report *report, const char *name) {
-    return (ts_program){name,
-                        .points = TS_NEW(arena, const ts_report_point *, report->phase_count)};
+static ts_point_choice new_program(ts_arena *arena, const ts_sweep_report *report,
+                                   const char *name) {
+    return (ts_point_choice){name,
+                             .points = TS_NEW(arena, const ts_report_point *, report->phase_count)};
 }
 
 // A phase that fails has no cycles to add, so it leaves the program without a total.
-static void add_up(ts_arena *arena, const ts_sweep_report *report, ts_program *program) {
+static void add_up(ts_arena *arena, const ts_sweep_report *report, ts_point_choice *program) {
     for (uint32_t i = 0; i < report->phase_count; i++) {
         const ts_report_point *point = program->points[i];
         if (point == NULL || point->status == TS_FAILED) {
@@ -61,7 +62,7 @@ static void add_up(ts_arena *arena, const ts_sweep_report *report, ts_program *p
 }
 
 // A plugin runs at several widths, and counts with its fastest.
-static void add_own(ts_arena *arena, const ts_sweep_report *report, ts_totals *totals,
+static void add_own(ts_arena *arena, const ts_sweep_report *report, ts_sweep_totals *totals,
                     uint32_t index, const ts_report_point *point) {
     const char *name = ts_format(arena, "Yours: %s%s%s", point->name, *point->settings ? " " : "",
                                  point->settings);
@@ -76,11 +77,12 @@ static void add_own(ts_arena *arena, const ts_sweep_report *report, ts_totals *t
     *chosen = is_better(point, *chosen) ? point : *chosen;
 }
 
-ts_totals ts_report_totals(ts_arena *arena, const ts_sweep_report *report) {
-    ts_totals totals = {.fastest = new_program(arena, report, "The faster of yours and the best"),
-                        .best = new_program(arena, report, "The best of each phase")};
-    ts_program smallest = new_program(arena, report, "The smallest rows of each phase");
-    ts_program bound = {.name = "Lower bound"};
+ts_sweep_totals ts_report_totals(ts_arena *arena, const ts_sweep_report *report) {
+    ts_sweep_totals totals = {.fastest =
+                                  new_program(arena, report, "The faster of yours and the best"),
+                              .best = new_program(arena, report, "The best of each phase")};
+    ts_point_choice smallest = new_program(arena, report, "The smallest rows of each phase");
+    ts_point_choice bound = {.name = "Lower bound"};
     for (uint32_t i = 0; i < report->phase_count; i++) {
         const ts_report_phase *phase = &report->phases[i];
         ts_frontier_steps steps = ts_steps_along(arena, phase, TS_LARGEST_ROW);
@@ -110,15 +112,16 @@ ts_totals ts_report_totals(ts_arena *arena, const ts_sweep_report *report) {
     return totals;
 }
 
-double ts_program_share(const ts_sweep_report *report, const ts_program *program, uint32_t index) {
+double ts_program_share(const ts_sweep_report *report, const ts_point_choice *program,
+                        uint32_t index) {
     return program->cycles == 0
                ? NAN
                : (double)ts_total_cycles(&report->phases[index], program->points[index]) /
                      (double)program->cycles;
 }
 
-int64_t ts_cycles_lost(const ts_sweep_report *report, const ts_program *own, const ts_program *best,
-                       uint32_t index) {
+int64_t ts_cycles_lost(const ts_sweep_report *report, const ts_point_choice *own,
+                       const ts_point_choice *best, uint32_t index) {
     const ts_report_point *point = own->points[index];
     if (point != NULL && point->status == TS_FAILED) {
         return INT64_MAX;
@@ -132,7 +135,7 @@ int64_t ts_cycles_lost(const ts_sweep_report *report, const ts_program *own, con
 }
 
 const uint32_t *ts_phases_by_loss(ts_arena *arena, const ts_sweep_report *report,
-                                  const ts_program *own, const ts_program *best) {
+                                  const ts_point_choice *own, const ts_point_choice *best) {
     ts_keyed *keys = TS_NEW(arena, ts_keyed, report->phase_count);
     for (uint32_t i = 0; i < report->phase_count; i++) {
         keys[i] =
@@ -166,7 +169,8 @@ const char *ts_excess_text(ts_arena *arena, uint64_t cycles, uint64_t base) {
                           : ts_format(arena, "%+.1f%%", 100 * (double)cycles / (double)base - 100);
 }
 
-const char *ts_against_text(ts_arena *arena, const ts_program *program, const ts_program *best) {
+const char *ts_against_text(ts_arena *arena, const ts_point_choice *program,
+                            const ts_point_choice *best) {
     return program->gap != NULL || program->points == best->points
                ? ""
                : ts_excess_text(arena, program->cycles, best->cycles);

@@ -107,13 +107,16 @@ static bool read_payload(group_run *run, member *joining, ts_error *error) {
 }
 
 static bool open_files(group_run *run, ts_error *error) {
-    for (member *each = run->members; each < run->members + run->count; each++) {
-        share_files(run, each);
-        if (!read_payload(run, each, error)) {
+    uint32_t count = run->count;
+    member *members = run->members;
+    for (uint32_t i = 0; i < count; i++) {
+        share_files(run, &members[i]);
+        if (!read_payload(run, &members[i], error)) {
             return false;
         }
     }
-    for (member *each = run->members; each < run->members + run->count; each++) {
+    for (uint32_t i = 0; i < count; i++) {
+        member *each = &members[i];
         const ts_source *source = &each->entry->source;
         if (!each->source->reader &&
             !((source->kind == TS_SOURCE_POLICY || count_file(run, error)) &&
