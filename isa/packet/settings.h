@@ -31,9 +31,10 @@ typedef struct {
     uint32_t noc; // a ts_noc_choice
     uint32_t pool_flits;
     uint32_t dateline[2]; // by axis
-    uint32_t issue_interval, issue_latency;
+    uint32_t issue_rate, issue_latency, ack_latency;
     uint32_t target_queue;
-    uint32_t read_rate, write_rate, dram_read_rate, dram_write_rate; // bytes in 100 cycles
+    uint32_t memory_rate, read_rate, write_rate, dram_read_rate,
+        dram_write_rate; // bytes in 100 cycles
     uint32_t dram_latency;
 } ts_packet_settings;
 

@@ -71,6 +71,7 @@ ts_bound ts_packet_bound(ts_arena *arena, const ts_machine *machine, const ts_ph
     bound_by_ports(scratch, machine, &meaning, &bound);
     bound_by_cut(scratch, machine, &meaning, 0, &bound);
     bound_by_cut(scratch, machine, &meaning, 1, &bound);
+    bound.without_waste = ts_packet_load_bound(scratch, machine, phase);
     ts_arena_free(scratch);
     return bound;
 }

@@ -122,11 +122,8 @@ static ts_packet_instruction on_network(const encoder *self, uint32_t transfer) 
     if (!self->machine->packet.is_wormhole) {
         return (ts_packet_instruction){0};
     }
-    uint8_t plane = recorded ? recorded->plane : 0;
-    const uint8_t planes[] = {
-        [TS_NOC_RECORDED] = plane, [TS_NOC_0] = 0, [TS_NOC_1] = 1, [TS_NOC_OTHER] = !plane};
     return (ts_packet_instruction){
-        .plane = planes[self->machine->packet.noc],
+        .plane = ts_plane_of(self->machine, self->phase, transfer),
         .request_vc = recorded ? recorded->request_vc : TS_DEFAULT_REQUEST_VC,
     };
 }

@@ -58,6 +58,20 @@ ts_piece_list ts_order_for_packets(ts_arena *arena, const ts_machine *machine,
                                    const ts_phase *phase, const ts_policy *policy);
 void ts_sort_by_start(ts_arena *arena, ts_piece_list *pieces);
 
+// The NoC that carries a transfer.
+static inline uint8_t ts_plane_of(const ts_machine *machine, const ts_phase *phase,
+                                  uint32_t transfer) {
+    const ts_recorded_transfer *recorded = ts_recorded(machine, phase, transfer);
+    uint8_t plane = recorded ? recorded->plane : 0;
+    const uint8_t planes[] = {
+        [TS_NOC_RECORDED] = plane, [TS_NOC_0] = 0, [TS_NOC_1] = 1, [TS_NOC_OTHER] = !plane};
+    return planes[machine->packet.noc];
+}
+
+// load_bound.c
+ts_bound_without_waste ts_packet_load_bound(ts_arena *arena, const ts_machine *machine,
+                                            const ts_phase *phase);
+
 // bound.c
 ts_bound ts_packet_bound(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
                          ts_widths widths);

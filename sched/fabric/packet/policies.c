@@ -22,7 +22,8 @@ static uint32_t rank_by_distance(const ts_machine *machine, uint32_t issuer, uin
     X("automatic", NULL)                  \
     X("rotated", rank_by_rotation)        \
     X("farthest-first", rank_by_distance) \
-    X("balanced-", rank_by_rotation)
+    X("balanced-", rank_by_rotation)      \
+    X("best", rank_by_rotation)
 
 #define X(name, function) name,
 const char *const ts_packet_policies[] = {POLICIES(X) NULL};

@@ -9,6 +9,13 @@
 #include "sim/fabric/fabric.h"
 #include "sim/fabric/packet/network/monitor.h"
 
+// The Wormhole's memories, as the network numbers them. The DRAM channels come first.
+enum {
+    TS_FIRST_TILE_MEMORY = TS_DRAM_CHANNELS,                         // by tile
+    TS_FIRST_MEMORY_PORT = TS_FIRST_TILE_MEMORY + TS_WORMHOLE_TILES, // by router: its way into that
+    TS_WORMHOLE_MEMORIES = TS_FIRST_MEMORY_PORT + 2 * TS_WORMHOLE_TILES,
+};
+
 // An instruction of a row. A message is one that puts packets on the network.
 typedef struct {
     ts_packet_instruction instruction;

@@ -11,6 +11,7 @@ enum {
     // A packet's `tag` is its command, and its `part` is its number in the message. A response or
     // an acknowledgement has that of its request, with this flag.
     ANSWER_FLAG = 1 << 30,
+    ISSUE_RATE_CYCLES = 10000,
     CYCLES_BETWEEN_REPORTS = 1 << 12,
 };
 
@@ -23,7 +24,7 @@ typedef struct {
 
 typedef struct {
     uint32_t first, last; // jobs; 0 is none
-    uint32_t issues_from; // the first cycle in which the core can issue its next packet
+    uint64_t issues_from; // the first tick at which the core can issue its next packet
 } job_queue;
 
 typedef struct {
@@ -110,7 +111,7 @@ static void load_words(const interfaces *self, uint32_t router, const ts_command
         uint32_t rate = channel != TS_NONE                          ? settings->dram_read_rate
                         : command->instruction.op == TS_PACKET_READ ? settings->read_rate
                                                                     : settings->write_rate;
-        packet->memory = (uint16_t)(channel != TS_NONE ? channel : TS_DRAM_CHANNELS + router);
+        packet->memory = (uint16_t)(channel != TS_NONE ? channel : TS_FIRST_MEMORY_PORT + router);
         packet->flit_ticks = ticks_per_flit(settings, rate);
     }
 }
@@ -178,9 +179,10 @@ static bool next_packet(void *context, uint32_t feed, ts_packet *packet) {
     packet->created = first->cycle;
     packet->flits = TS_MAX(self->settings->header_flits, 1);
     if (!is_answer) {
-        uint32_t issued = TS_MAX(first->cycle, queue->issues_from);
-        queue->issues_from = within_limit((uint64_t)issued + self->settings->issue_interval);
-        packet->created = within_limit((uint64_t)issued + self->settings->issue_latency);
+        uint64_t issued = TS_MAX((uint64_t)first->cycle * TS_TICKS, queue->issues_from);
+        uint32_t rate = self->settings->issue_rate;
+        queue->issues_from = issued + (rate ? ISSUE_RATE_CYCLES * TS_TICKS / rate : 0);
+        packet->created = within_limit(issued / TS_TICKS + self->settings->issue_latency);
         packet->branches = command->instruction.op == TS_PACKET_MULTICAST;
     }
     if (has_words(command, packet)) {
@@ -256,16 +258,22 @@ static void answer(interfaces *self, uint32_t router, const ts_packet *request, 
             (job){request->tag, request->part | ANSWER_FLAG, within_limit(cycle), 0});
 }
 
-// The cycle after a packet's words are in memory. DRAM starts to write as the first of them come.
+// The cycle after a packet's words are in memory. DRAM starts to write as the first of them come. A
+// tile's memory never holds words up, but then supplies nothing for as long as they took.
 static uint32_t store_words(interfaces *self, uint32_t tile, const ts_packet *packet) {
     const ts_packet_settings *settings = self->settings;
     ts_network *network = self->exchange->network;
     const ts_command *command = &self->exchange->commands.items[packet->tag];
     uint32_t end = ts_network_now(network) + 1;
-    if (!settings->is_wormhole || ts_dram_channel(tile) == TS_NONE || !has_words(command, packet)) {
+    if (!settings->is_wormhole || !has_words(command, packet)) {
         return end;
     }
     uint32_t flits = data_flits(settings, command, packet->part & ~ANSWER_FLAG);
+    if (ts_dram_channel(tile) == TS_NONE) {
+        ts_network_use_memory(network, TS_FIRST_TILE_MEMORY + tile, end,
+                              (uint64_t)flits * ticks_per_flit(settings, settings->memory_rate));
+        return end;
+    }
     uint64_t ticks = (uint64_t)flits * ticks_per_flit(settings, settings->dram_write_rate);
     uint64_t written = ts_network_use_memory(network, ts_dram_channel(tile), end - flits, ticks);
     return within_limit(TS_MAX(written, end));
@@ -284,7 +292,7 @@ static void deliver(interfaces *self, uint32_t router, const ts_packet *packet) 
     exchange->rows[command->tile].finish = TS_MAX(exchange->rows[command->tile].finish, end);
     keep_busy(self, tile, end);
     if (command->instruction.acknowledged && !(packet->part & ANSWER_FLAG)) {
-        answer(self, router, packet, end);
+        answer(self, router, packet, (uint64_t)end + self->settings->ack_latency);
     }
     if (--receipts[at].missing == 0) {
         run_row(self, tile);
@@ -331,6 +339,27 @@ static bool check_cycles(const ts_exchange *exchange, bool stopped, ts_error *er
     return stopped || TS_FAIL(error, "the rows outlast the limit of %d cycles", TS_MAX_CYCLES);
 }
 
+static ts_network_client client_of(interfaces *self) {
+    ts_network_client client = {.context = self,
+                                .feeds_per_router = self->feeds_per_router,
+                                .next = next_packet,
+                                .left = packet_left,
+                                .arrived = packet_arrived};
+    if (self->settings->is_wormhole) {
+        uint32_t *shared = TS_NEW_RAW(self->exchange->arena, uint32_t, TS_WORMHOLE_MEMORIES);
+        for (uint32_t i = 0; i < TS_WORMHOLE_MEMORIES; i++) {
+            shared[i] = i < TS_FIRST_MEMORY_PORT
+                            ? TS_NONE
+                            : TS_FIRST_TILE_MEMORY + (i - TS_FIRST_MEMORY_PORT) % TS_WORMHOLE_TILES;
+        }
+        client.memory_count = TS_WORMHOLE_MEMORIES;
+        client.shared = shared;
+        client.shared_ticks = ticks_per_flit(self->settings, self->settings->memory_rate);
+        client.branch = branch_off;
+    }
+    return client;
+}
+
 bool ts_exchange_run(ts_exchange *exchange, ts_error *error) {
     const ts_machine *machine = exchange->machine;
     const ts_replay_options *options = exchange->simulation->options;
@@ -345,11 +374,7 @@ bool ts_exchange_run(ts_exchange *exchange, ts_error *error) {
     };
     self->queues = TS_NEW(exchange->arena, job_queue, routers * self->feeds_per_router);
     *TS_PUSH(exchange->arena, &self->jobs) = (job){0};
-    uint32_t memories = machine->packet.is_wormhole ? TS_DRAM_CHANNELS + routers : 0;
-    exchange->network = ts_network_new(exchange->arena, machine,
-                                       (ts_network_client){self, self->feeds_per_router, memories,
-                                                           next_packet, packet_left, packet_arrived,
-                                                           memories ? branch_off : NULL});
+    exchange->network = ts_network_new(exchange->arena, machine, client_of(self));
     if (options->remarks || options->trace) {
         exchange->monitor = ts_monitor_new(exchange->network, options->trace);
     }

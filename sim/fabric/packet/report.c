@@ -95,7 +95,7 @@ static uint64_t occupied(const ts_exchange *exchange, const ts_carrier *carrier)
     if (!exchange->machine->packet.is_wormhole || carrier->kind != TS_CARRIER_INJECTION) {
         return carrier->busy;
     }
-    uint32_t memory = TS_DRAM_CHANNELS + carrier->plane * TS_WORMHOLE_TILES + carrier->from;
+    uint32_t memory = TS_FIRST_MEMORY_PORT + carrier->plane * TS_WORMHOLE_TILES + carrier->from;
     uint64_t supplying = ts_monitor_memory_cycles(exchange->monitor, memory);
     return TS_MAX(carrier->busy, supplying);
 }
@@ -107,8 +107,19 @@ static void remark_on_limit(ts_string_builder *text, const ts_exchange *exchange
         busiest = occupied(exchange, carrier) > occupied(exchange, busiest) ? carrier : busiest;
     }
     uint64_t busy = occupied(exchange, busiest);
-    ts_append(text, "limit: %s %s is the busiest, for %s of %s cycles (%u%%)\n", kind_of(busiest),
-              busiest->name, TS_THOUSANDS(busy), TS_THOUSANDS(cycles), PERCENT(busy, cycles));
+    const char *name = ts_format(exchange->arena, "%s %s", kind_of(busiest), busiest->name);
+    for (uint32_t tile = 0; tile < TS_WORMHOLE_TILES && exchange->machine->packet.is_wormhole;
+         tile++) {
+        uint64_t own = ts_monitor_memory_cycles(exchange->monitor, TS_FIRST_TILE_MEMORY + tile);
+        if (own > busy) {
+            busy = own;
+            name = ts_format(exchange->arena, "the memory of (%u,%u)", tile % TS_WORMHOLE_WIDTH,
+                             tile / TS_WORMHOLE_WIDTH);
+        }
+    }
+    busy = TS_MIN(busy, cycles);
+    ts_append(text, "limit: %s is the busiest, for %s of %s cycles (%u%%)\n", name,
+              TS_THOUSANDS(busy), TS_THOUSANDS(cycles), PERCENT(busy, cycles));
     uint32_t latest = 0;
     for (uint32_t tile = 0; tile < exchange->simulation->judge->tile_count; tile++) {
         latest = exchange->rows[tile].cycle > exchange->rows[latest].cycle ? tile : latest;

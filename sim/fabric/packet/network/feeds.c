@@ -109,6 +109,20 @@ static void send_flit(ts_network *network, uint32_t index, uint32_t port) {
     }
 }
 
+static bool memory_is_free(const ts_network *network, uint32_t memory) {
+    uint32_t shared = network->client.shared[memory];
+    return network->memory_free[memory] / TS_TICKS <= network->now &&
+           (shared == TS_NONE || network->memory_free[shared] / TS_TICKS <= network->now);
+}
+
+static void fetch_flit(ts_network *network, const ts_packet *packet) {
+    uint32_t shared = network->client.shared[packet->memory];
+    ts_network_use_memory(network, packet->memory, network->now, packet->flit_ticks);
+    if (shared != TS_NONE) {
+        ts_network_use_memory(network, shared, network->now, network->client.shared_ticks);
+    }
+}
+
 static bool try_to_send(ts_network *network, uint32_t index) {
     ts_feed *feed = &network->feeds[index];
     const ts_packet *packet = &network->packets[feed->packet];
@@ -118,7 +132,7 @@ static bool try_to_send(ts_network *network, uint32_t index) {
     if (network->sent_before[feed->router] > network->now) {
         return false;
     }
-    if (paced && network->memory_free[packet->memory] / TS_TICKS > network->now) {
+    if (paced && !memory_is_free(network, packet->memory)) {
         network->last_motion = network->now;
         return false;
     }
@@ -130,7 +144,7 @@ static bool try_to_send(ts_network *network, uint32_t index) {
         return false;
     }
     if (paced) {
-        ts_network_use_memory(network, packet->memory, network->now, packet->flit_ticks);
+        fetch_flit(network, packet);
     }
     send_flit(network, index, port);
     return true;

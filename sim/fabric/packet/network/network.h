@@ -35,7 +35,10 @@ typedef struct {
 typedef struct {
     void *context;
     uint32_t feeds_per_router; // feed f belongs to router f / feeds_per_router
-    uint32_t memory_count;
+    // Memory m may be one of several ways into a shared memory, shared[m]; otherwise that is
+    // TS_NONE. A flit that keeps it busy then also keeps the shared one busy, for shared_ticks.
+    uint32_t memory_count, shared_ticks;
+    const uint32_t *shared;
     // Fills in a feed's next packet, which is zeroed. After false, the feed rests until it is
     // woken.
     bool (*next)(void *context, uint32_t feed, ts_packet *packet);
