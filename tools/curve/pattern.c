@@ -20,7 +20,7 @@ const char *curve_pattern_name(uint32_t index) {
 static bool read_matrix(ts_arena *arena, const ts_machine *machine, const char *path,
                         curve_pattern *pattern, ts_error *error) {
     ts_input *input = NULL;
-    ts_traffic traffic;
+    ts_flows traffic;
     if (!ts_input_open(arena, path, &input, error) ||
         !ts_traffic_read(arena, machine, input, &(ts_read_options){0}, &traffic, error)) {
         return false;
