@@ -1,3 +1,4 @@
+#include "isa/chips/row.h"
 #include "sim/base/text.h"
 #include "sim/fabric/listing.h"
 #include "sim/io/csv.h"
@@ -34,13 +35,22 @@ static uint32_t iterations_of(const ts_row *row) {
     return iterations;
 }
 
+// With no capture at hand, only the row can tell that one chip's phase uses the host.
+static ts_fabric_kind fabric_of(const ts_machine *machine, const ts_row *row) {
+    ts_section section;
+    bool has_steps = machine->fabric == TS_FABRIC_IPU21 &&
+                     ts_section_decode(row->words, row->word_count, 0, &section) &&
+                     section.first > 0;
+    return has_steps ? TS_FABRIC_CHIPS : machine->fabric;
+}
+
 static row_view view_of(const run_state *state, ts_arena *arena, const ts_rows *rows,
                         uint32_t tile) {
     const ts_row *row = &rows->tiles[tile];
     uint32_t iteration = state->options->iteration;
     const ts_machine *machine = &state->cli->machine;
     return (row_view){arena, rows->phase, tile, row,
-                      ts_list_row(arena, machine, machine->fabric, row, tile, iteration)};
+                      ts_list_row(arena, machine, fabric_of(machine, row), row, tile, iteration)};
 }
 
 static void print_heading(const run_state *state, const row_view *view) {
