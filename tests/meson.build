@@ -63,7 +63,7 @@ test_environment = {
 criterion_arguments = ['--jobs=1']
 
 # CI runs these under ThreadSanitizer too.
-threaded_suites = ['run', 'cli', 'suite', 'viz', 'frontier', 'plan', 'chips', 'advise']
+threaded_suites = ['run', 'cli', 'suite', 'viz', 'frontier', 'plan', 'chips', 'advise', 'packet']
 
 foreach name, suite : test_suites
   program = executable(

@@ -116,7 +116,9 @@ static void check_early_start(ts_judge *judge, uint32_t tile, const ts_write *wr
 
 void ts_judge_payload(ts_judge *judge) {
     const ts_copies *sent = &judge->sent;
-    for (uint32_t tile = 0; judge->phase->earliest && tile < judge->tile_count; tile++) {
+    // A hardware trace has times too, but they are a record, which a user may ask to vary.
+    bool has_starts = judge->phase->earliest && !judge->phase->recording;
+    for (uint32_t tile = 0; has_starts && tile < judge->tile_count; tile++) {
         for (uint32_t i = sent->first_write[tile]; i < sent->first_write[tile + 1]; i++) {
             if (!sent->writes.items[i].lost) {
                 check_early_start(judge, tile, &sent->writes.items[i]);

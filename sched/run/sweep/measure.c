@@ -96,7 +96,7 @@ static bool schedule_policy(ts_arena *arena, const ts_machine *machine, const ts
 // none can be had without it.
 static bool replay_point(ts_arena *arena, const ts_sweep *sweep, const ts_trial *trial,
                          const ts_recipe *recipe, ts_sweep_timing timing,
-                         ts_measurement *measurement, ts_error *error) {
+                         ts_point_figures *measurement, ts_error *error) {
     ts_result *result = TS_NEW(arena, ts_result, 1);
     // The bound for a file depends on the widths that it turns out to use.
     ts_run_options options = {.skip_bound = trial->recipe.policy != NULL};
@@ -116,9 +116,9 @@ static bool replay_point(ts_arena *arena, const ts_sweep *sweep, const ts_trial 
 }
 
 bool ts_measure(ts_arena *arena, const ts_sweep *sweep, const ts_trial *trial, uint32_t position,
-                ts_measurement *measurement, ts_error *error) {
+                ts_point_figures *measurement, ts_error *error) {
     ts_sweep_timing timing = {.position = position};
-    *measurement = (ts_measurement){.rows = TS_NEW(arena, const ts_rows *, 1)};
+    *measurement = (ts_point_figures){.rows = TS_NEW(arena, const ts_rows *, 1)};
     if (trial->recipe.policy == NULL) {
         return replay_point(arena, sweep, trial, &trial->recipe, timing, measurement, error);
     }

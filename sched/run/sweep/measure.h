@@ -17,10 +17,10 @@ typedef struct {
 typedef struct {
     ts_sweep_points points;
     const ts_rows **rows; // by point; NULL where there are none
-} ts_measurement;
+} ts_point_figures;
 
 bool ts_measure(ts_arena *arena, const ts_sweep *sweep, const ts_trial *trial, uint32_t position,
-                ts_measurement *measurement, ts_error *error);
+                ts_point_figures *measurement, ts_error *error);
 
 // Draws the timeline of one of the trial's points. Without its rows, they are made again.
 bool ts_draw_point(ts_arena *arena, const ts_sweep *sweep, const ts_trial *trial,

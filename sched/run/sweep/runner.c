@@ -51,7 +51,7 @@ typedef struct {
     job_task task;
     ts_worklist *worklist;
     uint32_t position;
-    ts_measurement measurement;
+    ts_point_figures measurement;
     ts_traffic traffic;
 } sweep_job;
 
@@ -166,7 +166,7 @@ static bool do_job(void *context, ts_arena *arena, void *started, ts_error *erro
 }
 
 static void keep_measurement(ts_runner *run, ts_worklist *worklist,
-                             const ts_measurement *measurement) {
+                             const ts_point_figures *measurement) {
     ts_worklist_finish(worklist, measurement);
     for (uint32_t i = 0; i < measurement->points.count; i++) {
         *TS_PUSH(run->arena, &run->points) =

@@ -90,7 +90,7 @@ ts_sweep_point ts_point_copy(ts_arena *arena, const ts_sweep_point *point) {
     return copy;
 }
 
-void ts_worklist_finish(ts_worklist *worklist, const ts_measurement *measurement) {
+void ts_worklist_finish(ts_worklist *worklist, const ts_point_figures *measurement) {
     worklist->finished++;
     for (uint32_t i = 0; i < measurement->points.count; i++) {
         if (!ts_point_is_faster(&measurement->points.items[i], worklist->leader)) {

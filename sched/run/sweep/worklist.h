@@ -36,7 +36,7 @@ bool ts_worklist_resume(ts_worklist *worklist, const ts_sweep_point *points, uin
 // The next position that is not done, or TS_NONE.
 uint32_t ts_worklist_start(ts_worklist *worklist);
 
-void ts_worklist_finish(ts_worklist *worklist, const ts_measurement *measurement);
+void ts_worklist_finish(ts_worklist *worklist, const ts_point_figures *measurement);
 
 // A copy that shares nothing with a measurement's arena.
 ts_sweep_point ts_point_copy(ts_arena *arena, const ts_sweep_point *point);

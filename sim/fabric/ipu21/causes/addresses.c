@@ -20,7 +20,7 @@ static const char *offset_text(ts_arena *arena, int64_t bytes) {
 static uint32_t wanted_pointer(const ts_suspect_row *suspect, const ts_trace_control *control) {
     uint32_t wanted = TS_NONE;
     for (uint32_t i = 0; i < suspect->offers.count; i++) {
-        const ts_offer *offer = &suspect->offers.items[i];
+        const ts_offered_words *offer = &suspect->offers.items[i];
         int64_t item = (int64_t)control->cycle - offer->pointer;
         if (item < 0 || item >= offer->release - offer->select) {
             continue;

@@ -65,7 +65,7 @@ static void add_offer(ts_suspect_row *suspect, const ts_trace_send *send, uint32
     ts_route route = ts_route_between(machine, send->tile, selector);
     int64_t select =
         (int64_t)send->cycle + (int64_t)((first - send->address) / item_bytes) + route.mux_delay;
-    *TS_PUSH(suspect->arena, &suspect->offers) = (ts_offer){
+    *TS_PUSH(suspect->arena, &suspect->offers) = (ts_offered_words){
         .source = send->tile,
         .width = send->width,
         .select = select,

@@ -13,7 +13,7 @@ typedef struct {
     ts_width width;
     int64_t select, release, pointer;
     uint32_t address; // to which its first word should go
-} ts_offer;
+} ts_offered_words;
 
 // A demand is a time for which another tile's mux selects this one, in this tile's sending cycles.
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     uint32_t tile;
     const ts_row *row;
     const ts_trace *trace;
-    TS_VECTOR(ts_offer) offers;
+    TS_VECTOR(ts_offered_words) offers;
     TS_VECTOR(ts_demand) demands; // by start; equal ones are joined
     ts_guesses *guesses;
 } ts_suspect_row;

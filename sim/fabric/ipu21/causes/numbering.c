@@ -31,7 +31,7 @@ static uint32_t wanted_source(const ts_suspect_row *suspect, const ts_trace_cont
     const ts_trace_control *end = &trace->controls[trace->first_control[suspect->tile + 1]];
     uint32_t wanted = TS_NONE;
     for (uint32_t i = 0; i < suspect->offers.count; i++) {
-        const ts_offer *offer = &suspect->offers.items[i];
+        const ts_offered_words *offer = &suspect->offers.items[i];
         bool passes = control->cycle >= offer->select && control->cycle < offer->release;
         if (passes && offer->source == control->value) {
             return offer->source;

@@ -59,7 +59,7 @@ static void add_event(events *all, const event *one) {
 }
 
 static void match_control(event *one, const ts_trace_control *control, uint32_t selected,
-                          const ts_offer *offer) {
+                          const ts_offered_words *offer) {
     switch (control->kind) {
     case TS_CONTROL_MUX:
     case TS_CONTROL_PAIR_MUX:
