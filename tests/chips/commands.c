@@ -34,16 +34,14 @@ Test(chips, every_pattern_fills_the_machine_and_passes, .timeout = 300) {
     static const char *const machines[] = {small, "tdm-mesh:3x5", "packet-torus:4x2"};
     static const uint32_t tiles[] = {24, 15, 8};
     for (size_t i = 0; i < TS_COUNT(machines); i++) {
-        ASSERT_EXIT(
-            0,
-            test_shell(
-                "for p in all-to-all broadcast gather ring transpose relay scatter gemm "
-                "transformer halo "
-                "'knn --points 100' 'radius --points 100' {all-gather,reduce-scatter,all-reduce}' "
-                "--algorithm '{ring,direct}; do tilesim gen $p --machine %s -o p.json && "
-                "grep -q '\"tile_count\":%u,' p.json && { [ %zu != 0 ] || tilesim replay p.json "
-                "--machine %s --strict; } || exit 1; done",
-                machines[i], tiles[i], i, machines[i]));
+        ASSERT_EXIT(0,
+                    test_shell("m=%s; for p in all-to-all broadcast gather ring transpose relay "
+                               "scatter gemm transformer halo {knn,radius}' --points 100' "
+                               "{all-gather,reduce-scatter,all-reduce}' --algorithm '{ring,direct}"
+                               "; do tilesim gen $p --machine $m -o p.json && "
+                               "grep -q '\"tile_count\":%u,' p.json && "
+                               "tilesim replay p.json --machine $m --strict || exit 1; done",
+                               machines[i], tiles[i]));
     }
 }
 
@@ -105,4 +103,14 @@ Test(plan, the_parts_of_the_time_sum_to_the_total, .timeout = 300) {
     ASSERT_CONTAINS(text, "modelled");
     ASSERT_CONTAINS(text, "chip 2 to 0");
     ASSERT_REFUSED(TILESIM("plan", "t.json", "--machine", "tdm-mesh:5x5"), "it needs ipu21");
+}
+
+Test(chips, a_lists_start_is_kept_within_chips_and_refused_across_them, .timeout = 120) {
+    test_write("within.csv", "source,destination,words,start\n0,5,100,20\n9,12,100,5000\n");
+    const char *csv =
+        ASSERT_EXIT(0, TILESIM("replay", "within.csv", "--machine", small, "--csv")).out;
+    cr_assert_gt(test_csv_number(csv, 0, "cycles"), 5100);
+    test_write("across.csv", "source,destination,words,start\n0,5,100,0\n1,12,100,500\n");
+    ASSERT_REFUSED(TILESIM("replay", "across.csv", "--machine", small),
+                   "transfer 1 has a start of 500");
 }
