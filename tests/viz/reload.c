@@ -50,6 +50,21 @@ Test(reload, a_half_written_file_leaves_the_old_picture, .timeout = 120) {
     ASSERT_CONTAINS(stage_title(s), "[pass]");
 }
 
+Test(reload, the_files_are_judged_even_while_another_policy_is_shown, .timeout = 120) {
+    test_write("capture.csv", "source,source_address,words,tile,address\n0,0x60000,8,2,0x90000\n");
+    ASSERT_EXIT(0, TILESIM("schedule", "capture.csv", "-o", "mine.json"));
+    stage *s =
+        stage_open((stage_files){test_scratch("capture.csv"), .rows = test_scratch("mine.json")});
+    stage_type(s, "p");
+    test_write("mine.json", "tile,words\n0,43a00000\n");
+    stage_key(s, TS_KEY_F5);
+    const ts_phase_summary *phases;
+    ts_error error;
+    ASSERT_CONTAINS(stage_title(s), "[pass] capture.csv: phase 0, automatic");
+    cr_assert(ts_timeline_verdicts(s->timeline, &phases, &error));
+    cr_assert(phases[0].judged && ts_summary_status(&phases[0]) == TS_FAILED);
+}
+
 Test(reload, survives_a_capture_that_shrinks, .timeout = 120) {
     test_write("list.csv",
                "phase,source,destination,words\n0,0,1,9\n4,0,9,40\n4,1,2,90\n4,5,6,30\n");

@@ -1,5 +1,6 @@
 #include "tools/cli/machine.h"
 #include "tools/cli/paths.h"
+#include "tools/cli/progress.h"
 #include "tools/cli/run.h"
 #include "tools/view/catalogue.h"
 #include "tools/view/command.h"
@@ -17,14 +18,15 @@ static const cli_option options[] = {
 
 static bool show_timeline(cli_context *cli, const view_options *view,
                           const ts_window_options *window, ts_error *error) {
+    view_options *start = TS_COPY(cli->arena, view_options, view, 1);
+    start->timeline.interactive = true;
     ts_provider provider;
-    if (!view_catalogue_read(cli, view, cli->arena, &provider, error)) {
+    if (!view_catalogue_read(cli, start, cli->arena, &provider, error)) {
         return false;
     }
-    ts_timeline_options start = view->timeline;
-    start.interactive = true;
+    cli_progress_clear();
     ts_arena *arena = ts_arena_child(cli->arena);
-    ts_timeline *timeline = ts_timeline_new(arena, &provider, &start);
+    ts_timeline *timeline = ts_timeline_new(arena, &provider, &start->timeline);
     bool shown = ts_window_show(arena, ts_timeline_scene(timeline), window, error) &&
                  view_judge(cli, timeline, error);
     if (shown && ts_timeline_busy(timeline)) {

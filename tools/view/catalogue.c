@@ -153,7 +153,12 @@ static void describe(view_reading *reading, ts_provider *provider) {
     provider->policy_count = policies.count;
     provider->policies = policies.items;
     provider->threads = reading->cli.threads;
-    provider->listener = ts_arena_listener(reading->command->arena);
+    const ts_listener *listener = ts_arena_listener(reading->command->arena);
+    reading->listener = listener ? *listener : (ts_listener){0};
+    if (reading->options->timeline.interactive) {
+        reading->listener.progress = NULL; // the window shows it
+    }
+    provider->listener = &reading->listener;
     provider->load = view_load_schedule;
     provider->reopen = reopen;
     provider->context = reading;

@@ -37,6 +37,7 @@ typedef struct {
     const char *names[TS_MAX_PANES];
     const ts_payload *payload;
     TS_VECTOR(view_entry) entries;
+    ts_listener listener;
     const char *unrepeatable; // an input that cannot be read again, or NULL
 
     pthread_mutex_t lock; // over the kept rows and their arena

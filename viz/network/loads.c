@@ -11,9 +11,9 @@ enum {
     ALL_BUCKETS = 1 << 20, // of all tracks, which a frame may have to add up
     MOST_BUCKETS = 2048,   // of one track
     LEAST_BUCKETS = 4,
-    FEW_TRACKS = 40,       // these keep the fabric's order
-    FEW_REPEATS = 8,       // more are spread evenly over their periods
-    MOST_WALKED_USES = 32, // for one load
+    FEW_TRACKS = 40,          // these keep the fabric's order
+    FEW_REPEATS = 8,          // more are spread evenly over their periods
+    MOST_WALKED_USES = 30000, // for the loads of all tracks
 };
 
 // Differences that should cancel leave less than this share behind.
@@ -127,22 +127,52 @@ static void sum_buckets(ts_arena *arena, ts_loads *loads) {
     }
 }
 
+static void mark_slots(ts_arena *arena, ts_loads *loads) {
+    const ts_network_trace *trace = loads->trace;
+    uint32_t count = loads->bucket_count;
+    uint32_t *marks = TS_NEW_RAW(arena, uint32_t, (size_t)loads->track_count * (count + 1));
+    loads->slot_marks = marks;
+    loads->bucket_slots = (trace->period > 0 ? trace->period : loads->cycles) / count + 1;
+    for (uint32_t track = 0; track < loads->track_count; track++) {
+        uint32_t at = trace->first_use[loads->tracks[track]];
+        uint32_t end = trace->first_use[loads->tracks[track] + 1];
+        for (uint64_t bucket = 0; bucket <= count; bucket++) {
+            while (at < end && slot_of(loads, &trace->uses[loads->by_slot[at]]) <
+                                   bucket * loads->bucket_slots) {
+                at++;
+            }
+            *marks++ = at;
+        }
+    }
+}
+
 ts_loads ts_loads_build(ts_arena *arena, const ts_network_trace *trace) {
     ts_loads loads = {.trace = trace};
     if (trace && trace->carrier_count > 0) {
         index_uses(arena, &loads);
         choose_tracks(arena, &loads);
         sum_buckets(arena, &loads);
+        mark_slots(arena, &loads);
     }
     return loads;
 }
 
+// The mark at or before a slot. The carrier has a track.
+static const uint32_t *mark_of(const ts_loads *loads, uint32_t carrier, int64_t slot) {
+    int64_t bucket = TS_MIN(TS_MAX(slot, 0) / loads->bucket_slots, loads->bucket_count - 1);
+    return &loads->slot_marks[(size_t)loads->track_of[carrier] * (loads->bucket_count + 1) +
+                              (size_t)bucket];
+}
+
 // The first of a carrier's uses, in by_slot, that starts in this slot or later.
 static uint32_t first_from_slot(const ts_loads *loads, uint32_t carrier, int64_t slot) {
-    const ts_network_trace *trace = loads->trace;
+    if (loads->track_of[carrier] == TS_NONE) {
+        return loads->trace->first_use[carrier];
+    }
+    const uint32_t *marks = mark_of(loads, carrier, slot);
     uint32_t at = 0;
-    TS_FIRST_WHERE(at, trace->first_use[carrier], trace->first_use[carrier + 1],
-                   slot_of(loads, &trace->uses[loads->by_slot[at]]) >= slot);
+    TS_FIRST_WHERE(at, marks[0], marks[1],
+                   slot_of(loads, &loads->trace->uses[loads->by_slot[at]]) >= slot);
     return at;
 }
 
@@ -192,11 +222,11 @@ double ts_count_uses(const ts_loads *loads, uint32_t carrier, double from, doubl
         return (trace->first_use[carrier + 1] - trace->first_use[carrier]) *
                (fmin(to, loads->cycles) - from) / trace->period;
     }
-    return first_from_slot(loads, carrier, (int64_t)ceil(to)) -
-           first_from_slot(loads, carrier, (int64_t)from);
+    return mark_of(loads, carrier, (int64_t)to)[1] - mark_of(loads, carrier, (int64_t)from)[0];
 }
 
-ts_load ts_sum_until(const ts_loads *loads, const ts_load *sums, double cycle) {
+// The running sums in any cycle, between the buckets' edges too.
+static ts_load sum_until(const ts_loads *loads, const ts_load *sums, double cycle) {
     double place = cycle / loads->bucket_cycles;
     if (place >= loads->bucket_count) {
         return sums[loads->bucket_count];
@@ -217,16 +247,16 @@ ts_load ts_load_between(const ts_loads *loads, uint32_t carrier, double from, do
     if (from <= 0 && to >= loads->cycles) {
         const ts_carrier *whole = &loads->trace->carriers[carrier];
         load = (ts_load){(float)whole->busy, (float)whole->stalled};
-    } else if (cycles < 16.0 * loads->bucket_cycles &&
-               ts_count_uses(loads, carrier, from, to) <= MOST_WALKED_USES) {
+    } else if (cycles < 64.0 * loads->bucket_cycles &&
+               ts_count_uses(loads, carrier, from, to) * loads->track_count <= MOST_WALKED_USES) {
         for (ts_use_walk walk = ts_uses_between(loads, carrier, from, to); ts_next_use(&walk);) {
             float within = (float)(fmin(walk.end, to) - fmax(walk.cycle, from));
             load.busy += ts_use_load(walk.use).busy * within;
             load.stalled += ts_use_load(walk.use).stalled * within;
         }
     } else {
-        ts_load early = ts_sum_until(loads, ts_track_sums(loads, track), from);
-        ts_load late = ts_sum_until(loads, ts_track_sums(loads, track), to);
+        ts_load early = sum_until(loads, ts_track_sums(loads, track), from);
+        ts_load late = sum_until(loads, ts_track_sums(loads, track), to);
         load = (ts_load){late.busy - early.busy, late.stalled - early.stalled};
     }
     return (ts_load){fminf(load.busy / cycles, 1), fminf(load.stalled / cycles, 1)};

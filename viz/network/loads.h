@@ -25,6 +25,9 @@ typedef struct {
     const ts_load *sums;
 
     const uint32_t *by_slot; // each carrier's uses, by their first cycle within the period
+    // For each track, bucket_count + 1 places in by_slot: those of every `bucket_slots`th slot.
+    const uint32_t *slot_marks;
+    uint32_t bucket_slots;
     const uint32_t *longest; // by carrier: the cycles of its longest use
 } ts_loads;
 
@@ -44,18 +47,16 @@ typedef struct {
 ts_use_walk ts_uses_between(const ts_loads *loads, uint32_t carrier, double from, double to);
 bool ts_next_use(ts_use_walk *walk);
 
-// About how many steps that walk takes.
+// About how many steps that walk takes. The carrier has a track.
 double ts_count_uses(const ts_loads *loads, uint32_t carrier, double from, double to);
 
-// A track's running sums, and their value in any cycle, between the buckets' edges too.
+// A track's running sums.
 static inline const ts_load *ts_track_sums(const ts_loads *loads, uint32_t track) {
     return loads->sums + (size_t)track * (loads->bucket_count + 1);
 }
 
-ts_load ts_sum_until(const ts_loads *loads, const ts_load *sums, double cycle);
-
-// The shares of the cycles from `from` up to `to`, which is later. Over a long stretch, the buckets
-// at its two ends count in proportion.
+// The shares of the cycles from `from` up to `to`, which is later. Where that would take many
+// steps, the buckets at its two ends count in proportion.
 ts_load ts_load_between(const ts_loads *loads, uint32_t carrier, double from, double to);
 
 // Adds a load to the cells from `left` up to `right`, which may have fractions. `changes` holds

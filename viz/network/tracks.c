@@ -7,11 +7,17 @@
 
 enum {
     SHADES = 24,           // of busy, and of stalled
-    MOST_USES = 120000,    // in a frame; beyond that, the buckets stand for them
+    MOST_USES = 60000,     // in a frame; beyond that, the buckets stand for them
     NARROW_PERIOD = 24,    // units
     WIDE_USE = 5,          // pixels from which a use has a gap after it
     STALL_BAND_HEIGHT = 9, // pixels from which a track shows its stalls in a band of their own
 };
+
+// The buckets under a pixel. One that is narrower than a bucket takes that bucket's mean.
+typedef struct {
+    uint32_t first, end;
+    float per_cycle;
+} column;
 
 typedef struct {
     const ts_loads *loads;
@@ -19,6 +25,7 @@ typedef struct {
     uint32_t width;
     bool exact;
     ts_load *line;                                // by pixel
+    column *columns;                              // by pixel
     ts_load *buckets;                             // the sums of the tracks that share a line
     ts_colour colours[2][SHADES + 1][SHADES + 1]; // by plane, busy and stalled
 } raster;
@@ -63,27 +70,36 @@ static void sum_uses(raster *r, uint32_t first, uint32_t end) {
     }
 }
 
-static void sum_buckets(raster *r, uint32_t first, uint32_t end) {
+static column *find_columns(ts_arena *arena, const raster *r) {
     const ts_loads *loads = r->loads;
-    memset(r->buckets, 0, (loads->bucket_count + 1) * sizeof *r->buckets);
-    for (uint32_t track = first; track < end; track++) {
-        const ts_load *sums = ts_track_sums(loads, track);
-        for (uint32_t i = 0; i <= loads->bucket_count; i++) {
-            r->buckets[i].busy += sums[i].busy;
-            r->buckets[i].stalled += sums[i].stalled;
-        }
-    }
-    // A pixel that is narrower than a bucket takes that bucket's mean.
+    column *columns = TS_NEW_RAW(arena, column, r->width);
     double step = r->cycles->span / r->width / loads->bucket_cycles;
     double start = r->cycles->start / loads->bucket_cycles;
     for (uint32_t x = 0; x < r->width; x++) {
         uint32_t left = (uint32_t)(start + x * step);
         uint32_t right = TS_MAX((uint32_t)(start + (x + 1) * step), left + 1);
-        float share = 1.0F / (float)((uint64_t)(right - left) * loads->bucket_cycles);
-        const ts_load *early = &r->buckets[TS_MIN(left, loads->bucket_count)];
-        const ts_load *late = &r->buckets[TS_MIN(right, loads->bucket_count)];
-        r->line[x] =
-            (ts_load){(late->busy - early->busy) * share, (late->stalled - early->stalled) * share};
+        columns[x] = (column){TS_MIN(left, loads->bucket_count), TS_MIN(right, loads->bucket_count),
+                              1.0F / (float)((uint64_t)(right - left) * loads->bucket_cycles)};
+    }
+    return columns;
+}
+
+static void sum_buckets(raster *r, uint32_t first, uint32_t end) {
+    uint32_t from = r->columns[0].first;
+    uint32_t to = r->columns[r->width - 1].end + 1;
+    ts_load *buckets = r->buckets;
+    memcpy(buckets + from, ts_track_sums(r->loads, first) + from, (to - from) * sizeof *buckets);
+    for (uint32_t track = first + 1; track < end; track++) {
+        const ts_load *sums = ts_track_sums(r->loads, track);
+        for (uint32_t i = from; i < to; i++) {
+            buckets[i] =
+                (ts_load){buckets[i].busy + sums[i].busy, buckets[i].stalled + sums[i].stalled};
+        }
+    }
+    for (uint32_t x = 0; x < r->width; x++) {
+        column c = r->columns[x];
+        r->line[x] = (ts_load){(buckets[c.end].busy - buckets[c.first].busy) * c.per_cycle,
+                               (buckets[c.end].stalled - buckets[c.first].stalled) * c.per_cycle};
     }
 }
 
@@ -96,9 +112,15 @@ static uint32_t shade_of(float share) {
 // `weight` turns the line's sums into the shares to show.
 static void fill_lines(const raster *r, uint32_t plane, ts_load weight, uint32_t *pixels,
                        long count) {
-    for (uint32_t x = 0; x < r->width && count > 0; x++) {
-        pixels[x] = r->colours[plane % 2][shade_of(r->line[x].busy * weight.busy)]
-                              [shade_of(r->line[x].stalled * weight.stalled)];
+    const ts_load *line = r->line;
+    uint32_t width = count > 0 ? r->width : 0;
+    ts_colour colour = TS_PAPER;
+    for (uint32_t x = 0; x < width; x++) {
+        if (x == 0 || line[x].busy != line[x - 1].busy || line[x].stalled != line[x - 1].stalled) {
+            colour = r->colours[plane % 2][shade_of(line[x].busy * weight.busy)]
+                               [shade_of(line[x].stalled * weight.stalled)];
+        }
+        pixels[x] = colour;
     }
     for (long y = 1; y < count; y++) {
         memcpy(pixels + y * r->width, pixels, r->width * sizeof *pixels);
@@ -127,6 +149,7 @@ void ts_raster_tracks(ts_arena *arena, const ts_loads *loads, const ts_axis *cyc
     r->cycles = cycles;
     r->width = (uint32_t)cairo_image_surface_get_width(image);
     r->line = TS_NEW(arena, ts_load, r->width + 2);
+    r->columns = find_columns(arena, r);
     r->buckets = TS_NEW(arena, ts_load, loads->bucket_count + 1);
     for (uint32_t plane = 0; plane < TS_MIN(loads->plane_count, 2); plane++) {
         for (uint32_t busy = 0; busy <= SHADES; busy++) {
@@ -140,7 +163,7 @@ void ts_raster_tracks(ts_arena *arena, const ts_loads *loads, const ts_axis *cyc
     uint32_t end = (uint32_t)fmin(ceil(ts_axis_end(tracks)), loads->track_count);
     double uses = 0;
     for (uint32_t track = first; track < end && uses <= MOST_USES; track++) {
-        uses += 4 + ts_count_uses(loads, loads->tracks[track], cycles->start, ts_axis_end(cycles));
+        uses += 6 + ts_count_uses(loads, loads->tracks[track], cycles->start, ts_axis_end(cycles));
     }
     // A period of few pixels would beat against them, so its mean is shown.
     uint32_t period = loads->trace->period;

@@ -98,20 +98,42 @@ static ts_interval stretch_of(const ts_trace *trace, const uint32_t *first, uint
                                     : (ts_interval){0};
 }
 
+// Whether a bar has ended by a cycle with all those before it or, for `starts`, has started before
+// it.
+static bool is_before(const ts_bar *bar, bool starts, double cycle) {
+    return starts ? bar->start < cycle : bar->reach <= cycle;
+}
+
+// The first bar that is not. Most of a search's time goes in fetching memory, so this one starts
+// where the bar would be if they were spread evenly, and widens from there.
+static uint32_t first_not_before(const ts_bars *bars, ts_track track, ts_interval all, bool starts,
+                                 double cycle) {
+    const ts_bar *items = bars->items[track];
+    double share = cycle / (bars->trace->cycles + 1.0);
+    uint32_t guess = all.first + (uint32_t)((all.end - all.first) * TS_MIN(TS_MAX(share, 0), 1));
+    ts_interval near = {guess, guess};
+    for (uint32_t leap = 2;
+         near.first > all.first && !is_before(&items[near.first - 1], starts, cycle); leap *= 4) {
+        near = (ts_interval){near.first - TS_MIN(leap, near.first - all.first), near.first - 1};
+    }
+    for (uint32_t leap = 2; near.end < all.end && is_before(&items[near.end], starts, cycle);
+         leap *= 4) {
+        near = (ts_interval){near.end + 1, near.end + TS_MIN(leap, all.end - near.end)};
+    }
+    uint32_t found = 0;
+    TS_FIRST_WHERE(found, near.first, near.end, !is_before(&items[found], starts, cycle));
+    return found;
+}
+
 ts_interval ts_bars_between(const ts_bars *bars, ts_track track, uint32_t tile, double from,
                             double to) {
-    const ts_bar *items = bars->items[track];
-    ts_interval found = stretch_of(bars->trace, bars->first[track], tile);
-    if (found.first < found.end && items[found.first].reach <= from) {
-        TS_FIRST_WHERE(found.first, found.first, found.end, items[found.first].reach > from);
+    ts_interval all = stretch_of(bars->trace, bars->first[track], tile);
+    if (all.first == all.end) {
+        return all;
     }
-    // Galloping keeps a narrow search within the memory that the first one has just touched.
-    ts_interval last = {found.first, found.first};
-    for (uint32_t leap = 1; last.end < found.end && items[last.end].start < to; leap *= 4) {
-        last = (ts_interval){last.end + 1, TS_MIN(last.end + leap, found.end)};
-    }
-    TS_FIRST_WHERE(found.end, last.first, last.end, items[found.end].start >= to);
-    return found;
+    uint32_t first = first_not_before(bars, track, all, false, from);
+    uint32_t end = first_not_before(bars, track, all, true, to);
+    return (ts_interval){first, TS_MAX(first, end)};
 }
 
 ts_interval ts_controls_between(const ts_trace *trace, uint32_t tile, double from, double to) {

@@ -132,7 +132,8 @@ static void keep_surveying(ts_timeline *timeline, ts_survey **survey, const char
         return;
     }
     cancel_survey(timeline, survey);
-    if (!ts_survey_start(timeline->arena, timeline->inputs, policy, survey, &error)) {
+    bool shown = strcmp(policy, timeline->wanted.policy) == 0;
+    if (!ts_survey_start(timeline->arena, timeline->inputs, policy, shown, survey, &error)) {
         fail(timeline, &error);
     }
 }
@@ -308,7 +309,7 @@ bool ts_timeline_verdicts(ts_timeline *timeline, const ts_phase_summary **phases
     const ts_provider *provider = &timeline->inputs->provider;
     *phases = survey->phases;
     ts_survey_poll(survey, provider->may_fail, error);
-    if (provider->phase_count > 1 && !survey->task.running && !survey->task.succeeded) {
+    if (survey->task.arena && !survey->task.running && !survey->task.succeeded) {
         *error = survey->task.error;
         return false;
     }

@@ -144,7 +144,8 @@ uint32_t ts_map_focus(const ts_frame *frame, const ts_map *map) {
 }
 
 // Until a cursor is set, the map follows the pointer, and otherwise shows the middle of the view.
-// A slot table's load hardly changes from cycle to cycle, so there it is always that of the view.
+// A slot table's load hardly changes from cycle to cycle, so there it is that of the view,
+// and of at least a period.
 static ts_map_time time_to_show(const ts_frame *frame, const ts_map *map) {
     const ts_view *view = frame->view;
     const ts_network_trace *network = map->indexed->trace->network;
@@ -156,7 +157,10 @@ static ts_map_time time_to_show(const ts_frame *frame, const ts_map *map) {
     time.cycle = time.chosen ? time.cycle : first + (time.loaded.end - first) / 2;
     if (view->measured.end > 0) {
         time.loaded = view->measured;
-    } else if (time.chosen && network && network->period == 0) {
+    } else if (network && network->period > 0) {
+        time.loaded.end =
+            TS_MAX(time.loaded.end, TS_MIN(first + network->period, map->indexed->end));
+    } else if (time.chosen && network) {
         uint32_t reach = (uint32_t)(view->cycles.span / LOAD_WINDOWS / 2);
         time.loaded = (ts_interval){time.cycle - TS_MIN(reach, time.cycle), time.cycle + reach + 1};
     }

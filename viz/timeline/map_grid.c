@@ -13,6 +13,7 @@
 enum {
     WIDEST_PITCH = 88,
     LEAST_FOR_LINKS = 8, // below this, a tile takes the colour of its busiest link
+    LEAST_FOR_PHITS = 12,
     LEAST_FOR_ARROWS = 26,
 };
 
@@ -222,9 +223,10 @@ static uint32_t paint_phits(const ts_frame *frame, const ts_map *map, uint32_t c
                 (ts_rect){round(at.x - size / 2), round(at.y - size / 2), size, size};
         }
     }
-    if (map->pitch.x >= LEAST_FOR_LINKS) {
-        ts_fill_rects(frame->cr, &dots, map->pitch.x >= LEAST_FOR_ARROWS, TS_INK);
-        ts_fill_rects(frame->cr, &dots, 0, map->pitch.x >= LEAST_FOR_ARROWS ? TS_YELLOW : TS_INK);
+    bool large = map->pitch.x >= LEAST_FOR_ARROWS;
+    ts_fill_rects(frame->cr, &dots, large, TS_INK);
+    if (large) {
+        ts_fill_rects(frame->cr, &dots, 0, TS_YELLOW);
     }
     return dots.count;
 }
@@ -300,7 +302,7 @@ static ts_map_caption paint(const ts_frame *frame, const ts_map *map, ts_map_tim
     ts_map_caption caption = {ts_format(frame->arena, "Load in %s", range), ""};
     const char *tiles = describe_tiles(frame->arena, map);
     paint_loads(frame, map, time.loaded);
-    if (network && network->period > 0 && time.chosen) {
+    if (network && network->period > 0 && time.chosen && map->pitch.x >= LEAST_FOR_PHITS) {
         uint32_t phits = paint_phits(frame, map, time.cycle);
         caption = (ts_map_caption){ts_format(frame->arena, "Slot %u of %u, in cycle %s",
                                              time.cycle % network->period, network->period,

@@ -66,7 +66,8 @@ static void mark_changed(raster *r, uint32_t x) {
 }
 
 // The sign is 1 where a bar starts, and -1 where it ends.
-static void add_edge(raster *r, ts_track track, const ts_bar *bar, int32_t step, float sign) {
+static inline void add_edge(raster *r, ts_track track, const ts_bar *bar, int32_t step,
+                            float sign) {
     ts_bar_kind kind = bar->kind;
     uint32_t x = (uint32_t)step / STEPS;
     uint32_t after = (uint32_t)step % STEPS * bar->density / TS_SOLID;
@@ -142,15 +143,17 @@ static float strength_of(float share) {
     return share > 0 ? faintest + (1 - faintest) * TS_MIN(share, 1) : 0;
 }
 
-// Sends and receives are two screens over the ground, with a darker colour where they meet.
-static uint32_t pixel_of(const change *sum, float per_step, ink ground) {
+// Sends and receives are two screens over the ground, with a darker colour where they meet. Runs
+// that pause are taken to meet all they can, since a mix of the two hues would be in no legend.
+static uint32_t pixel_of(const change *sum, float per_step, ink ground, bool pauses) {
     ink sending = sum->inks[0];
     ink receiving = sum->inks[1];
     float s = strength_of(sending[3] * per_step);
     float r = strength_of(receiving[3] * per_step);
-    ink mixed = ground * ((1 - s) * (1 - r)) + sum->both * (s * r / TS_MAX(sum->both[3], 1)) +
-                sending * (s * (1 - r) / TS_MAX(sending[3], 1)) +
-                receiving * (r * (1 - s) / TS_MAX(receiving[3], 1));
+    float both = pauses ? TS_MIN(s, r) : s * r;
+    ink mixed = ground * (1 - s - r + both) + sum->both * (both / TS_MAX(sum->both[3], 1)) +
+                sending * ((s - both) / TS_MAX(sending[3], 1)) +
+                receiving * ((r - both) / TS_MAX(receiving[3], 1));
     whole_ink rounded = __builtin_convertvector(mixed + 0.5F, whole_ink);
     return (uint32_t)(rounded[0] | rounded[1] << 8 | rounded[2] << 16);
 }
@@ -196,7 +199,7 @@ static void resolve_line(raster *r, uint32_t tile_count) {
             ended += r->endings[x];
             r->changes[x] = (change){0};
             r->endings[x] = 0;
-            pixel = pixel_of(&sum, per_step, paper + fade * (float)ended);
+            pixel = pixel_of(&sum, per_step, paper + fade * (float)ended, r->overlaps);
         }
         r->changed[word] = 0;
     }

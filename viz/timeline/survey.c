@@ -71,8 +71,8 @@ static void release_survey(void *resource) {
     ts_inputs_release(survey->inputs);
 }
 
-bool ts_survey_start(ts_arena *arena, ts_inputs *inputs, const char *policy, ts_survey **survey,
-                     ts_error *error) {
+bool ts_survey_start(ts_arena *arena, ts_inputs *inputs, const char *policy, bool shown,
+                     ts_survey **survey, ts_error *error) {
     const ts_provider *provider = &inputs->provider;
     ts_arena *own = ts_arena_child(arena);
     ts_survey *started = *survey = TS_NEW(own, ts_survey, 1);
@@ -87,7 +87,7 @@ bool ts_survey_start(ts_arena *arena, ts_inputs *inputs, const char *policy, ts_
     }
     ts_arena_defer(own, release_survey, started);
     started->inputs = ts_inputs_share(inputs);
-    return provider->phase_count == 1 || ts_task_start(&started->task, error);
+    return (shown && provider->phase_count == 1) || ts_task_start(&started->task, error);
 }
 
 ts_next ts_survey_poll(ts_survey *survey, bool wait, ts_error *error) {

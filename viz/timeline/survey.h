@@ -21,9 +21,10 @@ typedef struct {
 } ts_survey;
 
 // It lives in a child of the arena. Freeing that, its `arena`, waits for the phases that are under
-// way. A lone phase is not judged here, since it will be loaded anyway: see ts_survey_put.
-bool ts_survey_start(ts_arena *arena, ts_inputs *inputs, const char *policy, ts_survey **survey,
-                     ts_error *error);
+// way. With `shown`, these schedules are being loaded too, so a lone phase is left to
+// ts_survey_put.
+bool ts_survey_start(ts_arena *arena, ts_inputs *inputs, const char *policy, bool shown,
+                     ts_survey **survey, ts_error *error);
 
 // TS_NEXT_ITEM if more is known now. An error ends the survey, and comes once.
 ts_next ts_survey_poll(ts_survey *survey, bool wait, ts_error *error);
