@@ -14,7 +14,7 @@ test_suites += {
       'stage.c',
       'view.c',
     ) + twin_sources + (sdl2.found() ? files('window.c') : []),
-    'dependencies': [tools_dep],
+    'dependencies': [tools_dep, sdl2],
     'command': true,
   },
 }

@@ -118,6 +118,24 @@ Test(network, a_slot_table_shows_loads_phits_and_routes, .timeout = 120) {
     cr_assert_neq(colour_at(s, on_arrow(s, 6)), TS_INK);
 }
 
+Test(network, a_collision_shows_the_rows_of_both_packets, .timeout = 120) {
+    test_write("rows.xml", "<schedule length=\"4\" width=\"4\" height=\"1\">"
+                           "<tile id=\"(0,0)\"><timeslot value=\"0\"><na tx=\"(3,0)\" "
+                           "route=\"EEEL\"/></timeslot></tile>"
+                           "<tile id=\"(1,0)\"><timeslot value=\"1\"><na tx=\"(3,0)\" "
+                           "route=\"EEL\"/></timeslot></tile></schedule>");
+    test_write("problem.xml",
+               "<?xml version=\"1.0\"?><platform width=\"4\" height=\"1\"><topology "
+               "type=\"mesh\"/></platform>"
+               "<communication type=\"custom\"><channel from=\"(0,0)\" to=\"(3,0)\"/>"
+               "<channel from=\"(1,0)\" to=\"(3,0)\"/></communication>");
+    stage *s =
+        stage_open((stage_files){test_scratch("problem.xml"), .rows = test_scratch("rows.xml")});
+    ASSERT_CONTAINS(stage_diagnosis(s), "slot-collision");
+    ASSERT_CONTAINS(stage_diagnosis(s), "\n  tile 0, around");
+    ASSERT_CONTAINS(stage_diagnosis(s), "\n  tile 1, around");
+}
+
 Test(network, a_packet_is_followed_and_its_latency_split, .timeout = 120) {
     stage *s = open_on("packet-mesh:4x2");
     stage_press(s, "Find");
@@ -182,7 +200,7 @@ Test(network, chips_have_groups_steps_and_tracks_for_links_and_the_host, .timeou
     ASSERT_CONTAINS(stage_tooltip(s, step), "The host step");
     cr_assert_eq(colour_at(s, step), TS_PLUM);
     ts_rect second = ts_view_tile_rect(s->view, 0, 4);
-    cr_assert_eq(colour_at(s, (ts_point){second.x + 9, second.y}), TS_INK,
+    cr_assert_eq(colour_at(s, (ts_point){s->view->layout.panes[0].gutter.x + 9, second.y}), TS_INK,
                  "a line parts the chips");
     stage_type(s, "g0\n");
     ASSERT_CONTAINS(stage_panel(s), "from the host at offset 0x0");

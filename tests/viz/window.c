@@ -1,5 +1,6 @@
 #include "tests/support/command.h"
 #include "tests/viz/stage.h"
+#include "viz/window/events.h"
 
 #include <stdlib.h>
 
@@ -72,6 +73,18 @@ Test(window, leads_a_mouse_from_broken_rows_to_their_cause_and_sees_them_mended,
     }
     ASSERT_EXIT(0, test_shell("bash '%s' '%s' %u%s", test_source("tests/viz/mend.sh"), capture,
                               tile, arguments));
+}
+
+Test(window, passes_on_a_dropped_file_and_f5, .timeout = 120) {
+    char path[] = "rows.json";
+    ts_translator translator = {.units = 1};
+    ts_event input;
+    cr_assert(ts_translate_event(
+        &translator, &(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = path}}, &input));
+    cr_assert(input.kind == TS_EVENT_DROP && input.path == path);
+    cr_assert(ts_translate_event(
+        &translator, &(SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym.sym = SDLK_F5}}, &input));
+    cr_assert(input.kind == TS_EVENT_KEY && input.key == TS_KEY_F5);
 }
 
 Test(window, a_failure_in_any_phase_is_exit_1, .timeout = 120) {

@@ -14,7 +14,7 @@ enum {
     ARROW_WIDTH = 10,
     MENU_LINE = 22,
     LONGEST_LABEL = 28, // characters
-    ONE_LINE_WIDTH = 1180,
+    ONE_LINE_WIDTH = 1060,
 };
 
 enum {

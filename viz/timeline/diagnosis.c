@@ -1,8 +1,8 @@
 #include "viz/timeline/diagnosis.h"
 
 #include "sim/fabric/diagnosis.h"
-#include "sim/fabric/listing.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum {
@@ -11,10 +11,49 @@ enum {
     LEAST_COLUMNS = 30,
 };
 
-const char *ts_fault_text(ts_arena *arena, const ts_indexed_trace *indexed, uint32_t fault) {
+uint32_t ts_line_in_cycle(const ts_row_listing *listing, uint32_t cycle) {
+    const ts_row_line *lines = listing->lines.items;
+    uint32_t found = TS_NONE;
+    for (uint32_t i = 0; i < listing->lines.count && cycle != TS_NONE; i++) {
+        if (lines[i].cycle <= cycle && (found == TS_NONE || lines[i].cycle >= lines[found].cycle)) {
+            found = i;
+        }
+    }
+    return found;
+}
+
+// Around the instruction that began last by the other end's cycle.
+static void add_other_row(ts_string_builder *text, const ts_indexed_trace *indexed,
+                          const ts_fault *fault) {
     const ts_shown_schedule *schedule = &indexed->schedule;
-    return ts_fault_diagnosis(arena, schedule->machine, schedule->phase, schedule->rows,
-                              &schedule->verdict.faults[fault]);
+    if (!ts_row_is_shown(text, schedule->rows, fault->other_tile)) {
+        return;
+    }
+    ts_row_listing listing = ts_list_row(
+        text->arena, schedule->machine, ts_indexed_trace_fabric(indexed),
+        &schedule->rows->tiles[fault->other_tile], fault->other_tile, ts_fault_iteration(fault));
+    uint32_t line = ts_line_in_cycle(&listing, fault->other_cycle);
+    ts_show_excerpt(text, &listing,
+                    (ts_row_excerpt){fault->other_tile, fault->other_cycle, line,
+                                     line == TS_NONE ? 0 : TS_NONE});
+}
+
+// Where the fabric shows only the row at fault, the other end's is added.
+const char *ts_fault_text(ts_arena *arena, const ts_indexed_trace *indexed, uint32_t index) {
+    const ts_shown_schedule *schedule = &indexed->schedule;
+    const ts_fault *fault = &schedule->verdict.faults[index];
+    ts_string_builder text = {.arena = arena};
+    ts_append(&text, "%s",
+              ts_fault_diagnosis(arena, schedule->machine, schedule->phase, schedule->rows, fault));
+    const char *heading = ts_format(arena, "\n  tile %u", fault->other_tile);
+    bool shown = false;
+    for (const char *at = strstr(ts_built(&text), heading); at; at = strstr(at + 1, heading)) {
+        shown |= !isdigit((unsigned char)at[strlen(heading)]);
+    }
+    if (!shown && schedule->rows && fault->other_tile < ts_real_tile_count(schedule->phase)) {
+        add_other_row(&text, indexed, fault);
+    }
+    return ts_built(&text);
 }
 
 const char *ts_cause_text(ts_arena *arena, const ts_indexed_trace *indexed, uint32_t cause) {

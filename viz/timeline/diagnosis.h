@@ -3,6 +3,7 @@
 #ifndef TS_VIZ_TIMELINE_DIAGNOSIS_H
 #define TS_VIZ_TIMELINE_DIAGNOSIS_H
 
+#include "sim/fabric/listing.h"
 #include "viz/timeline/indexed_trace.h"
 
 // In units.
@@ -24,7 +25,10 @@ typedef struct {
     uint32_t rows;
 } ts_diagnosis;
 
-const char *ts_fault_text(ts_arena *arena, const ts_indexed_trace *indexed, uint32_t fault);
+// The instruction that began last by a cycle, or TS_NONE. A row need not be in order of time.
+uint32_t ts_line_in_cycle(const ts_row_listing *listing, uint32_t cycle);
+
+const char *ts_fault_text(ts_arena *arena, const ts_indexed_trace *indexed, uint32_t index);
 
 const char *ts_cause_text(ts_arena *arena, const ts_indexed_trace *indexed, uint32_t cause);
 

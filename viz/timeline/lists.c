@@ -108,7 +108,7 @@ static void paint_heading(const ts_frame *frame, ts_list list, const ts_totals *
         count += view->panes[pane]->schedule.verdict.total_faults;
     }
     const char *aside = list != TS_LIST_PHASES ? ts_format(frame->arena, "%s", TS_THOUSANDS(count))
-                        : totals->failed > 0   ? "cycles, of those that pass"
+                        : totals->failed > 0   ? "shares of those that pass"
                                                : "program cycles";
     write_both(frame->cr, box, box.y - TS_LIST_HEADING / 2.0 + 1,
                (ts_font){.size = 12, .colour = TS_INK, .bold = true}, names[list], aside);

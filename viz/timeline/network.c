@@ -74,7 +74,7 @@ static void paint_packet(const ts_frame *frame, uint32_t pane) {
     const ts_hop *hops = &loads->trace->hops[packet->first_hop];
     double shift = ts_packet_shift(loads->trace, packet, (uint32_t)view->cursor);
     ts_rects marks = {0};
-    ts_tint_rect(frame->cr, view->layout.panes[pane].links, TS_PAPER, 0.4);
+    ts_tint_rect(frame->cr, view->layout.panes[pane].links, TS_PAPER, 0.5);
     for (uint32_t i = 0; i < packet->hop_count; i++) {
         if (loads->track_of[hops[i].carrier] == TS_NONE) {
             continue;
@@ -84,11 +84,11 @@ static void paint_packet(const ts_frame *frame, uint32_t pane) {
         *TS_PUSH(frame->arena, &marks) = mark;
         cairo_line_to(frame->cr, mark.x + mark.width / 2, mark.y + mark.height / 2);
     }
-    ts_use_tint(frame->cr, TS_INK, 0.7);
-    cairo_set_line_width(frame->cr, 1);
+    ts_use_colour(frame->cr, TS_INK);
+    cairo_set_line_width(frame->cr, 1.5);
     cairo_stroke(frame->cr);
-    ts_fill_rects(frame->cr, &marks, 1, TS_INK);
-    ts_fill_rects(frame->cr, &marks, 0, TS_YELLOW);
+    ts_fill_rects(frame->cr, &marks, 2, TS_INK);
+    ts_fill_rects(frame->cr, &marks, 1, TS_YELLOW);
 }
 
 // Returns the height of the track's middle, or an infinite one if the hit is on no track.
@@ -252,7 +252,9 @@ void ts_paint_chip_groups(const ts_frame *frame, uint32_t pane) {
         if (place > places.first) {
             ts_draw_across(frame->cr, parts->gutter.x, parts->gutter.x + CHIP_NAME_WIDTH, y,
                            TS_INK);
-            ts_draw_across(frame->cr, parts->plot.x, ts_rect_right(parts->plot), y, TS_INK);
+            // It lets the tile under it show through.
+            ts_tint_rect(frame->cr, (ts_rect){parts->plot.x, floor(y), parts->plot.width, 1},
+                         TS_INK, 0.3);
         }
         if (y - named >= 12 && y + 10 <= ts_rect_bottom(parts->plot)) {
             ts_draw_text(frame->cr, (ts_font){.size = 11, .colour = TS_INK, .bold = true},

@@ -239,10 +239,8 @@ static void note_row(ts_note_writer *w, uint32_t tile, uint32_t cycle) {
         ts_list_row(w->arena, w->indexed->schedule.machine, ts_indexed_trace_fabric(w->indexed),
                     &rows->tiles[tile], tile, w->indexed->trace->iteration);
     uint32_t word = selected_word(w, cycle);
-    uint32_t current = word != TS_NONE ? ts_line_of_word(&listing, word) : TS_NONE;
-    for (uint32_t i = 0; word == TS_NONE && i < listing.lines.count; i++) {
-        current = listing.lines.items[i].cycle <= cycle ? i : current;
-    }
+    uint32_t current =
+        word != TS_NONE ? ts_line_of_word(&listing, word) : ts_line_in_cycle(&listing, cycle);
     uint32_t first = current == TS_NONE ? 0 : current - TS_MIN(current, INSTRUCTIONS_BEFORE);
     for (uint32_t i = first; i < first + LISTED_INSTRUCTIONS && i < listing.lines.count; i++) {
         const ts_row_line *line = &listing.lines.items[i];

@@ -216,7 +216,11 @@ ts_rect ts_view_tile_rect(const ts_view *view, uint32_t pane, uint32_t tile) {
 ts_bands ts_view_bands(const ts_view *view) {
     double height = ts_axis_size(&view->places);
     double gap = height >= 24 ? 4 : height >= 8 ? 1 : 0;
-    double controls = height >= LEAST_FOR_CONTROLS ? (height >= 64 ? 28 : 14) : 0;
+    bool has_controls =
+        view->pane_count > 0 && view->panes[0]->trace->control_count +
+                                        view->panes[view->pane_count - 1]->trace->control_count >
+                                    0;
+    double controls = has_controls && height >= LEAST_FOR_CONTROLS ? (height >= 64 ? 28 : 14) : 0;
     ts_band traffic = {floor(gap / 2), height - gap - controls};
     ts_bands bands = {
         .apart = height >= LEAST_FOR_TWO_BANDS,
