@@ -73,7 +73,13 @@ static void route_wormhole(planner *plan) {
     case TS_CLASS_REQUEST:
         plan->any = (ts_leg){.first_vc = journey->request_vc, .vc_count = 1};
         break;
-    case TS_CLASS_MULTICAST:
+    case TS_CLASS_BRANCH:
+        plan->any = (ts_leg){.first_vc = MULTICAST_VC + 1, .vc_count = 1};
+        break;
+    case TS_CLASS_COPY: // it crosses no link, and so no dateline
+        plan->any = (ts_leg){.first_vc = MULTICAST_VC + DATELINE_BIT, .vc_count = 1};
+        break;
+    case TS_CLASS_TRUNK:
         plan->any = (ts_leg){.first_vc = MULTICAST_VC, .vc_count = 1};
         break;
     case TS_CLASS_RESPONSE:

@@ -20,7 +20,11 @@ enum {
 // The kinds of packet that the Wormhole keeps on VCs of their own.
 typedef enum {
     TS_CLASS_REQUEST,
-    TS_CLASS_MULTICAST,
+    // A multicast's trunk, its branches and the copies that tiles take on their way each feed the
+    // next. If they shared a VC, one could hold it while the one that feeds it waited for it.
+    TS_CLASS_TRUNK,
+    TS_CLASS_BRANCH,
+    TS_CLASS_COPY,
     TS_CLASS_RESPONSE,
 } ts_packet_class;
 

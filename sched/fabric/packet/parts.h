@@ -68,6 +68,10 @@ static inline uint8_t ts_plane_of(const ts_machine *machine, const ts_phase *pha
     return planes[machine->packet.noc];
 }
 
+// estimate.c. In cycles, and with no regard to waits.
+uint64_t ts_estimate_order(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                           const ts_piece_list *pieces);
+
 // load_bound.c
 ts_bound_without_waste ts_packet_load_bound(ts_arena *arena, const ts_machine *machine,
                                             const ts_phase *phase);

@@ -17,13 +17,14 @@ static uint32_t rank_by_distance(const ts_machine *machine, uint32_t issuer, uin
     return TS_TILE_LIMIT - ts_grid_hops(&machine->grid, issuer, other);
 }
 
-// X(name, ranking). balanced-N also cuts transfers, and sends N words of each in turn.
+// X(name, ranking). balanced-N also cuts transfers, and sends N words of each in turn. `best`
+// chooses among the others.
 #define POLICIES(X)                       \
     X("automatic", NULL)                  \
     X("rotated", rank_by_rotation)        \
     X("farthest-first", rank_by_distance) \
     X("balanced-", rank_by_rotation)      \
-    X("best", rank_by_rotation)
+    X("best", NULL)
 
 #define X(name, function) name,
 const char *const ts_packet_policies[] = {POLICIES(X) NULL};
@@ -114,9 +115,8 @@ static void deal_out_times(ts_arena *arena, const ts_machine *machine, const ts_
     }
 }
 
-ts_piece_list ts_order_for_packets(ts_arena *arena, const ts_machine *machine,
-                                   const ts_phase *phase, const ts_policy *policy) {
-    ranking *rank = ranking_of(policy);
+static ts_piece_list order_by(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                              ranking *rank, uint32_t wave_words) {
     uint32_t *receivers = TS_NEW_RAW(arena, uint32_t, phase->tile_count);
     for (uint32_t i = 0; i < phase->tile_count; i++) {
         receivers[i] = i;
@@ -127,7 +127,7 @@ ts_piece_list ts_order_for_packets(ts_arena *arena, const ts_machine *machine,
                           .words = phase->transfers[i].words,
                           .start = phase->earliest ? phase->earliest[i] : 0};
         if (rank && may_be_cut(machine, phase, i)) {
-            cut(arena, phase, whole, policy->wave_words, receivers, &pieces);
+            cut(arena, phase, whole, wave_words, receivers, &pieces);
         } else {
             *TS_PUSH(arena, &pieces) = whole;
         }
@@ -151,4 +151,35 @@ ts_piece_list ts_order_for_packets(ts_arena *arena, const ts_machine *machine,
     sort_by_depth_and_start(scratch, &pieces, ts_dependencies_find(scratch, machine, phase).depth);
     ts_arena_free(scratch);
     return pieces;
+}
+
+// The estimate is rough, so the phase's own order stays unless another looks clearly shorter.
+static ts_piece_list best_order(ts_arena *arena, const ts_machine *machine, const ts_phase *phase) {
+    uint32_t wave = 4 * machine->packet.packet_flits * ts_flit_words(&machine->packet);
+    const struct {
+        ranking *rank;
+        uint32_t wave_words;
+    } orders[] = {
+        {NULL, 0}, {rank_by_rotation, 0}, {rank_by_distance, 0}, {rank_by_rotation, wave}};
+    size_t best = 0;
+    uint64_t to_beat = UINT64_MAX;
+    for (size_t i = 0; i < TS_COUNT(orders); i++) {
+        ts_arena *scratch = ts_arena_child(arena);
+        ts_piece_list pieces =
+            order_by(scratch, machine, phase, orders[i].rank, orders[i].wave_words);
+        uint64_t length = ts_estimate_order(scratch, machine, phase, &pieces);
+        if (length < to_beat) {
+            best = i;
+            to_beat = length - length / 50;
+        }
+        ts_arena_free(scratch);
+    }
+    return order_by(arena, machine, phase, orders[best].rank, orders[best].wave_words);
+}
+
+ts_piece_list ts_order_for_packets(ts_arena *arena, const ts_machine *machine,
+                                   const ts_phase *phase, const ts_policy *policy) {
+    return strcmp(policy->name, "best") == 0
+               ? best_order(arena, machine, phase)
+               : order_by(arena, machine, phase, ranking_of(policy), policy->wave_words);
 }

@@ -150,7 +150,7 @@ static ts_journey journey_of(const interfaces *self, const ts_packet *packet, ui
         journey.destination = command->tile;
     } else if (instruction->op == TS_PACKET_MULTICAST) {
         const ts_grid *grid = &machine->grid;
-        journey.packet_class = TS_CLASS_MULTICAST;
+        journey.packet_class = TS_CLASS_TRUNK;
         journey.destination = ts_grid_tile(
             grid, last_reached(machine, instruction, 0, ts_grid_x(grid, command->tile)),
             last_reached(machine, instruction, 1, ts_grid_y(grid, command->tile)));
@@ -212,16 +212,18 @@ static bool branch_off(void *context, uint32_t router, uint32_t port, ts_packet 
                  : !ts_multicast_reaches(&multicast->area, command->tile, tile)) {
         return false;
     }
-    ts_journey journey = journey_of(self, branch, tile);
-    uint32_t links_so_far = branch->route.links;
-    ts_route_packet(machine, &journey, &branch->route);
-    links_so_far -= branch->route.links;
     if (on_trunk) {
         at[!axis] = last_reached(machine, multicast, !axis, at[!axis]);
     }
-    journey.destination = ts_grid_tile(grid, at[0], at[1]);
+    ts_journey journey = {.source = command->tile,
+                          .destination = ts_grid_tile(grid, at[0], at[1]),
+                          .plane = multicast->plane};
     ts_route_packet(machine, &journey, &branch->route);
-    branch->route.links += links_so_far;
+    uint32_t links_in_all = branch->route.links;
+    journey.source = tile;
+    journey.packet_class = on_trunk ? TS_CLASS_BRANCH : TS_CLASS_COPY;
+    ts_route_packet(machine, &journey, &branch->route);
+    branch->route.links = links_in_all;
     return true;
 }
 
