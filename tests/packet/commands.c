@@ -43,10 +43,9 @@ Test(commands, rows_and_samples_go_through_files, .timeout = 60) {
 
 // With three VCs the two classes share one, so a ring can close.
 Test(commands, a_deadlock_names_its_circle, .timeout = 60) {
-    static const char machine[] = "packet-torus:8x8,vcs=3,buffer_flits=1";
-    test_run run =
-        ASSERT_EXIT(1, CURVE(machine, "--pattern", "tornado", "--flits", "8", "--rates", "1"));
-    ASSERT_CONTAINS(run.err, "which waits for the first");
+    static const char machine[] = "packet-torus:8x1,vcs=3";
+    test_run run = ASSERT_EXIT(1, CURVE(machine, "--pattern", "tornado", "--rates", "1"));
+    ASSERT_CONTAINS(run.err, "in a circle: VC");
 }
 
 // Each packet crosses 2 links: 5 * 2 + 3 + 6 cycles.

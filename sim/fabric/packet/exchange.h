@@ -86,6 +86,27 @@ bool ts_exchange_decode(ts_exchange *exchange, ts_error *error);
 void ts_list_packet_row(ts_arena *arena, const ts_machine *machine, const ts_row *row,
                         uint32_t tile, uint32_t iteration, ts_row_listing *listing);
 
+// A packet's `tag` is its command, and its `part` is its number in the message. A response or an
+// acknowledgement has those of its request, with this flag in `part`.
+enum {
+    TS_ANSWER = 1 << 30
+};
+
+// A read's words are in its answers, and a send's in its own packets.
+static inline bool ts_has_words(const ts_command *command, const ts_packet *packet) {
+    return ts_moves_words(command->instruction.op) &&
+           (command->instruction.op == TS_PACKET_READ) == ((packet->part & TS_ANSWER) != 0);
+}
+
+// packets.c. The first completes a packet that has its tag and part, and the second is the network
+// client's `branch`. A rate is in bytes in 100 cycles.
+void ts_fill_packet(const ts_exchange *exchange, uint32_t router, ts_packet *packet);
+bool ts_start_branch(const ts_exchange *exchange, uint32_t router, uint32_t port,
+                     ts_packet *branch);
+uint32_t ts_data_flits(const ts_packet_settings *settings, const ts_command *command,
+                       const ts_packet *packet);
+uint32_t ts_flit_ticks(const ts_packet_settings *settings, uint32_t rate);
+
 // interfaces.c. Runs the rows and the network until nothing moves.
 bool ts_exchange_run(ts_exchange *exchange, ts_error *error);
 

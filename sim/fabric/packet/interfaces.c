@@ -8,9 +8,6 @@ enum {
     COMMAND_FEED, // of a router
     ANSWER_FEEDS, // one for each VC on which requests come, since each is answered by itself
     REQUEST_VCS = 0x3f3f, // all but those of responses
-    // A packet's `tag` is its command, and its `part` is its number in the message. A response or
-    // an acknowledgement has that of its request, with this flag.
-    ANSWER_FLAG = 1 << 30,
     ISSUE_RATE_CYCLES = 10000,
     CYCLES_BETWEEN_REPORTS = 1 << 12,
 };
@@ -88,82 +85,6 @@ static void run_row(interfaces *self, uint32_t tile) {
     keep_busy(self, tile, row->cycle);
 }
 
-static uint32_t data_flits(const ts_packet_settings *settings, const ts_command *command,
-                           uint32_t part) {
-    const ts_packet_instruction *instruction = &command->instruction;
-    uint32_t most = ts_packet_words(settings, instruction);
-    uint32_t words = TS_MIN(most, instruction->count - part * most);
-    return (words + ts_flit_words(settings) - 1) / ts_flit_words(settings);
-}
-
-static uint32_t ticks_per_flit(const ts_packet_settings *settings, uint32_t rate) {
-    return (settings->flit_bytes * 100 * TS_TICKS + rate / 2) / rate;
-}
-
-// Makes a packet carry its words, as fast as the memory that they come from can supply them.
-static void load_words(const interfaces *self, uint32_t router, const ts_command *command,
-                       uint32_t part, ts_packet *packet) {
-    const ts_packet_settings *settings = self->settings;
-    packet->flits = data_flits(settings, command, part) +
-                    (command->instruction.whole ? 0 : settings->header_flits);
-    if (settings->is_wormhole) {
-        uint32_t channel = ts_dram_channel(router % self->tiles);
-        uint32_t rate = channel != TS_NONE                          ? settings->dram_read_rate
-                        : command->instruction.op == TS_PACKET_READ ? settings->read_rate
-                                                                    : settings->write_rate;
-        packet->memory = (uint16_t)(channel != TS_NONE ? channel : TS_FIRST_MEMORY_PORT + router);
-        packet->flit_ticks = ticks_per_flit(settings, rate);
-    }
-}
-
-// The last place on an axis that a multicast reaches, as it goes round from `from`.
-static uint32_t last_reached(const ts_machine *machine, const ts_packet_instruction *multicast,
-                             uint32_t axis, uint32_t from) {
-    uint32_t size = axis ? machine->grid.height : machine->grid.width;
-    uint32_t back = multicast->plane ? 1 : size - 1;
-    uint32_t at = (from + back) % size;
-    while (!ts_rectangle_spans(&multicast->area, axis, at)) {
-        at = (at + back) % size;
-    }
-    return at;
-}
-
-static ts_journey journey_of(const interfaces *self, const ts_packet *packet, uint32_t from) {
-    const ts_machine *machine = self->exchange->machine;
-    const ts_command *command = &self->exchange->commands.items[packet->tag];
-    const ts_packet_instruction *instruction = &command->instruction;
-    ts_journey journey = {.source = from,
-                          .destination = instruction->tile,
-                          .plane = instruction->plane,
-                          .request_vc = instruction->request_vc};
-    // The toss depends only on the packet, so that one change to the rows leaves the others alone.
-    ts_random random = {((uint64_t)self->settings->seed << 32 | packet->part) * 0x9e3779b1U ^
-                        (uint64_t)command->tile << 48 ^ (uint64_t)command->word << 24};
-    uint64_t coins = ts_random_next(&random);
-    for (uint32_t axis = 0; axis < 2; axis++) {
-        journey.positive[axis] = instruction->ties[axis] == TS_TIE_RANDOM
-                                     ? coins >> axis & 1
-                                     : instruction->ties[axis] == TS_TIE_UP;
-    }
-    if (packet->part & ANSWER_FLAG) {
-        journey.packet_class = TS_CLASS_RESPONSE;
-        journey.destination = command->tile;
-    } else if (instruction->op == TS_PACKET_MULTICAST) {
-        const ts_grid *grid = &machine->grid;
-        journey.packet_class = TS_CLASS_TRUNK;
-        journey.destination = ts_grid_tile(
-            grid, last_reached(machine, instruction, 0, ts_grid_x(grid, command->tile)),
-            last_reached(machine, instruction, 1, ts_grid_y(grid, command->tile)));
-    }
-    return journey;
-}
-
-// A read's words are in its answers, and a send's in its own packets.
-static bool has_words(const ts_command *command, const ts_packet *packet) {
-    return ts_moves_words(command->instruction.op) &&
-           (command->instruction.op == TS_PACKET_READ) == ((packet->part & ANSWER_FLAG) != 0);
-}
-
 static bool next_packet(void *context, uint32_t feed, ts_packet *packet) {
     interfaces *self = context;
     job_queue *queue = &self->queues[feed];
@@ -172,59 +93,25 @@ static bool next_packet(void *context, uint32_t feed, ts_packet *packet) {
     }
     job *first = &self->jobs.items[queue->first];
     const ts_command *command = &self->exchange->commands.items[first->command];
-    uint32_t router = feed / self->feeds_per_router;
-    bool is_answer = first->part & ANSWER_FLAG;
+    bool is_answer = first->part & TS_ANSWER;
     packet->tag = first->command;
     packet->part = first->part;
     packet->created = first->cycle;
-    packet->flits = TS_MAX(self->settings->header_flits, 1);
     if (!is_answer) {
         uint64_t issued = TS_MAX((uint64_t)first->cycle * TS_TICKS, queue->issues_from);
         uint32_t rate = self->settings->issue_rate;
         queue->issues_from = issued + (rate ? ISSUE_RATE_CYCLES * TS_TICKS / rate : 0);
         packet->created = within_limit(issued / TS_TICKS + self->settings->issue_latency);
-        packet->branches = command->instruction.op == TS_PACKET_MULTICAST;
     }
-    if (has_words(command, packet)) {
-        load_words(self, router, command, first->part & ~ANSWER_FLAG, packet);
-    }
-    ts_journey journey = journey_of(self, packet, router % self->tiles);
-    ts_route_packet(self->exchange->machine, &journey, &packet->route);
+    ts_fill_packet(self->exchange, feed / self->feeds_per_router, packet);
     if (is_answer || ++first->part == command->packets) {
         drop_first_job(self, queue);
     }
     return true;
 }
 
-// A multicast's trunk runs along the NoC's first axis and then up the rectangle's last line. A
-// branch runs up each other line, and each tile on a line takes a copy.
 static bool branch_off(void *context, uint32_t router, uint32_t port, ts_packet *branch) {
-    interfaces *self = context;
-    const ts_machine *machine = self->exchange->machine;
-    const ts_command *command = &self->exchange->commands.items[branch->tag];
-    const ts_packet_instruction *multicast = &command->instruction;
-    const ts_grid *grid = &machine->grid;
-    uint32_t tile = router % self->tiles;
-    uint32_t at[2] = {ts_grid_x(grid, tile), ts_grid_y(grid, tile)};
-    uint32_t axis = port / 2;
-    bool on_trunk = axis == multicast->plane;
-    if (on_trunk ? !ts_rectangle_spans(&multicast->area, axis, at[axis])
-                 : !ts_multicast_reaches(&multicast->area, command->tile, tile)) {
-        return false;
-    }
-    if (on_trunk) {
-        at[!axis] = last_reached(machine, multicast, !axis, at[!axis]);
-    }
-    ts_journey journey = {.source = command->tile,
-                          .destination = ts_grid_tile(grid, at[0], at[1]),
-                          .plane = multicast->plane};
-    ts_route_packet(machine, &journey, &branch->route);
-    uint32_t links_in_all = branch->route.links;
-    journey.source = tile;
-    journey.packet_class = on_trunk ? TS_CLASS_BRANCH : TS_CLASS_COPY;
-    ts_route_packet(machine, &journey, &branch->route);
-    branch->route.links = links_in_all;
-    return true;
+    return ts_start_branch(((const interfaces *)context)->exchange, router, port, branch);
 }
 
 static void count_unanswered(interfaces *self, uint32_t router, int change) {
@@ -240,11 +127,11 @@ static void packet_left(void *context, uint32_t feed, const ts_packet *packet) {
     uint32_t router = feed / self->feeds_per_router;
     uint32_t end = ts_network_now(exchange->network) + 1;
     keep_busy(self, router % self->tiles, end);
-    if (packet->part & ANSWER_FLAG) {
+    if (packet->part & TS_ANSWER) {
         count_unanswered(self, router, -1);
     }
-    if (has_words(command, packet)) {
-        uint32_t part = packet->part & ~ANSWER_FLAG;
+    if (ts_has_words(command, packet)) {
+        uint32_t part = packet->part & ~TS_ANSWER;
         exchange->times[command->first_time + part] = packet->sent;
         command->end = part + 1 == command->packets ? end : command->end;
     }
@@ -257,7 +144,7 @@ static void answer(interfaces *self, uint32_t router, const ts_packet *request, 
     count_unanswered(self, router, 1);
     ts_leg last = request->leg > 1 ? request->route.legs[request->leg - 2] : request->route.entry;
     add_job(self, router, ANSWER_FEEDS + last.first_vc,
-            (job){request->tag, request->part | ANSWER_FLAG, within_limit(cycle), 0});
+            (job){request->tag, request->part | TS_ANSWER, within_limit(cycle), 0});
 }
 
 // The cycle after a packet's words are in memory. DRAM starts to write as the first of them come. A
@@ -267,16 +154,16 @@ static uint32_t store_words(interfaces *self, uint32_t tile, const ts_packet *pa
     ts_network *network = self->exchange->network;
     const ts_command *command = &self->exchange->commands.items[packet->tag];
     uint32_t end = ts_network_now(network) + 1;
-    if (!settings->is_wormhole || !has_words(command, packet)) {
+    if (!settings->is_wormhole || !ts_has_words(command, packet)) {
         return end;
     }
-    uint32_t flits = data_flits(settings, command, packet->part & ~ANSWER_FLAG);
+    uint32_t flits = ts_data_flits(settings, command, packet);
     if (ts_dram_channel(tile) == TS_NONE) {
         ts_network_use_memory(network, TS_FIRST_TILE_MEMORY + tile, end,
-                              (uint64_t)flits * ticks_per_flit(settings, settings->memory_rate));
+                              (uint64_t)flits * ts_flit_ticks(settings, settings->memory_rate));
         return end;
     }
-    uint64_t ticks = (uint64_t)flits * ticks_per_flit(settings, settings->dram_write_rate);
+    uint64_t ticks = (uint64_t)flits * ts_flit_ticks(settings, settings->dram_write_rate);
     uint64_t written = ts_network_use_memory(network, ts_dram_channel(tile), end - flits, ticks);
     return within_limit(TS_MAX(written, end));
 }
@@ -289,11 +176,11 @@ static void deliver(interfaces *self, uint32_t router, const ts_packet *packet) 
     uint32_t at = 0;
     TS_FIRST_WHERE(at, 0, command->receipt_count, receipts[at].tile >= tile);
     uint32_t end = store_words(self, tile, packet);
-    exchange->times[receipts[at].first_time + (packet->part & ~ANSWER_FLAG)] = end - 1;
+    exchange->times[receipts[at].first_time + (packet->part & ~TS_ANSWER)] = end - 1;
     receipts[at].end = TS_MAX(receipts[at].end, end);
     exchange->rows[command->tile].finish = TS_MAX(exchange->rows[command->tile].finish, end);
     keep_busy(self, tile, end);
-    if (command->instruction.acknowledged && !(packet->part & ANSWER_FLAG)) {
+    if (command->instruction.acknowledged && !(packet->part & TS_ANSWER)) {
         answer(self, router, packet, (uint64_t)end + self->settings->ack_latency);
     }
     if (--receipts[at].missing == 0) {
@@ -307,7 +194,7 @@ static void packet_arrived(void *context, uint32_t router, const ts_packet *pack
     const ts_command *command = &exchange->commands.items[packet->tag];
     uint32_t tile = router % self->tiles;
     uint32_t now = ts_network_now(exchange->network);
-    bool is_answer = packet->part & ANSWER_FLAG;
+    bool is_answer = packet->part & TS_ANSWER;
     if (packet->branches &&
         !ts_multicast_reaches(&command->instruction.area, command->tile, tile)) {
         return; // a line of the rectangle ends on a tile that is no receiver
@@ -317,7 +204,7 @@ static void packet_arrived(void *context, uint32_t router, const ts_packet *pack
         ts_note_arrival(
             exchange, packet,
             (ts_trace_packet){.tile = tile,
-                              .send = has_words(command, packet) ? packet->tag : TS_NONE,
+                              .send = ts_has_words(command, packet) ? packet->tag : TS_NONE,
                               .arrived = now});
     }
     if (is_answer == (command->instruction.op == TS_PACKET_READ)) {
@@ -356,7 +243,7 @@ static ts_network_client client_of(interfaces *self) {
         }
         client.memory_count = TS_WORMHOLE_MEMORIES;
         client.shared = shared;
-        client.shared_ticks = ticks_per_flit(self->settings, self->settings->memory_rate);
+        client.shared_ticks = ts_flit_ticks(self->settings, self->settings->memory_rate);
         client.branch = branch_off;
     }
     return client;

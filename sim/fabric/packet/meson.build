@@ -8,6 +8,7 @@ library_sources += files(
   'network/monitor.c',
   'network/network.c',
   'network/switch.c',
+  'packets.c',
   'report.c',
   'waits.c',
 )

@@ -27,8 +27,9 @@ static void name_circle(const ts_network *network, uint32_t first, ts_string_bui
     do {
         if (count++ < MOST_NAMED) {
             uint32_t link = network->ports[vc >> network->vc_bits].upstream;
-            ts_append(text, "%sVC %u of %s", count > 1 ? ", which waits for " : "",
+            ts_append(text, "%sVC %u of %s%s", count > 1 ? ", which waits for " : "",
                       vc & ((1U << network->vc_bits) - 1),
+                      link % TS_PORT_STRIDE == TS_PORT_SOURCE ? "the port " : "",
                       ts_port_name(text->arena, network->machine, link));
         }
         vc = awaited_by(network, vc);
