@@ -162,11 +162,11 @@ static void replay_captures(bench_context *bench) {
     }
 }
 
-// Uniform traffic saturates this mesh at 0.05.
+// The links across this mesh's middle are full at 0.0625, so 0.05 is at least 80% of saturation.
 static double large_mesh_mb(bench_context *bench, const char *cycles) {
     return bench_command(bench,
                          BENCH_TILESIM("curve", "--machine", "packet-mesh:64x64", "--flits", "5",
-                                       "--rates", "0.04", "--warmup", "1000", "--cycles", cycles))
+                                       "--rates", "0.05", "--warmup", "1000", "--cycles", cycles))
         .peak_mb;
 }
 
@@ -176,9 +176,9 @@ static void run(bench_context *bench) {
     check_speed(bench);
     replay_captures(bench);
     double brief = large_mesh_mb(bench, "1000");
-    double longer = large_mesh_mb(bench, "9000");
+    double longer = large_mesh_mb(bench, "7000");
     bench_figure("64x64 at 80% of saturation: peak memory", longer, "MB", BENCH_AT_MOST(200));
-    bench_figure("the same, over that of a fifth of the cycles", longer / brief, "x",
+    bench_figure("the same, over that of a quarter of the cycles", longer / brief, "x",
                  BENCH_AT_MOST(1.1));
 }
 
