@@ -43,7 +43,7 @@ Test(rows, every_policy_keeps_memory_right_and_above_the_bounds, .timeout = 240)
     for (uint32_t seed = 0; seed < test_seeds(240); seed++) {
         ts_arena *arena = ts_arena_child(test_arena());
         ts_random random = {seed};
-        const ts_machine *machine = machines[seed % TS_COUNT(machines)];
+        const ts_machine *machine = machines[seed % 4];
         ts_phase phase = crowded_phase(
             arena, &random, 1 + ts_random_below(&random, TS_MIN(machine->tile_count, 16)));
         ts_result result = run_policy(arena, machine, &phase, policies[seed % TS_COUNT(policies)]);

@@ -254,7 +254,7 @@ bool ts_encode_packet_rows(ts_arena *arena, const ts_machine *machine, const ts_
     }
     ts_hazards hazards =
         ts_find_hazards(self.scratch, machine, phase, self.messages.items, self.messages.count);
-    if (hazards.count) {
+    if (self.messages.count && hazards.count) {
         make_streams(&self, &hazards);
     }
     for (uint32_t message = 0, next = 0; message < self.messages.count; message++) {

@@ -55,7 +55,7 @@ static void grant_vcs(ts_network *network) {
     const ts_input_vc *inputs = network->inputs;
     const ts_output_vc *outputs = network->outputs;
     uint32_t bits = network->vc_bits;
-    ts_list contested = network->contested;
+    ts_number_list contested = network->contested;
     uint32_t *grants = network->grants.first;
     uint32_t *crowded = network->crowded.first;
     for (const uint32_t *at = contested.first; at < contested.end; at++) {
@@ -92,7 +92,7 @@ static void accept_grants(ts_network *network) {
     uint32_t bits = network->vc_bits;
     uint32_t depth = network->settings.buffer_flits;
     uint32_t *ready = network->ready.end;
-    ts_list grants = network->grants;
+    ts_number_list grants = network->grants;
     for (const uint32_t *at = grants.first; at < grants.end; at += 2) {
         uint32_t vc = at[0];
         ts_input_vc *input = &inputs[vc];
@@ -142,7 +142,7 @@ static void route_heads(ts_network *network) {
     ts_input_vc *inputs = network->inputs;
     ts_packet *packets = network->packets;
     uint32_t *contested = network->contested.end;
-    ts_list heads = network->heads;
+    ts_number_list heads = network->heads;
     uint32_t bits = network->vc_bits;
     for (const uint32_t *at = heads.first; at < heads.end; at++) {
         uint32_t vc = *at;
@@ -163,7 +163,7 @@ static void route_heads(ts_network *network) {
         port->contested = true;
     }
     network->contested.end = contested;
-    network->heads = (ts_list){network->routed.first, network->routed.first};
+    network->heads = (ts_number_list){network->routed.first, network->routed.first};
     network->routed = heads;
 }
 
@@ -178,7 +178,7 @@ static void release_vcs(ts_network *network) {
     uint32_t *heads = network->heads.end;
     uint32_t *contested = network->contested.end;
     uint32_t bits = network->vc_bits;
-    ts_list finished = network->finished;
+    ts_number_list finished = network->finished;
     for (const uint32_t *at = finished.first; at < finished.end; at++) {
         uint32_t vc = *at;
         ts_input_vc *input = &inputs[vc];

@@ -67,7 +67,8 @@ ts_monitor *ts_monitor_new(ts_network *network, bool for_trace) {
     }
     monitor->carrier_count =
         monitor->ports.count + (network->settings.is_wormhole ? TS_DRAM_CHANNELS : 0);
-    monitor->most_windows = TS_MIN(MOST_WINDOWS, MOST_CELLS / monitor->carrier_count / 2 * 2 + 2);
+    monitor->most_windows =
+        TS_MIN(MOST_WINDOWS, MOST_CELLS / (monitor->carrier_count + 1) / 2 * 2 + 2);
     monitor->closed = TS_NEW(arena, cell, monitor->carrier_count);
     return monitor;
 }
@@ -80,7 +81,7 @@ static meter *meter_ahead(const ts_network *network, uint32_t vc) {
     return &network->monitor->meters[network->inputs[vc].output >> network->vc_bits];
 }
 
-void ts_monitor_arrivals(ts_network *network, ts_list vcs) {
+void ts_monitor_arrivals(ts_network *network, ts_number_list vcs) {
     for (const uint32_t *at = vcs.first; at < vcs.end; at++) {
         if (network->inputs[*at].flits == 0 && network->inputs[*at].active) {
             want(meter_ahead(network, *at), network->now);

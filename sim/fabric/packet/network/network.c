@@ -13,9 +13,9 @@ static void *new_aligned(ts_arena *arena, size_t count, size_t size) {
     return bytes + (CACHE_LINE - (uintptr_t)bytes % CACHE_LINE) % CACHE_LINE;
 }
 
-static ts_list new_list(ts_arena *arena, size_t most) {
+static ts_number_list new_list(ts_arena *arena, size_t most) {
     uint32_t *items = TS_NEW(arena, uint32_t, most + 1 + 2 * TS_LOOKAHEAD);
-    return (ts_list){items, items};
+    return (ts_number_list){items, items};
 }
 
 static void join_routers(ts_network *network) {

@@ -63,13 +63,13 @@ typedef struct {
 // which are safe to prefetch by.
 typedef struct {
     uint32_t *first, *end;
-} ts_list;
+} ts_number_list;
 
 // What falls due in a cycle.
 typedef struct {
-    ts_list flits;   // input VCs
-    ts_list credits; // output VCs
-    ts_list tails;   // a router and a packet for each that reaches its sink
+    ts_number_list flits;   // input VCs
+    ts_number_list credits; // output VCs
+    ts_number_list tails;   // a router and a packet for each that reaches its sink
 } ts_due;
 
 struct ts_network {
@@ -92,18 +92,19 @@ struct ts_network {
 
     ts_due *wheel; // by cycle & wheel_mask
     uint32_t wheel_mask;
-    ts_list heads;             // input VCs to route in this cycle
-    ts_list routed;            // those of the cycle before
-    ts_list contested;         // output ports at which a VC may be granted
-    ts_list crowded;           // those of them that have several waiters
-    ts_list grants;            // pairs of an input VC and the output VCs that have granted it
-    ts_list ready;             // input VCs that have a flit, an output VC and a credit
-    ts_list winners, finished; // of the switch in this cycle, and those of them that sent a tail
-    uint16_t *ranks;           // beside `ready`
+    ts_number_list heads;     // input VCs to route in this cycle
+    ts_number_list routed;    // those of the cycle before
+    ts_number_list contested; // output ports at which a VC may be granted
+    ts_number_list crowded;   // those of them that have several waiters
+    ts_number_list grants;    // pairs of an input VC and the output VCs that have granted it
+    ts_number_list ready;     // input VCs that have a flit, an output VC and a credit
+    ts_number_list winners,
+        finished;    // of the switch in this cycle, and those of them that sent a tail
+    uint16_t *ranks; // beside `ready`
 
     ts_feed *feeds;
     uint32_t *sent_before;               // by router: the cycle after its source's last flit
-    ts_list sending, served;             // feeds
+    ts_number_list sending, served;      // feeds
     uint32_t sleepers[TS_SLEEP_SLOTS];   // by cycle of waking: the first feed + 1, or 0
     uint64_t *memory_free, *memory_busy; // in ticks
 };
@@ -177,7 +178,7 @@ uint32_t ts_next_waking(const ts_network *network);
 
 // What the steps tell a monitor.
 void ts_monitor_cycle(ts_network *network);
-void ts_monitor_arrivals(ts_network *network, ts_list vcs);
+void ts_monitor_arrivals(ts_network *network, ts_number_list vcs);
 void ts_monitor_injection(ts_network *network, const ts_feed *feed);
 void ts_monitor_blocked_feed(ts_network *network, const ts_feed *feed);
 void ts_monitor_winners(ts_network *network);

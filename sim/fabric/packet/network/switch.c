@@ -5,7 +5,7 @@
 
 #define SPECIALISED static inline __attribute__((always_inline))
 
-SPECIALISED void deliver_credits(ts_network *network, ts_list credits, bool wormhole) {
+SPECIALISED void deliver_credits(ts_network *network, ts_number_list credits, bool wormhole) {
     const ts_input_vc *inputs = network->inputs;
     ts_output_vc *outputs = network->outputs;
     uint32_t depth = network->settings.buffer_flits;
@@ -23,7 +23,7 @@ SPECIALISED void deliver_credits(ts_network *network, ts_list credits, bool worm
     network->ready.end = ready;
 }
 
-static void deliver_flits(ts_network *network, ts_list flits) {
+static void deliver_flits(ts_network *network, ts_number_list flits) {
     ts_input_vc *inputs = network->inputs;
     const ts_output_vc *outputs = network->outputs;
     uint32_t depth = network->settings.buffer_flits;
@@ -44,7 +44,7 @@ static void deliver_flits(ts_network *network, ts_list flits) {
     network->heads.end = heads;
 }
 
-static void deliver_tails(ts_network *network, ts_list tails) {
+static void deliver_tails(ts_network *network, ts_number_list tails) {
     for (const uint32_t *at = tails.first; at < tails.end; at += 2) {
         ts_packet *packet = &network->packets[at[1]];
         network->client.arrived(network->client.context, at[0], packet);
@@ -119,17 +119,17 @@ SPECIALISED void choose_winners(ts_network *network, bool wormhole) {
 
 // By kind of port, the list that takes what leaves it in this cycle.
 typedef struct {
-    ts_list *flits[TS_ROUTER_PORTS], *credits[TS_PORT_STRIDE];
+    ts_number_list *flits[TS_ROUTER_PORTS], *credits[TS_PORT_STRIDE];
 } outlets;
 
 // A sink takes every flit, so all that follows from one is its credit.
 static outlets find_outlets(const ts_network *network) {
     const ts_packet_settings *settings = &network->settings;
-    ts_list *link = &ts_due_in(network, settings->link_delay)->flits;
-    ts_list *sink =
+    ts_number_list *link = &ts_due_in(network, settings->link_delay)->flits;
+    ts_number_list *sink =
         &ts_due_in(network, settings->ejection_delay + settings->sink_credit_delay)->credits;
-    ts_list *back = &ts_due_in(network, settings->credit_delay)->credits;
-    ts_list *source = &ts_due_in(network, settings->source_credit_delay)->credits;
+    ts_number_list *back = &ts_due_in(network, settings->credit_delay)->credits;
+    ts_number_list *source = &ts_due_in(network, settings->source_credit_delay)->credits;
     return (outlets){{link, link, link, link, sink},
                      {back, back, back, back, source, back, back, back}};
 }
