@@ -25,35 +25,6 @@ ts_tdm_graph ts_tdm_graph_new(ts_arena *arena, const ts_tdm_network *network) {
     return graph;
 }
 
-// Bit 0 is set if going forwards along an axis is a shortest way, and bit 1 if going backwards is.
-static inline uint32_t ways_on_axis(bool wraps, uint32_t size, uint32_t from, uint32_t to) {
-    if (!wraps || from == to) {
-        return (uint32_t)(to > from) | (uint32_t)(to < from) << 1;
-    }
-    uint32_t ahead = to > from ? to - from : to + size - from;
-    return (uint32_t)(2 * ahead <= size) | (uint32_t)(2 * ahead >= size) << 1;
-}
-
-// A bit for each direction that brings a packet nearer.
-static inline uint32_t ways_towards(const ts_tdm_graph *graph, uint32_t from, uint32_t to) {
-    const ts_tdm_network *network = graph->network;
-    if (!network->hops) {
-        const ts_grid *grid = &network->machine->grid;
-        uint32_t here = graph->places[from];
-        uint32_t there = graph->places[to];
-        return ways_on_axis(grid->wraps, grid->width, here & UINT16_MAX, there & UINT16_MAX) |
-               ways_on_axis(grid->wraps, grid->height, here >> 16, there >> 16) << 2;
-    }
-    uint32_t ways = 0;
-    for (uint32_t direction = 0; direction < TS_TDM_DIRECTIONS; direction++) {
-        uint32_t next = network->next[ts_tdm_carrier(from, direction)];
-        bool nearer =
-            next != TS_NONE && ts_tdm_hops(network, next, to) < ts_tdm_hops(network, from, to);
-        ways |= (uint32_t)nearer << direction;
-    }
-    return ways;
-}
-
 // TS_NONE if the tile has too many nodes already.
 static inline uint32_t node_at(ts_tdm_graph *graph, uint32_t tile, uint32_t delay) {
     uint32_t count = 0;
@@ -85,7 +56,7 @@ void ts_tdm_graph_between(ts_tdm_graph *graph, uint32_t source, uint32_t tile) {
         graph->node_of[node.tile] = TS_NONE;
         TS_RESERVE(graph->arena, &graph->edges, graph->edges.count + TS_TDM_DIRECTIONS);
         uint32_t ways =
-            node.tile == tile ? 1U << TS_TDM_EJECTION : ways_towards(graph, node.tile, tile);
+            node.tile == tile ? 1U << TS_TDM_EJECTION : ts_tdm_ways(graph, node.tile, tile);
         for (; ways; ways &= ways - 1) {
             uint32_t carrier = ts_tdm_carrier(node.tile, (ts_tdm_port)__builtin_ctz(ways));
             uint32_t delay = node.delay + network->delay[carrier];
@@ -113,14 +84,20 @@ void ts_tdm_graph_along(ts_tdm_graph *graph, uint32_t source, const char *route)
     }
 }
 
+uint32_t ts_tdm_next_link(const ts_tdm_graph *graph, uint32_t from, uint32_t to, bool y_first) {
+    uint32_t ways = ts_tdm_ways(graph, from, to);
+    return ts_tdm_carrier(from,
+                          (ts_tdm_port)(y_first ? 31 - __builtin_clz(ways) : __builtin_ctz(ways)));
+}
+
 const char *ts_tdm_first_route(ts_arena *arena, const ts_tdm_graph *graph, uint32_t source,
                                uint32_t tile) {
     uint32_t hops = ts_tdm_hops(graph->network, source, tile);
     char *route = TS_NEW_RAW(arena, char, hops + 2);
     for (uint32_t hop = 0, at = source; hop < hops; hop++) {
-        ts_tdm_port port = (ts_tdm_port)__builtin_ctz(ways_towards(graph, at, tile));
-        route[hop] = TS_TDM_LETTERS[port];
-        at = graph->network->next[ts_tdm_carrier(at, port)];
+        uint32_t link = ts_tdm_next_link(graph, at, tile, false);
+        route[hop] = TS_TDM_LETTERS[link % TS_TDM_PORTS];
+        at = graph->network->next[link];
     }
     memcpy(route + hops, "L", 2);
     return route;

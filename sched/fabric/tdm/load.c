@@ -1,13 +1,9 @@
 #include "sched/fabric/tdm/load.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
-    MOST_CUTS = 64,          // along each axis
-    PRICING_WORK = 40000000, // edges
-    LEAST_ROUNDS = 4,
-    MOST_ROUNDS = 96,
+    MOST_CUTS = 64 // along each axis
 };
 
 static void offer(ts_tdm_load *load, uint64_t slots, uint32_t tile, const char *reason) {
@@ -16,8 +12,8 @@ static void offer(ts_tdm_load *load, uint64_t slots, uint32_t tile, const char *
     }
 }
 
-// Some links must hold so many phits between them. Each phit passes a router before and after.
-static void offer_links(const ts_tdm_traffic *traffic, ts_tdm_load *load, uint64_t phits,
+// Each phit passes a router before the links, and another after.
+void ts_tdm_offer_links(const ts_tdm_traffic *traffic, ts_tdm_load *load, uint64_t phits,
                         uint64_t links, uint32_t tile, const char *reason) {
     if (phits && links) {
         uint64_t slots = (phits / traffic->unit + links - 1) / links * traffic->unit;
@@ -56,12 +52,13 @@ static void offer_ports(ts_arena *arena, const ts_tdm_traffic *traffic, ts_tdm_l
     for (uint32_t carrier = 0; carrier < network->carrier_count; carrier++) {
         links += network->next[carrier] != TS_NONE;
     }
-    offer_links(traffic, load, all_hops, links, load->tile,
-                "shares the links with traffic whose hops fill them all");
+    ts_tdm_offer_links(traffic, load, all_hops, links, load->tile,
+                       "shares the links with traffic whose hops fill them all");
 }
 
-// Band b has the columns (or rows) from first[b] to first[b] + length[b] - 1, counting round. The
-// result has a bit for each band that holds the tile.
+// A band has the columns (or rows) from one on: up to the last on a mesh, and half way round a
+// torus. For each tile, the result has a bit for each band that holds it. `edges` gets a tile at
+// which each band begins.
 static uint64_t *find_bands(ts_arena *arena, const ts_machine *machine, uint32_t axis,
                             uint32_t edges[MOST_CUTS]) {
     const ts_grid *grid = &machine->grid;
@@ -108,9 +105,9 @@ static void offer_cuts(ts_arena *arena, const ts_tdm_traffic *traffic, uint32_t 
         }
     }
     for (uint32_t i = 0; i < 2 * MOST_CUTS; i++) {
-        offer_links(traffic, load, phits[i % 2][i / 2], links[i % 2][i / 2], edges[i / 2],
-                    axis ? "lies in the row where the busiest cut begins"
-                         : "lies in the column where the busiest cut begins");
+        ts_tdm_offer_links(traffic, load, phits[i % 2][i / 2], links[i % 2][i / 2], edges[i / 2],
+                           axis ? "lies in the row where the busiest cut begins"
+                                : "lies in the column where the busiest cut begins");
     }
 }
 
@@ -122,98 +119,4 @@ ts_tdm_load ts_tdm_load_of(ts_arena *arena, const ts_tdm_traffic *traffic) {
     offer_cuts(scratch, traffic, 1, &load);
     ts_arena_free(scratch);
     return load;
-}
-
-// Give each link any price. All traffic then pays at least for its cheapest shortest routes, and
-// one slot of all links is worth the sum of the prices, so the quotient is a bound. Good prices are
-// found by raising those of the links that the cheapest routes crowd.
-typedef struct {
-    const ts_tdm_traffic *traffic;
-    ts_tdm_graph graph;
-    double *prices, *loads;  // by carrier
-    TS_VECTOR(double) costs; // by node
-    ts_indices via;
-    uint64_t work;
-} market;
-
-// Adds the flow to the links of its cheapest route, and returns that route's price.
-static double route_flow(market *self, const ts_tdm_flow *flow) {
-    ts_tdm_graph *graph = &self->graph;
-    ts_tdm_graph_between(graph, flow->source, flow->tile);
-    TS_RESERVE(graph->arena, &self->costs, graph->nodes.count);
-    TS_RESERVE(graph->arena, &self->via, graph->nodes.count);
-    double *costs = self->costs.items;
-    for (uint32_t node = 0; node < graph->nodes.count; node++) {
-        costs[node] = node ? INFINITY : 0;
-    }
-    const ts_tdm_edge *edges = graph->edges.items;
-    for (uint32_t i = 0; i < graph->edges.count; i++) {
-        double cost = costs[edges[i].from] + self->prices[edges[i].carrier];
-        self->via.items[edges[i].to] = cost < costs[edges[i].to] ? i : self->via.items[edges[i].to];
-        costs[edges[i].to] = TS_MIN(cost, costs[edges[i].to]);
-    }
-    for (uint32_t node = graph->nodes.count - 2; node; node = edges[self->via.items[node]].from) {
-        self->loads[edges[self->via.items[node]].carrier] += (double)flow->phits;
-    }
-    self->work += graph->edges.count;
-    return costs[graph->nodes.count - 1];
-}
-
-// Roughly the edges of all flows' graphs.
-static uint64_t round_work(const ts_tdm_traffic *traffic) {
-    uint64_t work = traffic->network->carrier_count;
-    for (uint32_t i = 0; i < traffic->flow_count; i++) {
-        uint64_t hops =
-            ts_tdm_hops(traffic->network, traffic->flows[i].source, traffic->flows[i].tile);
-        work += hops * hops / 3 + 2 * hops + 1;
-    }
-    return work;
-}
-
-void ts_tdm_raise_load(ts_arena *arena, const ts_tdm_traffic *traffic, ts_tdm_load *load) {
-    const ts_tdm_network *network = traffic->network;
-    uint64_t rounds = TS_MIN(PRICING_WORK / round_work(traffic), MOST_ROUNDS);
-    if (rounds < LEAST_ROUNDS) {
-        return;
-    }
-    ts_arena *scratch = ts_arena_child(arena);
-    uint32_t count = network->carrier_count;
-    market self = {.traffic = traffic,
-                   .graph = ts_tdm_graph_new(scratch, network),
-                   .prices = TS_NEW(scratch, double, count),
-                   .loads = TS_NEW(scratch, double, count)};
-    self.graph.untimed = true;
-    double *totals = TS_NEW(scratch, double, count);
-    for (uint32_t carrier = 0; carrier < count; carrier++) {
-        self.prices[carrier] = network->next[carrier] != TS_NONE;
-    }
-    for (uint32_t round = 1; round <= rounds; round++) {
-        double paid = 0;
-        for (uint32_t i = 0; i < traffic->flow_count; i++) {
-            paid += route_flow(&self, &traffic->flows[i]) * (double)traffic->flows[i].phits;
-        }
-        double worth = 0;
-        uint32_t busiest = 0;
-        for (uint32_t carrier = 0; carrier < count; carrier++) {
-            worth += self.prices[carrier];
-            totals[carrier] += self.loads[carrier];
-            busiest = totals[carrier] > totals[busiest] ? carrier : busiest;
-        }
-        if (worth > 0) { // the margin keeps rounding errors from raising the bound
-            double units = ceil(paid / worth / traffic->unit * (1 - 1e-9));
-            offer_links(traffic, load, (uint64_t)units * traffic->unit, 1, busiest / TS_TDM_PORTS,
-                        "lies at the links that shortest routes crowd most");
-        }
-        if (totals[busiest] <= (double)load->slots * round) {
-            break; // the mean of these routings fits, so no prices can give more
-        }
-        double scale = TS_MAX((double)load->slots, totals[busiest] / round / 2);
-        for (uint32_t carrier = 0; carrier < count; carrier++) {
-            bool is_link = network->next[carrier] != TS_NONE;
-            self.prices[carrier] =
-                is_link ? exp(0.5 * (totals[carrier] - totals[busiest]) / scale) : 0;
-            self.loads[carrier] = 0;
-        }
-    }
-    ts_arena_free(scratch);
 }

@@ -29,8 +29,13 @@ typedef struct {
 // on any routes.
 ts_tdm_load ts_tdm_load_of(ts_arena *arena, const ts_tdm_traffic *traffic);
 
-// Raises a load to what follows from the routes being shortest ones, which may crowd a few links.
+// Raises a load to what follows from the routes being shortest ones, which may crowd a few links
+// (prices.c).
 void ts_tdm_raise_load(ts_arena *arena, const ts_tdm_traffic *traffic, ts_tdm_load *load);
+
+// Some links must hold so many phits between them.
+void ts_tdm_offer_links(const ts_tdm_traffic *traffic, ts_tdm_load *load, uint64_t phits,
+                        uint64_t links, uint32_t tile, const char *reason);
 
 // bound.c
 ts_bound ts_tdm_bound(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,

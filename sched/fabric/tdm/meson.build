@@ -1,10 +1,12 @@
 library_sources += files(
   'bound.c',
   'graph.c',
+  'greedy.c',
   'load.c',
   'occupancy.c',
   'periodic.c',
   'placer.c',
+  'prices.c',
   'queues.c',
   'scheduler.c',
   'search.c',

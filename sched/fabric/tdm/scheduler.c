@@ -6,15 +6,18 @@
 
 #include <string.h>
 
+// For each step of effort.
 enum {
-    // For each step of effort.
-    PROBLEM_WORK = 25000000,
-    CAPTURE_WORK = 10000000,
-    PASSES = 40,
-    // Of `automatic`.
-    QUICK_WORK = 300000000,
-    QUICK_PASSES = 2,
-    OTHER_TABLES_WORK = 1500000000, // for the greedy tables that a search compares
+    PROBLEM_WORK = 12000000,
+    CAPTURE_WORK = 5000000,
+    OTHER_TABLES_WORK = 15000000, // for the greedy tables that a search compares
+};
+
+// `automatic` has these.
+static const ts_tdm_budget quick_capture = {.refills = 2500000000, .most = 100000000, .passes = 4};
+static const ts_tdm_budget quick_problem = {.most = 2500000, .passes = 4};
+enum {
+    QUICK_WORK_A_PACKET = 400
 };
 
 static bool open_task(ts_arena *arena, ts_arena *scratch, const ts_machine *machine,
@@ -121,53 +124,70 @@ static bool can_lay_out(const trial *self) {
            cycles * self->task.network.carrier_count <= UINT64_C(1) << 30;
 }
 
-static void try_capture(trial *self, const ts_policy *policy, bool searches, ts_error *error) {
-    const ts_tdm_budget quick = {QUICK_WORK, QUICK_PASSES};
-    ts_tdm_spreads spreads = ts_tdm_spreads_of(self->scratch, &self->task, &self->channels);
-    uint32_t chosen = spreads.rounds[spreads.chosen];
-    try_table(self, chosen, quick, error);
-    // A channel's slots are lost while it waits, and waiting ends only with a period. So where
-    // transfers wait, the shortest table may be better, or one that does not repeat.
-    bool waits = self->task.dependencies.longest_chain > 1 || self->task.phase->earliest;
-    if ((waits || searches) && spreads.chosen > 0) {
-        try_table(self, spreads.rounds[0], quick, error);
-    }
-    if (waits && can_lay_out(self)) {
-        try_table(self, 0, quick, error);
-    }
+// Halves the periods again and again, for the trades between the shortest table and long ones.
+static void try_other_spreads(trial *self, const ts_tdm_spreads *spreads, uint32_t effort,
+                              ts_error *error) {
     uint64_t work = 0;
-    for (uint32_t i = 1, last = spreads.rounds[0]; searches && i < spreads.count; i++) {
-        if (spreads.rounds[i] <= last / 2 && spreads.rounds[i] >= chosen / 16 &&
-            i != spreads.chosen) {
-            work += 3 * spreads.work[i];
-            last = spreads.rounds[i];
-            if (work <= (uint64_t)OTHER_TABLES_WORK / 100 * policy->effort) {
-                try_table(self, last, quick, error);
+    uint32_t chosen = spreads->rounds[spreads->chosen];
+    ts_tdm_budget budget = quick_capture;
+    budget.refills /= 16;
+    budget.most /= 4;
+    for (uint32_t i = 1, last = spreads->rounds[0]; i < spreads->count; i++) {
+        if (spreads->rounds[i] <= last / 2 && spreads->rounds[i] >= chosen / 16) {
+            work += 3 * spreads->work[i];
+            last = spreads->rounds[i];
+            if (last != chosen && work <= (uint64_t)OTHER_TABLES_WORK * effort) {
+                try_table(self, last, budget, error);
             }
         }
     }
-    uint32_t rounds =
-        self->front.count ? self->front.items[pick(self, policy->max_row_bytes)].rounds : 0;
-    if (searches && rounds) {
-        try_table(self, rounds,
-                  (ts_tdm_budget){(uint64_t)CAPTURE_WORK * policy->effort,
-                                  TS_MIN(policy->effort, UINT16_MAX) * PASSES / 10},
-                  error);
+}
+
+static void try_capture(trial *self, uint32_t effort, uint32_t max_row_bytes, ts_error *error) {
+    ts_tdm_budget budget = quick_capture;
+    budget.most += (uint64_t)CAPTURE_WORK * effort;
+    budget.passes += TS_MIN(effort, UINT16_MAX);
+    ts_tdm_spreads spreads = ts_tdm_spreads_of(self->scratch, &self->task, &self->channels);
+    uint32_t chosen = spreads.rounds[spreads.chosen];
+    try_table(self, chosen, budget, error);
+    // A channel's slots are lost while it waits, and waiting ends only with a period. So where
+    // transfers wait, the shortest table may be better, or one that does not repeat.
+    bool waits = self->task.dependencies.longest_chain > 1 || self->task.phase->earliest;
+    if ((waits || effort) && spreads.chosen > 0) {
+        try_table(self, spreads.rounds[0], quick_capture, error);
+    }
+    if (waits && can_lay_out(self)) {
+        try_table(self, 0, quick_capture, error);
+    }
+    if (waits && effort) { // a shorter period may still make transfers wait longer
+        try_table(self, chosen, quick_capture, error);
+    }
+    try_other_spreads(self, &spreads, effort, error);
+    uint32_t rounds = self->front.count ? self->front.items[pick(self, max_row_bytes)].rounds : 0;
+    if (effort && rounds && rounds != chosen) {
+        try_table(self, rounds, budget, error);
     }
 }
 
+static void try_problem(trial *self, uint32_t effort, ts_error *error) {
+    ts_tdm_budget budget = quick_problem;
+    for (uint32_t i = 0; i < self->channels.count; i++) {
+        budget.most += (uint64_t)QUICK_WORK_A_PACKET * self->channels.demands[i].packets;
+    }
+    budget.most += (uint64_t)PROBLEM_WORK * effort;
+    budget.passes += 40 * TS_MIN(effort, UINT16_MAX);
+    budget.refills = budget.most / 8;
+    budget.exact_bound = effort > 0;
+    try_table(self, 1, budget, error);
+}
+
 static bool try_all(trial *self, const ts_policy *policy, ts_error *error) {
-    bool searches = strcmp(policy->family, "best") == 0 && policy->effort > 0;
+    uint32_t effort = strcmp(policy->family, "best") == 0 ? policy->effort : 0;
     self->channels = ts_tdm_channels_of(self->scratch, &self->task);
-    if (!ts_is_tdm_problem(self->task.phase)) {
-        try_capture(self, policy, searches, error);
-    } else if (searches) {
-        try_table(self, 1,
-                  (ts_tdm_budget){(uint64_t)PROBLEM_WORK * policy->effort,
-                                  TS_MIN(policy->effort, UINT16_MAX) * PASSES},
-                  error);
+    if (ts_is_tdm_problem(self->task.phase)) {
+        try_problem(self, effort, error);
     } else {
-        try_table(self, 1, (ts_tdm_budget){QUICK_WORK, QUICK_PASSES}, error);
+        try_capture(self, effort, policy->max_row_bytes, error);
     }
     return self->front.count > 0;
 }

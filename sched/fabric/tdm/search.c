@@ -365,11 +365,14 @@ void ts_tdm_search(ts_arena *arena, ts_tdm_plan *plan, ts_tdm_budget budget) {
     self.arena = ts_arena_child(arena);
     self.heaviest = (cost)(HIGHEST_COST / size.most_cells);
     prepare(&self, rows, period);
-    // Long steps are tried first, each with a share of the work that is left.
-    for (uint32_t step = period; period > size.least_period && self.work + size.cut_work < limit;) {
-        step = TS_MAX(TS_MIN(step, (period - size.least_period) / 3), 1);
+    // Steps grow while cutting takes more work than mending, and shrink when mending is hard. Only
+    // a step of one slot may take all the work that is left.
+    for (uint32_t step = period / 128 + 1;
+         period > size.least_period && self.work + size.cut_work < limit;) {
+        step = TS_MIN(step, (period - size.least_period + 1) / 2);
         cut_to(&self, period - step);
-        uint64_t end = step == 1 || self.work > limit ? limit : self.work + (limit - self.work) / 3;
+        uint64_t start = TS_MIN(self.work, limit);
+        uint64_t end = step == 1 ? limit : start + (limit - start) / 2;
         for (uint32_t moves = 0; self.homeless.count > 0 && self.work < end; moves++) {
             move(&self);
             if (moves % 4096 == 4095) {
@@ -380,9 +383,13 @@ void ts_tdm_search(ts_arena *arena, ts_tdm_plan *plan, ts_tdm_budget budget) {
         if (self.homeless.count == 0) {
             keep(&self);
             period = self.period;
-        } else {
-            step /= 3;
         }
+        uint64_t spent = self.work - start;
+        step = self.homeless.count > 0                           ? step / 4
+               : spent < limit / 32 && spent < 8 * size.cut_work ? 2 * step
+               : spent > limit / 8                               ? step / 2
+                                                                 : step;
+        step = TS_MAX(step, 1);
     }
     ts_arena_free(self.arena);
 }

@@ -1,12 +1,11 @@
 #include "sched/fabric/tdm/table.h"
 
-#include "sched/fabric/tdm/occupancy.h"
 #include "sched/fabric/tdm/scheduler.h"
 #include "sim/base/sort.h"
 
 #include <string.h>
 
-static void make_room(ts_arena *arena, ts_tdm_plan *plan) {
+void ts_tdm_make_room(ts_arena *arena, ts_tdm_plan *plan) {
     size_t letters = 0;
     plan->packet_count = 0;
     for (uint32_t i = 0; i < plan->demand_count; i++) {
@@ -40,43 +39,6 @@ static uint64_t find_bound(ts_arena *arena, const ts_tdm_plan *plan, bool thorou
         ts_tdm_raise_load(arena, &traffic, &load);
     }
     return TS_MAX(load.slots, 1);
-}
-
-// Long routes and long packets go first, since they are the hardest to fit in later.
-static const ts_keyed *greedy_order(ts_arena *arena, const ts_tdm_plan *plan) {
-    ts_keyed *order = TS_NEW_RAW(arena, ts_keyed, plan->demand_count);
-    for (uint32_t i = 0; i < plan->demand_count; i++) {
-        const ts_tdm_demand *demand = &plan->demands[i];
-        order[i] = (ts_keyed){UINT32_MAX - (demand->hops + 2) * demand->phits, i};
-    }
-    ts_sort_keyed(arena, order, plan->demand_count);
-    return order;
-}
-
-// Gives each packet the first slot with a free route, as if the table had no end, and then wraps
-// the end round as far as it fits.
-static bool fill_greedily(ts_arena *arena, ts_tdm_plan *plan) {
-    ts_arena *scratch = ts_arena_child(arena);
-    ts_tdm_occupancy occupancy = ts_tdm_occupancy_new(scratch, plan->network, plan->shared);
-    ts_tdm_graph graph = ts_tdm_graph_new(scratch, plan->network);
-    const ts_keyed *order = greedy_order(scratch, plan);
-    uint32_t slot = 0;
-    for (uint32_t i = 0; i < plan->demand_count && slot != TS_NONE; i++) {
-        const ts_tdm_demand *demand = &plan->demands[order[i].index];
-        ts_tdm_graph_between(&graph, demand->source, demand->tile);
-        slot = 0;
-        for (uint32_t k = 0; k < demand->packets && slot != TS_NONE; k++) {
-            char *route = ts_tdm_route_of(demand, k);
-            slot = ts_tdm_find_slot(&occupancy, &graph, demand->phits, slot, route, demand->hops);
-            if (slot != TS_NONE) {
-                ts_tdm_hold(&occupancy, demand->source, route, slot, demand->phits, true);
-                plan->slots[demand->first_packet + k] = slot;
-            }
-        }
-    }
-    plan->period = slot == TS_NONE ? TS_NONE : ts_tdm_fold(&occupancy);
-    ts_arena_free(scratch);
-    return slot != TS_NONE;
 }
 
 // If every tile of a torus has the same demands, relative to itself, returns the demands in groups
@@ -123,8 +85,8 @@ static void copy_one_tile(ts_arena *arena, ts_tdm_plan *plan, const ts_keyed *gr
     for (uint32_t i = 0; i < one.demand_count; i++) {
         one.demands[i] = plan->demands[groups[i * tiles].index];
     }
-    make_room(arena, &one);
-    if (!fill_greedily(arena, &one)) {
+    ts_tdm_make_room(arena, &one);
+    if (!ts_tdm_fill(arena, &one, budget)) {
         return;
     }
     budget.passes *= TS_MIN(tiles, 16);
@@ -175,23 +137,20 @@ static bool fill(ts_arena *scratch, ts_tdm_plan *plan, ts_tdm_budget budget) {
             return true;
         }
     }
-    if (!fill_greedily(scratch, plan)) {
+    if (!ts_tdm_fill(scratch, plan, budget)) {
         return false;
     }
     ts_tdm_search(scratch, plan, budget);
-    if (groups) {
-        copy_one_tile(scratch, plan, groups, budget);
-    }
     return true;
 }
 
 bool ts_tdm_make_table(ts_arena *arena, ts_tdm_plan *plan, ts_tdm_budget budget) {
     ts_arena *scratch = ts_arena_child(arena);
-    uint64_t bound = find_bound(scratch, plan, budget.passes >= 100);
+    uint64_t bound = find_bound(scratch, plan, budget.exact_bound);
     bool made = bound <= TS_TDM_MAX_PERIOD;
     if (made) {
         plan->bound = (uint32_t)bound;
-        make_room(arena, plan);
+        ts_tdm_make_room(arena, plan);
         made = fill(scratch, plan, budget);
     }
     if (made) {

@@ -26,16 +26,24 @@ static inline char *ts_tdm_route_of(const ts_tdm_demand *demand, uint32_t packet
     return &demand->routes[(size_t)packet * (demand->hops + 2)];
 }
 
-// How long to search for a shorter period than the greedy one. Work is counted, never timed, so
-// results repeat. A unit is about a nanosecond.
+// How long to look for a shorter period than the first greedy one. Work is counted, never timed, so
+// results repeat. A unit takes about two nanoseconds.
 typedef struct {
-    uint64_t most;
-    uint32_t passes; // and at most so many times the work of moving every packet once
+    uint64_t refills; // the work of filling the table greedily, again and again
+    uint64_t most;    // the work of the search
+    uint32_t passes;  // and at most so many times that of moving every packet once
+    bool exact_bound; // find the best bound first, so that the search stops as soon as it can
 } ts_tdm_budget;
 
 // Takes a plan with its network and its demands, and fills in the rest. Each demand's packets are
 // then in order of slot. Returns false if the period would pass TS_TDM_MAX_PERIOD.
 bool ts_tdm_make_table(ts_arena *arena, ts_tdm_plan *plan, ts_tdm_budget budget);
+
+// Its steps. The first leaves the plan without a period.
+void ts_tdm_make_room(ts_arena *arena, ts_tdm_plan *plan);
+
+// Changes the plan only if it finds a shorter period, and says whether it then has one (greedy.c).
+bool ts_tdm_fill(ts_arena *arena, ts_tdm_plan *plan, ts_tdm_budget budget);
 
 // Shortens the period of a whole plan, down to its bound at best (search.c).
 void ts_tdm_search(ts_arena *arena, ts_tdm_plan *plan, ts_tdm_budget budget);
