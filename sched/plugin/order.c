@@ -1,8 +1,8 @@
 #include "sched/plugin/order.h"
 
-#include "sched/fabric/ipu21/place/progress.h"
 #include "sched/plugin/job.h"
 #include "sched/plugin/loader.h"
+#include "sched/progress.h"
 #include "sched/schedule.h"
 #include "sim/base/limits.h"
 #include "sim/base/text.h"

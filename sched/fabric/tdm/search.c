@@ -238,9 +238,13 @@ static uint32_t choose_base(searcher *self, const ts_tdm_demand *demand, uint32_
     return slot + phits <= self->period ? slot : 0;
 }
 
+// Places the heavier of two packets without a place.
 static void move(searcher *self) {
     uint32_t *homeless = self->homeless.items;
     uint32_t pick = ts_random_below(&self->random, self->homeless.count);
+    uint32_t rival = ts_random_below(&self->random, self->homeless.count);
+    pick =
+        self->packets[homeless[rival]].weight > self->packets[homeless[pick]].weight ? rival : pick;
     uint32_t index = homeless[pick];
     homeless[pick] = homeless[--self->homeless.count];
     packet *own = &self->packets[index];
@@ -273,7 +277,8 @@ static void cut_to(searcher *self, uint32_t period) {
         const ts_tdm_demand *demand = &plan->demands[own->demand];
         memcpy(own->route, ts_tdm_route_of(demand, index - demand->first_packet), demand->hops + 2);
         own->slot = in_units(self, plan->slots[index]);
-        own->weight = 1;
+        // A long route is hard to find again, so short ones should give way to it.
+        own->weight = (cost)TS_MIN(1 + demand->hops * demand->hops / 4, self->heaviest / 2U);
         if (own->slot + in_units(self, demand->phits) <= period && visit_cells(self, index, LOOK)) {
             visit_cells(self, index, TAKE);
         } else {
@@ -385,10 +390,11 @@ void ts_tdm_search(ts_arena *arena, ts_tdm_plan *plan, ts_tdm_budget budget) {
             period = self.period;
         }
         uint64_t spent = self.work - start;
-        step = self.homeless.count > 0                           ? step / 4
-               : spent < limit / 32 && spent < 8 * size.cut_work ? 2 * step
-               : spent > limit / 8                               ? step / 2
-                                                                 : step;
+        if (self.homeless.count > 0 || spent > limit / 8) {
+            step /= self.homeless.count > 0 ? 4 : 2;
+        } else if (spent < limit / 32 && spent < 8 * size.cut_work) {
+            step *= 2;
+        }
         step = TS_MAX(step, 1);
     }
     ts_arena_free(self.arena);
