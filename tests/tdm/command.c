@@ -29,23 +29,24 @@ Test(tdm_command, the_bound_covers_ports_cuts_and_hops, .timeout = 60) {
 
 Test(tdm_command, timing_files_keep_slots_and_routes, .timeout = 60) {
     const char *problem = test_fixture("tdm/pipeline.xml");
-    ASSERT_EXIT(0, TILESIM("schedule", problem, "-o", "a.xml", "--timing-out", "times.csv"));
-    ASSERT_EXIT(0, TILESIM("schedule", problem, "--timing", "times.csv", "-o", "b.xml"));
+    ASSERT_EXIT(0, TILESIM("schedule", problem, "-o", "a.xml"));
+    ASSERT_EXIT(0, TILESIM("schedule", problem, "-o", "times.csv"));
+    ASSERT_EXIT(0, TILESIM("schedule", problem, "--schedule", "times.csv", "-o", "b.xml"));
     cr_assert(strcmp(test_read("a.xml"), test_read("b.xml")) == 0);
     const char *capture = test_write(
         "capture.csv",
         "source,source_address,words,tile,address\n0,0x60000,4,3,0x70000\n1,0x60000,4,3,0x80000\n");
     test_write("times.csv", "transfer,start,route\n0,0,SEL\n1,5,SL\n");
-    cr_assert(figure(TILESIM("replay", capture, "--machine", "tdm-mesh:2x2", "--timing",
+    cr_assert(figure(TILESIM("replay", capture, "--machine", "tdm-mesh:2x2", "--schedule",
                              "times.csv", "--csv"),
                      "cycles") == 11);
     test_write("times.csv", "transfer,start,route\n0,0,SEL\n1,4,SL\n");
     ASSERT_CONTAINS(ASSERT_EXIT(1, TILESIM("replay", capture, "--machine", "tdm-mesh:2x2",
-                                           "--timing", "times.csv", "--csv"))
+                                           "--schedule", "times.csv", "--csv"))
                         .out,
                     "slot-collision");
     test_write("times.csv", "transfer,route\n1,\n0,SEL\n");
-    cr_assert(figure(TILESIM("replay", capture, "--machine", "tdm-mesh:2x2", "--timing",
+    cr_assert(figure(TILESIM("replay", capture, "--machine", "tdm-mesh:2x2", "--schedule",
                              "times.csv", "--csv"),
                      "cycles") == 10);
 }
@@ -54,8 +55,9 @@ Test(tdm_command, a_plugin_chooses_routes_and_slots, .timeout = 60) {
     const char *problem = tdm_problem(2, 2, "type=\"mesh\"",
                                       "<communication type=\"custom\"><channel from=\"(0,0)\" "
                                       "to=\"(1,1)\" bandwidth=\"2\" phits=\"2\"/></communication>");
-    ASSERT_EXIT(0, TILESIM("schedule", problem, "--plugin", ROUTER_PLUGIN, "from=3", "--timing-out",
-                           "times.csv", "-o", "out.xml"));
+    ASSERT_EXIT(
+        0, TILESIM("schedule", problem, "--plugin", ROUTER_PLUGIN, "from=3", "-o", "times.csv"));
+    ASSERT_EXIT(0, TILESIM("schedule", problem, "--schedule", "times.csv", "-o", "out.xml"));
     const char *times = test_read("times.csv");
     cr_assert(test_csv_lines(times) == 2 && test_csv_number(times, 0, "start") == 3 &&
               test_csv_number(times, 1, "start") == 5);
@@ -73,7 +75,7 @@ Test(tdm_command, each_channel_has_its_bandwidth_and_worst_latency, .timeout = 6
                                       "bandwidth=\"2\" phits=\"2\"/></communication>");
     test_write("times.csv", "transfer,start,offset,words,period\n0,1,0,2,10\n0,4,2,2,10\n");
     test_run run = ASSERT_EXIT(
-        0, TILESIM("replay", problem, "--timing", "times.csv", "--channels", "channels.csv"));
+        0, TILESIM("replay", problem, "--schedule", "times.csv", "--channels", "channels.csv"));
     // From slot 5 the next packet starts in slot 11, and its second phit is ejected in cycle 15.
     ASSERT_CONTAINS(test_read("channels.csv"), "\n0,0,2,10,2,2,0.40000000,7,3,11");
     ASSERT_CONTAINS(run.out, "at most 11 cycles");

@@ -21,7 +21,7 @@ Test(tdm_poseidon, a_schedule_is_written_in_full_and_read_back, .timeout = 30) {
     const char *problem = tdm_problem(3, 1, MESH " routerDepth=\"2\" linkDepth=\"1\"",
                                       CUSTOM("<channel from=\"(0,0)\" to=\"(2,0)\"/>"));
     test_write("times.csv", "transfer,start,period\n0,1,7\n");
-    ASSERT_EXIT(0, TILESIM("schedule", problem, "--timing", "times.csv", "-o", "out.xml"));
+    ASSERT_EXIT(0, TILESIM("schedule", problem, "--schedule", "times.csv", "-o", "out.xml"));
     const char *text =
         test_shell("tr -d '\\t\\n' < out.xml | sed 's/<output id=\".\" input=\"D\" .>//g'").out;
     ASSERT_CONTAINS(text, "<schedule length=\"7\" width=\"3\" height=\"1\">");
