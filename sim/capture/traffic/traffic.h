@@ -21,7 +21,6 @@ typedef struct {
     bool tile_count_inferred;
     bool has_starts, has_packets; // whether those members of the flows say anything
 } ts_flows;
-typedef ts_flows ts_traffic; // until tools/curve uses the new name
 
 // These judge by the input's start, and leave garbage in the arena.
 bool ts_traffic_is_list(ts_arena *scratch, const ts_input *input);
