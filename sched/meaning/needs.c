@@ -6,6 +6,7 @@
 enum {
     FREE_STEPS = 1 << 22,
     STEPS_PER_DESTINATION = 16,
+    FETCH_STEP = 4,
 };
 
 typedef TS_VECTOR(ts_keyed) keyed_list;
@@ -80,6 +81,26 @@ static void add_needs(ts_bundles *b, const ts_origin_run *run, uint64_t origin) 
     }
 }
 
+// Runs in order of origin lie all over a large phase. Fetching what the next ones point to, a step
+// further for each, hides the four waits for memory.
+static void fetch_ahead(const ts_bundles *b) {
+    const ts_meaning *meaning = b->meaning;
+    if (b->next + 4 * FETCH_STEP >= b->by_origin.count) {
+        return;
+    }
+    const ts_keyed *ahead = &b->by_origin.items[b->next];
+    const uint32_t *first = meaning->first_delivery;
+    __builtin_prefetch(&meaning->runs[ahead[4 * FETCH_STEP].index]);
+    __builtin_prefetch(&first[meaning->runs[ahead[3 * FETCH_STEP].index].transfer]);
+    __builtin_prefetch(
+        &meaning->deliveries[first[meaning->runs[ahead[2 * FETCH_STEP].index].transfer]]);
+    uint32_t t = meaning->runs[ahead[FETCH_STEP].index].transfer;
+    if (first[t] < first[t + 1]) {
+        __builtin_prefetch(
+            &meaning->phase->destinations[meaning->deliveries[first[t]].destination]);
+    }
+}
+
 bool ts_bundles_next(ts_bundles *b, ts_bundle *bundle) {
     b->needs.count = b->spans.count = 0;
     uint64_t end = 0;
@@ -90,6 +111,7 @@ bool ts_bundles_next(ts_bundles *b, ts_bundle *bundle) {
         }
         const ts_origin_run *run = &b->meaning->runs[origin.index];
         end = TS_MAX(end, origin.key + (uint64_t)run->words * TS_WORD_BYTES);
+        fetch_ahead(b);
         add_needs(b, run, origin.key);
     }
     ts_sort_keyed(b->arena, b->spans.items, b->spans.count);

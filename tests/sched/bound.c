@@ -1,6 +1,7 @@
 // That no schedule beats the bound is a property test. These show each of its parts at work.
 #include "sched/bound.h"
 
+#include "sim/capture/reader.h"
 #include "tests/sched/support.h"
 
 static ts_bound bound_of(const ts_phase *phase, ts_widths widths) {
@@ -99,4 +100,37 @@ Test(bound, an_empty_phase_takes_no_time, .timeout = 30) {
     cr_assert(bound.cycles == 0 && bound.tile == TS_NONE);
     cr_assert_eq(passing(&phase, "best", TS_WIDTHS_AUTO).cycles, 0);
     cr_assert_eq(passing(&phase, "stream-64", TS_WIDTHS_AUTO).cycles, 0);
+}
+
+Test(bound, is_just_below_the_shared_rows_that_beat_the_first_release, .timeout = 30) {
+    static const struct {
+        const char *name;
+        uint32_t cycles;
+    } cases[] = {{"cases/bound/merge.csv", 1063},
+                 {"cases/bound/chain.json", 4169},
+                 {"cases/bound/overwritten.csv", 1069}};
+    for (size_t i = 0; i < TS_COUNT(cases); i++) {
+        ts_capture capture;
+        ts_error error;
+        cr_assert(ts_capture_load(test_arena(), test_machine(), test_shared(cases[i].name), NULL,
+                                  &capture, &error),
+                  "%s", error.message);
+        uint32_t bound = bound_of(capture.phases, TS_WIDTHS_CAPTURED).cycles;
+        cr_assert(bound <= cases[i].cycles && bound + 10 > cases[i].cycles, "%u", bound);
+        cr_assert_leq(passing(capture.phases, "automatic", TS_WIDTHS_CAPTURED).cycles,
+                      cases[i].cycles);
+    }
+}
+
+// Tile 2 needs 1,000 words and its partner two, which it gets after 500 items that it has no use
+// for.
+Test(bound, allows_for_paired_items_that_one_tile_overwrites, .timeout = 30) {
+    ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 6);
+    ts_phase_add_unicast(&builder, 0, HERE, 1000, 2, THERE);
+    ts_phase_add_unicast(&builder, 4, HERE, 2, 3, THERE);
+    ts_phase phase = valid_phase(&builder);
+    ts_bound bound = bound_of(&phase, TS_WIDTHS_AUTO);
+    cr_assert(bound.cycles > 500 && bound.cycles < 600, "%u", bound.cycles);
+    cr_assert_gt(ts_bound_for_policies(bound).cycles, 1000);
+    cr_assert_not(passing(&phase, "best", TS_WIDTHS_AUTO).stopped_at_bound);
 }

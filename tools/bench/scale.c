@@ -13,7 +13,7 @@ static void run(bench_context *bench) {
     bench_usage small = replay_scatter(bench, "120000");
     bench_usage large = replay_scatter(bench, "1200000");
     bench_time(bench, "120,000: the whole command", small.wall_ms, BENCH_NO_TARGET);
-    bench_time(bench, "1,200,000: the whole command", large.wall_ms, BENCH_AT_MOST(25));
+    bench_time(bench, "1,200,000: the whole command", large.wall_ms, BENCH_AT_MOST(12));
     bench_time(bench, "1,200,000: scheduling", bench_column_sum(bench, large.out, "schedule_ms"),
                BENCH_NO_TARGET);
     bench_time(bench, "1,200,000: replay", bench_column_sum(bench, large.out, "replay_ms"),

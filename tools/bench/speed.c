@@ -34,7 +34,7 @@ static void compare(bench_context *bench, const char *policy, double least_ratio
 }
 
 static void run(bench_context *bench) {
-    compare(bench, "automatic", 15);
+    compare(bench, "automatic", 70);
     compare(bench, "balanced-1024", 6);
 }
 

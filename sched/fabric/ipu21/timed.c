@@ -11,9 +11,12 @@ enum {
 
 // A piece at one of its ends.
 typedef struct {
-    ts_reception arrival; // unused at the sender
+    union {
+        ts_send send;
+        ts_reception arrival;
+    };
     uint32_t piece;
-    bool left_out;
+    bool at_sender, left_out;
 } event;
 
 typedef struct {
@@ -59,10 +62,13 @@ static void add_events(timing *t, uint32_t p, uint32_t *next) {
             first_selection = selection;
             first_tile = arrival.tile;
         }
-        t->events[next[ts_mux_side(arrival.tile)]++] = (event){arrival, p, false};
+        t->events[next[ts_mux_side(arrival.tile)]++] = (event){.arrival = arrival, .piece = p};
     }
     bool too_early = first_selection < 1;
-    t->events[next[ts_lane_side(sender)]++] = (event){.piece = p, .left_out = too_early};
+    ts_send send = ts_send_of(t->machine, t->phase, &t->motions, piece);
+    send.start = (int32_t)piece->start;
+    t->events[next[ts_lane_side(sender)]++] =
+        (event){.send = send, .piece = p, .at_sender = true, .left_out = too_early};
     for (uint32_t i = 0; i < receivers && too_early; i++) {
         uint32_t tile = ts_piece_destination(t->phase, piece, i).tile;
         t->events[next[ts_mux_side(tile)] - 1].left_out = true;
@@ -100,8 +106,7 @@ static void order_events(timing *t, uint32_t side) {
     for (uint32_t e = t->first_event[side]; e < t->first_event[side + 1]; e++) {
         const event *it = &t->events[e];
         if (!it->left_out) {
-            uint64_t cycle =
-                ts_is_lane_side(side) ? t->pieces[it->piece].start : (uint32_t)it->arrival.mux;
+            uint32_t cycle = (uint32_t)(it->at_sender ? it->send.start : it->arrival.mux);
             *TS_PUSH(t->scratch, &t->order) = (ts_keyed){cycle, e};
         }
     }
@@ -110,7 +115,7 @@ static void order_events(timing *t, uint32_t side) {
 
 // Pieces that differ only in their receivers are one multicast.
 static bool same_send(const ts_phase *phase, const ts_piece *a, const ts_piece *b) {
-    bool same = a->start == b->start && a->words == b->words && a->width == b->width;
+    bool same = a->words == b->words && a->width == b->width;
     for (uint32_t i = 0; i < phase->iterations && same; i++) {
         same = ts_piece_source_address(phase, a, i) == ts_piece_source_address(phase, b, i);
     }
@@ -128,21 +133,19 @@ static void fill_lane(timing *t, uint32_t tile) {
     ts_agenda *agenda = &t->agendas[tile];
     agenda->sends.count = 0;
     order_events(t, ts_lane_side(tile));
-    const ts_piece *last = NULL;
+    const event *last = NULL;
     for (uint32_t i = 0; i < t->order.count; i++) {
         event *it = &t->events[t->order.items[i].index];
-        const ts_piece *piece = &t->pieces[it->piece];
-        if (last && same_send(t->phase, last, piece)) {
+        if (!last || ts_send_end(&last->send) <= it->send.start) {
+            ts_agendas_send(t->scratch, t->agendas, tile, &it->send);
+            last = it;
+        } else if (last->send.start == it->send.start &&
+                   same_send(t->phase, &t->pieces[last->piece], &t->pieces[it->piece])) {
             agenda->sends.items[agenda->sends.count - 1].sctl |= TS_SCTL_DIRECTIONS;
-        } else if (last && last->start + ts_piece_items(last) > piece->start) {
-            it->left_out = true;
-            add_clash(t, (uint32_t)(last - t->pieces), it->piece, tile, piece->start,
-                      both_at_once(t, "send", last->start + ts_piece_items(last)));
         } else {
-            ts_send send = ts_send_of(t->machine, t->phase, &t->motions, piece);
-            send.start = (int32_t)piece->start;
-            ts_agendas_send(t->scratch, t->agendas, tile, &send);
-            last = piece;
+            it->left_out = true;
+            add_clash(t, last->piece, it->piece, tile, it->send.start,
+                      both_at_once(t, "send", ts_send_end(&last->send)));
         }
     }
 }
@@ -167,9 +170,9 @@ static void fill_mux(timing *t, uint32_t tile) {
 }
 
 // Whether the event, on its own, starts a send or needs a control at the snag.
-static bool takes_part(const timing *t, const event *it, int32_t cycle) {
-    if (!it->arrival.items) {
-        int64_t since_start = (int64_t)cycle - t->pieces[it->piece].start;
+static bool takes_part(const event *it, int32_t cycle) {
+    if (it->at_sender) {
+        int64_t since_start = (int64_t)cycle - it->send.start;
         return since_start == 0 || since_start == 1;
     }
     ts_change change;
@@ -188,7 +191,7 @@ static bool leave_out_at(timing *t, uint32_t tile, ts_snag snag) {
     event *last = NULL;
     const event *end = &t->events[t->first_event[ts_mux_side(tile) + 1]];
     for (event *it = &t->events[t->first_event[ts_lane_side(tile)]]; it < end; it++) {
-        if (!it->left_out && takes_part(t, it, snag.cycle)) {
+        if (!it->left_out && takes_part(it, snag.cycle)) {
             first = first ? first : it;
             last = it;
         }

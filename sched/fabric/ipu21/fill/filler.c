@@ -10,6 +10,7 @@ enum {
     // cycles back. Both keep the work linear.
     LAYER = 128,
     LOOK_BACK = 768,
+    CONTROL_WORDS = 8, // the words that are as hard to fit in as the controls of an arrival
     CELLS_PER_ACCESS = 64,
 };
 
@@ -171,7 +172,7 @@ static const uint64_t *chain_lengths(const filler *f) {
 }
 
 // Transfers with dependencies go first, the longest chain before the others. The rest go layer by
-// layer, and in a layer the longest first, since the short ones fit the gaps that are left.
+// layer, and in a layer the bulkiest first, since the small ones fit the gaps that are left.
 static const ts_keyed *order_transfers(const filler *f) {
     const ts_phase *phase = f->phase;
     const ts_dependencies *graph = &f->filling->dependencies;
@@ -185,9 +186,12 @@ static const ts_keyed *order_transfers(const filler *f) {
             uint32_t before = seen[side_at(phase, transfer, end)]++;
             place = TS_MAX(place, before);
         }
+        uint64_t bulk =
+            TS_MIN(((uint64_t)transfer->words + CONTROL_WORDS) * (transfer->destination_count + 1),
+                   UINT32_MAX);
         order[t] = (ts_keyed){chains && !ts_stands_alone(graph, t)
                                   ? INT64_MAX - chains[t]
-                                  : 1ULL << 63 | place / LAYER << 32 | ~transfer->words,
+                                  : 1ULL << 63 | place / LAYER << 32 | ~(uint32_t)bulk,
                               t};
     }
     ts_sort_keyed(f->arena, order, phase->transfer_count);
