@@ -98,7 +98,7 @@ Test(timing, all_clashes_are_listed) {
                            "4,0x60000,10,6,0x70000\n5,0x60000,10,6,0x71000\n"
                            "7,0x60000,10,8,0x70000\n9,0x60000,10,7,0x70000\n"
                            "1,0x60000,10,4,0x70000\n");
-    test_write("times.csv", "transfer,start\n0,100\n1,105\n2,100\n3,104\n4,200\n5,221\n6,0\n");
+    test_write("times.csv", "transfer,start\n0,100\n1,105\n2,100\n3,104\n4,200\n5,226\n6,0\n");
     test_run run = ASSERT_EXIT(1, TILESIM("replay", "four.csv", "--schedule", "times.csv"));
     const char *said = ts_format(test_arena(), "%s%s", run.out, run.err);
     ASSERT_CONTAINS(said, "transfers 0 and 1: the tile would send both at once");
@@ -111,15 +111,15 @@ Test(timing, a_line_may_name_its_own_ends) {
     test_write("chain.csv", "source,source_address,words,tile,address\n"
                             "0,0x60000,100,2,0x70000\n2,0x70000,100,4,0x74000\n");
     static const char *const cases[][2] = {
-        {"0,31,,,,\n1,131,,0,0x60000,", NULL},
-        {"0,31,,,,\n1,31,,0,0x60000,", NULL},
-        {"0,31,2 4,,,0x70000 0x74000", NULL},
+        {"0,40,,,,\n1,140,,0,0x60000,", NULL},
+        {"0,40,,,,\n1,40,,0,0x60000,", NULL},
+        {"0,40,2 4,,,0x70000 0x74000", NULL},
         {"0,,,,,\n1,,,0,0x60000,", NULL},
-        {"0,31,,0,,", "from_tile needs a from_address"},
-        {"0,31,2 4,,,1 2 3", "one address for each or one for all"},
-        {"0,31,,0,0x60000 0x60004,", "there are 2 source addresses"},
-        {"0,31,,9,0x60000,", "tile 9 is not in the capture"},
-        {"0,31,2,,,0x100", "does not lie in memory"},
+        {"0,40,,0,,", "from_tile needs a from_address"},
+        {"0,40,2 4,,,1 2 3", "one address for each or one for all"},
+        {"0,40,,0,0x60000 0x60004,", "there are 2 source addresses"},
+        {"0,40,,9,0x60000,", "tile 9 is not in the capture"},
+        {"0,40,2,,,0x100", "does not lie in memory"},
     };
     for (size_t i = 0; i < TS_COUNT(cases); i++) {
         test_write("times.csv",

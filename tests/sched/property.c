@@ -155,7 +155,7 @@ static bool check_form(const trial *t, const ts_form *form, ts_widths widths, co
     if (!ts_can_fill(t->arena, form, ts_form_widths(form, widths))) {
         return false;
     }
-    ts_filling *filling = ts_fill(t->arena, t->machine, &form->phase, t->proven, 100000);
+    ts_filling *filling = ts_fill_gaps(t->arena, t->machine, &form->phase, t->proven, 100000);
     cr_assert_not_null(filling, "%s", label);
     ts_filling_tighten(filling, 0, t->seed % 2 ? 20000 : 0);
     count = filling->pieces.count;

@@ -8,7 +8,7 @@ enum {
 };
 
 static size_t tracks_of(const ts_calendar *c, uint32_t tile) {
-    return TS_TRACK_READS + 2 * (size_t)__builtin_popcountll(c->shared[tile]);
+    return TS_CALENDAR_READS + 2 * (size_t)__builtin_popcountll(c->shared[tile]);
 }
 
 ts_calendar *ts_calendar_new(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
@@ -59,27 +59,28 @@ uint32_t ts_calendar_sendable(const ts_calendar *c, const ts_piece *piece) {
     return words;
 }
 
-static inline void add(ts_calendar *c, ts_stretches *list, uint32_t tile, ts_track track,
+static inline void add(ts_calendar *c, ts_track_spans *list, uint32_t tile, ts_calendar_track track,
                        int32_t offset, uint32_t length) {
     *TS_PUSH(c->arena, list) =
-        (ts_stretch){c->tracks[tile] + track * c->track_words, offset, length, tile, track};
+        (ts_track_span){c->tracks[tile] + track * c->track_words, offset, length, tile, track};
 }
 
-static void add_element_use(ts_calendar *c, uint32_t tile, ts_track own, ts_use use) {
+static void add_element_use(ts_calendar *c, uint32_t tile, ts_calendar_track own, ts_use use) {
     uint32_t guard = c->machine->ipu21.write_guard;
     uint32_t length = (uint32_t)(use.end - use.start);
-    bool reads = own == TS_TRACK_READS;
+    bool reads = own == TS_CALENDAR_READS;
     for (ts_elements left = use.elements & c->shared[tile]; left; left &= left - 1) {
         size_t earlier = (size_t)__builtin_popcountll(c->shared[tile] & (left - 1) & ~left);
         add(c, &c->taken, tile, own, use.start, length);
-        add(c, &c->needed_free, tile, reads ? TS_TRACK_WRITES : TS_TRACK_READS,
+        add(c, &c->needed_free, tile, reads ? TS_CALENDAR_WRITES : TS_CALENDAR_READS,
             use.start - (reads ? (int32_t)guard : 0), length + guard);
         c->taken.items[c->taken.count - 1].bits += 2 * earlier * c->track_words;
         c->needed_free.items[c->needed_free.count - 1].bits += 2 * earlier * c->track_words;
     }
 }
 
-static void add_element_pass(ts_calendar *c, uint32_t tile, ts_track own, ts_element_pass pass) {
+static void add_element_pass(ts_calendar *c, uint32_t tile, ts_calendar_track own,
+                             ts_element_pass pass) {
     pass.item_bytes = TS_WORD_BYTES;
     if (c->proven && !pass.held) {
         pass.held = ts_element_set(c->machine, pass.address, pass.items * TS_WORD_BYTES);
@@ -96,17 +97,17 @@ static void hold_arrival(ts_calendar *c, uint32_t sender, ts_destination to, uin
     int32_t select = route.mux_delay;
     int32_t release = select + (int32_t)words;
     int32_t write = select + route.write_delay;
-    add(c, &c->needed_free, to.tile, TS_TRACK_MUX, select, words);
-    add(c, &c->needed_free, to.tile, TS_TRACK_CONTROLS, write, 1);
-    add(c, &c->needed_free, to.tile, TS_TRACK_STARTS, write - 1, 2);
-    add(c, &c->needed_free, to.tile, TS_TRACK_STARTS, select - 1, 2);
-    add(c, &c->needed_free, to.tile, TS_TRACK_STARTS, release - 1, 2);
-    add(c, &c->needed_free, to.tile, TS_TRACK_POINTERS, select, 1);
-    add(c, &c->needed_free, to.tile, TS_TRACK_POINTERS, release, 1);
-    add(c, &c->taken, to.tile, TS_TRACK_MUX, select, words);
-    add(c, &c->taken, to.tile, TS_TRACK_POINTERS, write, 1);
+    add(c, &c->needed_free, to.tile, TS_CALENDAR_MUX, select, words);
+    add(c, &c->needed_free, to.tile, TS_CALENDAR_CONTROLS, write, 1);
+    add(c, &c->needed_free, to.tile, TS_CALENDAR_STARTS, write - 1, 2);
+    add(c, &c->needed_free, to.tile, TS_CALENDAR_STARTS, select - 1, 2);
+    add(c, &c->needed_free, to.tile, TS_CALENDAR_STARTS, release - 1, 2);
+    add(c, &c->needed_free, to.tile, TS_CALENDAR_POINTERS, select, 1);
+    add(c, &c->needed_free, to.tile, TS_CALENDAR_POINTERS, release, 1);
+    add(c, &c->taken, to.tile, TS_CALENDAR_MUX, select, words);
+    add(c, &c->taken, to.tile, TS_CALENDAR_POINTERS, write, 1);
     if (c->shared[to.tile]) {
-        add_element_pass(c, to.tile, TS_TRACK_WRITES,
+        add_element_pass(c, to.tile, TS_CALENDAR_WRITES,
                          (ts_element_pass){.start = write, .items = words, .address = to.address});
     }
     c->first_start = TS_MAX(c->first_start, 1 - select);
@@ -119,10 +120,10 @@ void ts_calendar_hold(ts_calendar *c, const ts_piece *piece) {
     c->needed_free.count = c->taken.count = 0;
     c->first_start = ts_earliest_start(c->phase, piece->transfer);
     c->length = 0;
-    add(c, &c->needed_free, sender, TS_TRACK_LANE, 0, piece->words);
-    add(c, &c->needed_free, sender, TS_TRACK_CONTROLS, 0, 2);
-    add(c, &c->taken, sender, TS_TRACK_LANE, 0, piece->words);
-    add(c, &c->taken, sender, TS_TRACK_STARTS, 0, 1);
+    add(c, &c->needed_free, sender, TS_CALENDAR_LANE, 0, piece->words);
+    add(c, &c->needed_free, sender, TS_CALENDAR_CONTROLS, 0, 2);
+    add(c, &c->taken, sender, TS_CALENDAR_LANE, 0, piece->words);
+    add(c, &c->taken, sender, TS_CALENDAR_STARTS, 0, 1);
     for (uint32_t i = 0; i < transfer->destination_count; i++) {
         hold_arrival(c, sender, ts_piece_destination(c->phase, piece, i), piece->words);
     }
@@ -132,7 +133,7 @@ void ts_calendar_hold(ts_calendar *c, const ts_piece *piece) {
         if (ts_transfer_moves(c->phase, transfer)) {
             read.held = ts_source_elements(c->machine, c->phase, transfer);
         }
-        add_element_pass(c, sender, TS_TRACK_READS, read);
+        add_element_pass(c, sender, TS_CALENDAR_READS, read);
     }
 }
 
@@ -157,9 +158,9 @@ static inline uint64_t any_taken(const uint64_t *bits, int32_t cycle, uint32_t l
     return low;
 }
 
-int32_t ts_stretch_next_taken(const ts_stretch *stretch, int32_t cycle, int32_t end) {
+int32_t ts_track_span_next_taken(const ts_track_span *span, int32_t cycle, int32_t end) {
     for (; cycle < end; cycle += 64) {
-        uint64_t taken = bits_from(stretch->bits, cycle);
+        uint64_t taken = bits_from(span->bits, cycle);
         if (taken) {
             return TS_MIN(cycle + __builtin_ctzll(taken), end);
         }
@@ -167,29 +168,29 @@ int32_t ts_stretch_next_taken(const ts_stretch *stretch, int32_t cycle, int32_t 
     return end;
 }
 
-static inline uint64_t blocked(const ts_stretch *stretch, int32_t start) {
-    int32_t first = start + stretch->offset;
-    int32_t end = first + (int32_t)stretch->length;
-    if (stretch->length <= 64) {
-        return any_taken(stretch->bits, first, stretch->length);
+static inline uint64_t blocked(const ts_track_span *span, int32_t start) {
+    int32_t first = start + span->offset;
+    int32_t end = first + (int32_t)span->length;
+    if (span->length <= 64) {
+        return any_taken(span->bits, first, span->length);
     }
     // All 64 starts need the cycles in the middle.
-    if (ts_stretch_next_taken(stretch, first + 63, end) < end) {
+    if (ts_track_span_next_taken(span, first + 63, end) < end) {
         return UINT64_MAX;
     }
-    return any_taken(stretch->bits, first, 64) | any_taken(stretch->bits, end - 64, 64);
+    return any_taken(span->bits, first, 64) | any_taken(span->bits, end - 64, 64);
 }
 
-uint64_t ts_stretch_blocked(const ts_stretch *stretch, int32_t start) {
-    return blocked(stretch, start);
+uint64_t ts_track_span_blocked(const ts_track_span *span, int32_t start) {
+    return blocked(span, start);
 }
 
 int32_t ts_calendar_find(const ts_calendar *c, int32_t from, int32_t latest) {
-    const ts_stretch *end = c->needed_free.items + c->needed_free.count;
+    const ts_track_span *end = c->needed_free.items + c->needed_free.count;
     for (int32_t start = TS_MAX(from, c->first_start); start <= latest; start += 64) {
         uint64_t free = UINT64_MAX;
-        for (const ts_stretch *stretch = c->needed_free.items; stretch < end && free; stretch++) {
-            free &= ~blocked(stretch, start);
+        for (const ts_track_span *span = c->needed_free.items; span < end && free; span++) {
+            free &= ~blocked(span, start);
         }
         if (free) {
             start += __builtin_ctzll(free);
@@ -210,14 +211,14 @@ static inline void set_bits(uint64_t *bits, int32_t cycle, uint32_t length, bool
 
 // A neighbour on the mux keeps the control that it shares with an erased piece.
 static void mark(ts_calendar *c, int32_t start, bool taken) {
-    for (const ts_stretch *it = c->taken.items; it < c->taken.items + c->taken.count; it++) {
-        uint64_t *controls = c->tracks[it->tile] + TS_TRACK_CONTROLS * c->track_words;
+    for (const ts_track_span *it = c->taken.items; it < c->taken.items + c->taken.count; it++) {
+        uint64_t *controls = c->tracks[it->tile] + TS_CALENDAR_CONTROLS * c->track_words;
         int32_t first = start + it->offset;
         int32_t end = first + (int32_t)it->length;
         set_bits(it->bits, first, it->length, taken);
-        if (it->track == TS_TRACK_POINTERS) {
+        if (it->track == TS_CALENDAR_POINTERS) {
             set_bits(controls, first, 1, taken);
-        } else if (it->track == TS_TRACK_MUX) {
+        } else if (it->track == TS_CALENDAR_MUX) {
             set_bits(controls, first, 1, taken || bits_from(it->bits, first - 1) & 1);
             set_bits(controls, end, 1, taken || bits_from(it->bits, end) & 1);
         }

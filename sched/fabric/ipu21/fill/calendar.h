@@ -7,14 +7,14 @@
 #include "sched/fabric/ipu21/place/elements.h"
 
 typedef enum {
-    TS_TRACK_LANE,
-    TS_TRACK_MUX,
-    TS_TRACK_STARTS,   // of sends
-    TS_TRACK_CONTROLS, // of every kind
-    TS_TRACK_POINTERS,
-    TS_TRACK_READS, // these two for each element that the tile both reads and writes
-    TS_TRACK_WRITES,
-} ts_track;
+    TS_CALENDAR_LANE,
+    TS_CALENDAR_MUX,
+    TS_CALENDAR_STARTS,   // of sends
+    TS_CALENDAR_CONTROLS, // of every kind
+    TS_CALENDAR_POINTERS,
+    TS_CALENDAR_READS, // these two for each element that the tile both reads and writes
+    TS_CALENDAR_WRITES,
+} ts_calendar_track;
 
 // Cycles of one track, counted from a piece's start.
 typedef struct {
@@ -22,10 +22,10 @@ typedef struct {
     int32_t offset;
     uint32_t length;
     uint32_t tile;
-    ts_track track;
-} ts_stretch;
+    ts_calendar_track track;
+} ts_track_span;
 
-typedef TS_VECTOR(ts_stretch) ts_stretches;
+typedef TS_VECTOR(ts_track_span) ts_track_spans;
 
 typedef struct {
     ts_arena *arena;
@@ -38,7 +38,7 @@ typedef struct {
     size_t track_words;
 
     // The piece in hand.
-    ts_stretches needed_free, taken;
+    ts_track_spans needed_free, taken;
     int32_t first_start; // that lets its receivers select
     int32_t length;      // from its start to the end of its last row
 } ts_calendar;
@@ -59,10 +59,10 @@ int32_t ts_calendar_find(const ts_calendar *calendar, int32_t from, int32_t late
 void ts_calendar_enter(ts_calendar *calendar, int32_t start);
 void ts_calendar_erase(ts_calendar *calendar, int32_t start);
 
-// Bit i is set if a cycle of the stretch is taken, for a piece that starts in `start + i`.
-uint64_t ts_stretch_blocked(const ts_stretch *stretch, int32_t start);
+// Bit i is set if a cycle of the span is taken, for a piece that starts in `start + i`.
+uint64_t ts_track_span_blocked(const ts_track_span *span, int32_t start);
 
-// The first cycle from `cycle` on that is taken on the stretch's track, or `end`.
-int32_t ts_stretch_next_taken(const ts_stretch *stretch, int32_t cycle, int32_t end);
+// The first cycle from `cycle` on that is taken on the span's track, or `end`.
+int32_t ts_track_span_next_taken(const ts_track_span *span, int32_t cycle, int32_t end);
 
 #endif

@@ -198,8 +198,8 @@ static const ts_keyed *order_transfers(const filler *f) {
     return order;
 }
 
-ts_filling *ts_fill(ts_arena *arena, const ts_machine *machine, const ts_phase *phase, bool proven,
-                    int32_t horizon) {
+ts_filling *ts_fill_gaps(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                         bool proven, int32_t horizon) {
     ts_filling *filling = TS_NEW(arena, ts_filling, 1);
     filling->calendar = ts_calendar_new(arena, machine, phase, proven, horizon);
     if (!filling->calendar) {

@@ -18,11 +18,11 @@ typedef struct {
 bool ts_can_fill(ts_arena *arena, const ts_form *form, ts_widths widths);
 
 // Gives NULL if the phase does not end by `horizon`, or would take too much work or memory.
-ts_filling *ts_fill(ts_arena *arena, const ts_machine *machine, const ts_phase *phase, bool proven,
-                    int32_t horizon);
+ts_filling *ts_fill_gaps(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,
+                         bool proven, int32_t horizon);
 
 // Shortens a filling towards `goal` cycles, by letting late pieces push others out of their places.
-// `work` counts stretches tested. Afterwards the calendar no longer matches the pieces.
+// `work` counts spans tested. Afterwards the calendar no longer matches the pieces.
 void ts_filling_tighten(ts_filling *filling, int32_t goal, uint64_t work);
 
 #endif

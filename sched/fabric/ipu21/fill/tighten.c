@@ -10,7 +10,7 @@
 enum {
     MOST_OWNED_CYCLES = 1 << 24, // of all sides together
     STEPS_TO_GOAL = 24,          // the deadline moves by this fraction of the way that is left
-    WORK_PER_STRETCH = 4,        // of taking a piece in hand, in stretches tested
+    WORK_PER_SPAN = 4,           // of taking a piece in hand, in spans tested
     CANDIDATES = 8,              // starts that are weighed for a piece that finds no gap
     BASE_WEIGHT = 4,             // of a piece, beside its words
     WEIGHT_GAIN = 2,
@@ -44,18 +44,18 @@ static uint32_t *owners_of(const tightener *t, uint32_t side) {
 
 static void hold(tightener *t, uint32_t piece) {
     ts_calendar_hold(t->calendar, &t->filling->pieces.items[piece]);
-    t->work += (uint64_t)WORK_PER_STRETCH * t->calendar->needed_free.count;
+    t->work += (uint64_t)WORK_PER_SPAN * t->calendar->needed_free.count;
 }
 
 // The piece must be in hand.
 static void seat_at(tightener *t, uint32_t piece, int32_t start) {
-    const ts_stretches *taken = &t->calendar->taken;
+    const ts_track_spans *taken = &t->calendar->taken;
     ts_calendar_enter(t->calendar, start);
     t->seats[piece].start = start;
-    for (const ts_stretch *it = taken->items; it < taken->items + taken->count; it++) {
-        if (it->track == TS_TRACK_LANE || it->track == TS_TRACK_MUX) {
+    for (const ts_track_span *it = taken->items; it < taken->items + taken->count; it++) {
+        if (it->track == TS_CALENDAR_LANE || it->track == TS_CALENDAR_MUX) {
             uint32_t side =
-                it->track == TS_TRACK_LANE ? ts_lane_side(it->tile) : ts_mux_side(it->tile);
+                it->track == TS_CALENDAR_LANE ? ts_lane_side(it->tile) : ts_mux_side(it->tile);
             uint32_t *owners = &owners_of(t, side)[start + it->offset];
             for (uint32_t i = 0; i < it->length; i++) {
                 owners[i] = piece;
@@ -83,47 +83,47 @@ static uint64_t note_owner(tightener *t, uint32_t side, int32_t cycle) {
     return it->weight;
 }
 
-static bool is_taken(const tightener *t, uint32_t tile, ts_track track, int32_t cycle) {
-    ts_stretch stretch = {.bits = t->calendar->tracks[tile] + track * t->calendar->track_words};
-    return ts_stretch_next_taken(&stretch, cycle, cycle + 1) == cycle;
+static bool is_taken(const tightener *t, uint32_t tile, ts_calendar_track track, int32_t cycle) {
+    ts_track_span span = {.bits = t->calendar->tracks[tile] + track * t->calendar->track_words};
+    return ts_track_span_next_taken(&span, cycle, cycle + 1) == cycle;
 }
 
 // Notes the pieces that take a cycle of a track, and returns the weight of those that are new.
-static uint64_t note_owners(tightener *t, uint32_t tile, ts_track track, int32_t cycle) {
+static uint64_t note_owners(tightener *t, uint32_t tile, ts_calendar_track track, int32_t cycle) {
     uint32_t mux = ts_mux_side(tile);
     int32_t selected = cycle - t->calendar->machine->tiles[tile].write_delay;
     switch (track) {
-    case TS_TRACK_LANE:
-    case TS_TRACK_STARTS:
-    case TS_TRACK_READS:
+    case TS_CALENDAR_LANE:
+    case TS_CALENDAR_STARTS:
+    case TS_CALENDAR_READS:
         return note_owner(t, ts_lane_side(tile), cycle);
-    case TS_TRACK_MUX:
+    case TS_CALENDAR_MUX:
         return note_owner(t, mux, cycle);
-    case TS_TRACK_POINTERS:
-    case TS_TRACK_WRITES:
+    case TS_CALENDAR_POINTERS:
+    case TS_CALENDAR_WRITES:
         return note_owner(t, mux, selected);
-    case TS_TRACK_CONTROLS:
+    case TS_CALENDAR_CONTROLS:
         break;
     }
-    if (is_taken(t, tile, TS_TRACK_POINTERS, cycle)) {
+    if (is_taken(t, tile, TS_CALENDAR_POINTERS, cycle)) {
         return note_owner(t, mux, selected);
     }
     uint64_t released =
-        is_taken(t, tile, TS_TRACK_MUX, cycle - 1) ? note_owner(t, mux, cycle - 1) : 0;
-    return released + (is_taken(t, tile, TS_TRACK_MUX, cycle) ? note_owner(t, mux, cycle) : 0);
+        is_taken(t, tile, TS_CALENDAR_MUX, cycle - 1) ? note_owner(t, mux, cycle - 1) : 0;
+    return released + (is_taken(t, tile, TS_CALENDAR_MUX, cycle) ? note_owner(t, mux, cycle) : 0);
 }
 
 // Lists what is in the way of the piece in hand, and returns its weight. It stops at `enough`.
 static uint64_t look(tightener *t, int32_t start, uint64_t enough) {
-    const ts_stretches *needed = &t->calendar->needed_free;
+    const ts_track_spans *needed = &t->calendar->needed_free;
     uint64_t weight = 0;
     t->looks++;
     t->in_the_way.count = 0;
-    for (const ts_stretch *it = needed->items;
+    for (const ts_track_span *it = needed->items;
          it < needed->items + needed->count && weight < enough; it++) {
         int32_t end = start + it->offset + (int32_t)it->length;
         for (int32_t cycle = start + it->offset;
-             weight < enough && (cycle = ts_stretch_next_taken(it, cycle, end)) < end; cycle++) {
+             weight < enough && (cycle = ts_track_span_next_taken(it, cycle, end)) < end; cycle++) {
             weight += note_owners(t, it->tile, it->track, cycle);
             t->work++;
         }
@@ -138,17 +138,17 @@ static void list_starts(tightener *t, ts_indices *starts, int32_t first, uint64_
     }
 }
 
-// Lists the starts at which one stretch is blocked, and those at which two are. Returns a start at
+// Lists the starts at which one span is blocked, and those at which two are. Returns a start at
 // which none is, or -1.
 static int32_t survey(tightener *t, int32_t latest) {
-    const ts_stretches *needed = &t->calendar->needed_free;
+    const ts_track_spans *needed = &t->calendar->needed_free;
     t->starts[0].count = t->starts[1].count = 0;
     for (int32_t first = t->calendar->first_start; first <= latest; first += 64) {
         uint64_t once = latest - first < 63 ? ~1ULL << (latest - first) : 0;
         uint64_t twice = once;
         uint64_t thrice = once;
         for (uint32_t i = 0; i < needed->count && ~thrice; i++, t->work++) {
-            uint64_t blocked = ts_stretch_blocked(&needed->items[i], first);
+            uint64_t blocked = ts_track_span_blocked(&needed->items[i], first);
             thrice |= twice & blocked;
             twice |= once & blocked;
             once |= blocked;

@@ -154,8 +154,8 @@ static void fill(ts_exploration *e, const subject *s) {
         horizon = 8 * busiest(s) + TS_LONGEST_TAIL;
     }
     ts_arena *scratch = ts_arena_child(e->arena);
-    ts_filling *filling = ts_fill(scratch, e->machine, &s->form->phase, e->proven,
-                                  (int32_t)TS_MIN(horizon, TS_MAX_CYCLES));
+    ts_filling *filling = ts_fill_gaps(scratch, e->machine, &s->form->phase, e->proven,
+                                       (int32_t)TS_MIN(horizon, TS_MAX_CYCLES));
     if (filling && e->tightening) {
         ts_filling_tighten(filling, (int32_t)e->goal, e->tightening);
     }
