@@ -5,8 +5,10 @@
 #include "sched/meaning/rewrite.h"
 
 enum {
-    FREE_SIZE = 1 << 22,
+    FREE_SIZE = 1 << 16,
     SIZE_PER_DESTINATION = 4,
+    LARGEST_SIZE = 1 << 22,
+    LEAST_MEAN_WORDS = 8,
 };
 
 typedef struct {
@@ -205,6 +207,9 @@ static void rewrite_transfer(rewriter *r, uint32_t t) {
     }
 }
 
+// A buffer that is gathered from n tiles and forwarded to n tiles gives a form of n * n
+// destinations. That is worth its time only if the pieces are long enough for their controls not to
+// be the limit.
 static bool stays_small(const ts_meaning *meaning) {
     const ts_phase *phase = meaning->phase;
     uint64_t size = 0;
@@ -213,7 +218,9 @@ static bool stays_small(const ts_meaning *meaning) {
         size += (uint64_t)(meaning->first_run[t + 1] - meaning->first_run[t]) *
                 TS_MAX(deliveries, phase->transfers[t].destination_count);
     }
-    return size <= FREE_SIZE + (uint64_t)SIZE_PER_DESTINATION * phase->destination_count;
+    uint64_t words = ts_phase_words(phase) / phase->iterations;
+    return size <= FREE_SIZE + (uint64_t)SIZE_PER_DESTINATION * phase->destination_count ||
+           size <= TS_MIN(words / LEAST_MEAN_WORDS, LARGEST_SIZE);
 }
 
 bool ts_form_short_cut(ts_arena *arena, const ts_machine *machine, const ts_phase *phase,

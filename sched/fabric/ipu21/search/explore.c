@@ -182,11 +182,21 @@ static void try_pipelines(ts_exploration *e, const subject *s) {
     }
 }
 
+// A form that is far larger than its phase gets only one try.
+static bool is_bloated(const ts_exploration *e, const subject *s) {
+    return s->form->phase.destination_count / 4 >
+           e->given->phase.destination_count + MANY_TRANSFERS;
+}
+
 // The given form has been placed in whole streams already.
 static void try_orders(ts_exploration *e, subject *s) {
     bool small = is_smaller_than(s, SMALL_WORDS) || s->form->phase.earliest;
-    if (small && worth_trying(e, busiest(s))) {
+    bool bloated = is_bloated(e, s);
+    if ((small || bloated) && worth_trying(e, busiest(s))) {
         place(e, s, by_destination);
+    }
+    if (bloated) {
+        return;
     }
     if (s->form != e->given && worth_trying(e, busiest(s))) {
         place(e, s, ts_policy_automatic);
@@ -216,7 +226,7 @@ static void try_forms(ts_exploration *e, const subject *given, ts_widths widths)
     }
     for (uint32_t i = count; i-- > 0;) {
         try_orders(e, &forms[i]);
-        if (forms[i].dependent) {
+        if (forms[i].dependent && !is_bloated(e, &forms[i])) {
             try_pipelines(e, &forms[i]);
         }
     }

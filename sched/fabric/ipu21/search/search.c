@@ -106,14 +106,14 @@ static void try_named_policies(ts_exploration *e, ts_widths widths) {
     ts_arena_free(scratch);
 }
 
-// The effort goes where program cycles can be won. A large phase gets a third of it unless it
+// The effort goes where program cycles can be won. A large phase gets half of it unless it
 // repeats. Any phase gets an eighth if it is close to its bound, or if the gap filler has beaten
 // the placer by a tenth.
 static uint32_t steps_for(const ts_exploration *e, const ts_policy *policy) {
     const ts_phase *phase = &e->given->phase;
     const ts_kept *start = ts_front_pick(&e->placed, 0);
     uint32_t placed = start->schedule.cycles;
-    uint64_t share = phase->iterations == 1 && phase->destination_count > LARGE_PHASE ? 3 : 1;
+    uint64_t share = phase->iterations == 1 && phase->destination_count > LARGE_PHASE ? 2 : 1;
     if (ts_close_to_goal(e, placed) || ts_explored_cycles(e) < placed - placed / 10) {
         share = 8;
     }
