@@ -59,8 +59,14 @@ static void wait_for_conflicts(builder *b, const uint32_t lists[2], const ts_acc
     }
 }
 
-static void add_access(builder *b, tree_node *tree, uint32_t first_leaf, uint32_t end_leaf,
-                       const ts_access *access) {
+// Makes the access's transfer wait for those that it conflicts with, or files it for later ones.
+static void visit(builder *b, const ts_overlaps *overlaps, tree_node *trees,
+                  const ts_access *access, bool files) {
+    uint32_t first = overlaps->first_cell[access->tile];
+    uint32_t leaves = overlaps->first_cell[access->tile + 1] - first;
+    tree_node *tree = &trees[2 * (size_t)first];
+    uint32_t first_leaf = leaves + access->first_cell - first;
+    uint32_t end_leaf = leaves + access->end_cell - first;
     uint32_t whole[64];
     uint32_t whole_count = 0;
     for (uint32_t left = first_leaf, right = end_leaf; left < right; left /= 2, right /= 2) {
@@ -72,27 +78,35 @@ static void add_access(builder *b, tree_node *tree, uint32_t first_leaf, uint32_
         }
     }
     for (uint32_t i = 0; i < whole_count; i++) {
-        wait_for_conflicts(b, tree[whole[i]].starting, access);
+        if (files) {
+            file_under(b, &tree[whole[i]].covering[access->writes], access->transfer);
+        } else {
+            wait_for_conflicts(b, tree[whole[i]].starting, access);
+        }
     }
     for (uint32_t above = first_leaf; above; above /= 2) {
-        wait_for_conflicts(b, tree[above].covering, access);
-        file_under(b, &tree[above].starting[access->writes], access->transfer);
-    }
-    for (uint32_t i = 0; i < whole_count; i++) {
-        file_under(b, &tree[whole[i]].covering[access->writes], access->transfer);
+        if (files) {
+            file_under(b, &tree[above].starting[access->writes], access->transfer);
+        } else {
+            wait_for_conflicts(b, tree[above].covering, access);
+        }
     }
 }
 
+// On a routed machine a transfer may overwrite its own source. All its accesses wait before any is
+// filed, so that it does not wait for itself.
 static void find_edges(builder *b, const ts_overlaps *overlaps, uint32_t tile_count) {
-    const uint32_t *first_cell = overlaps->first_cell;
-    tree_node *trees = TS_NEW(b->arena, tree_node, 2 * (size_t)first_cell[tile_count]);
+    tree_node *trees = TS_NEW(b->arena, tree_node, 2 * (size_t)overlaps->first_cell[tile_count]);
+    const ts_access *accesses = overlaps->accesses.items;
     *TS_PUSH(b->arena, &b->entries) = (entry){0};
-    for (uint32_t i = 0; i < overlaps->accesses.count; i++) {
-        const ts_access *access = &overlaps->accesses.items[i];
-        uint32_t first = first_cell[access->tile];
-        uint32_t leaves = first_cell[access->tile + 1] - first;
-        add_access(b, &trees[2 * (size_t)first], leaves + access->first_cell - first,
-                   leaves + access->end_cell - first, access);
+    for (uint32_t first = 0, end = 0; first < overlaps->accesses.count; first = end) {
+        for (; end < overlaps->accesses.count && accesses[end].transfer == accesses[first].transfer;
+             end++) {
+            visit(b, overlaps, trees, &accesses[end], false);
+        }
+        for (uint32_t i = first; i < end; i++) {
+            visit(b, overlaps, trees, &accesses[i], true);
+        }
     }
 }
 

@@ -89,3 +89,12 @@ Test(dependencies, many_readers_of_many_writes_share_joins, .timeout = 60) {
     cr_assert_eq(graph.longest_chain, count + 1);
     cr_assert_lt(graph.first_before[graph.node_count], 100 * count);
 }
+
+// Only routed machines allow such a transfer.
+Test(dependencies, a_transfer_that_overwrites_its_source_does_not_wait_for_itself, .timeout = 30) {
+    ts_phase_builder builder = ts_phase_begin(test_arena(), 0, 2);
+    ts_phase_add_unicast(&builder, 0, HERE, 8, 0, HERE + 4);
+    ts_phase phase = ts_phase_end(&builder);
+    ts_dependencies graph = ts_dependencies_find(test_arena(), test_machine(), &phase);
+    cr_assert(graph.longest_chain == 1 && ts_stands_alone(&graph, 0));
+}
