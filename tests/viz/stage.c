@@ -190,7 +190,7 @@ void stage_press(stage *s, const char *label) {
     stage_click(s, (ts_point){at.x, at.y - ts_toolbar_height(s->shell.size.width)});
 }
 
-ts_point stage_line(const stage *s, ts_list list, uint32_t line) {
+ts_point stage_line(const stage *s, ts_list_kind list, uint32_t line) {
     ts_rect rect = ts_list_line_rect(s->view, list, line);
     return (ts_point){rect.x + rect.width / 2, rect.y + rect.height / 2};
 }

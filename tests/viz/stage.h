@@ -70,7 +70,7 @@ void stage_send(stage *s, ts_event event); // in the scene's coordinates, as all
 void stage_press(stage *s, const char *label);
 
 // The middle of a line of a list.
-ts_point stage_line(const stage *s, ts_list list, uint32_t line);
+ts_point stage_line(const stage *s, ts_list_kind list, uint32_t line);
 
 // The middle of a cycle, on a track of a tile.
 ts_point stage_point(const stage *s, uint32_t pane, uint32_t tile, ts_track track, uint32_t cycle);

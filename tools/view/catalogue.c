@@ -48,7 +48,7 @@ static bool choose_sources(view_reading *reading, ts_error *error) {
 static bool read_phases(view_reading *reading, payload_run *payload, ts_error *error) {
     ts_arena *arena = reading->cli.arena;
     ts_capture_reader *capture;
-    ts_source_reader *readers[TS_MAX_PANES];
+    ts_source_reader *readers[TS_MAX_PANES] = {NULL};
     bool good = ts_capture_open(arena, &reading->cli.machine, reading->files.capture,
                                 &reading->cli.read, &capture, error);
     for (uint32_t i = 0; good && i < reading->source_count; i++) {

@@ -111,7 +111,7 @@ static void find_tile_bands(painter *p, const ts_program_phase *phase, uint32_t 
 
 // A carrier's busy cycles are spread evenly over the steps of its kind.
 static void find_link_bands(painter *p, const ts_program_phase *phase, uint32_t track) {
-    const ts_link_use *use = ts_program_link_use(phase, p->view->carriers.items[track]);
+    const ts_link_use *use = ts_program_link_use(phase, &p->view->carriers.items[track]);
     if (!use) {
         return;
     }

@@ -104,7 +104,7 @@ static void draw_phases(cairo_t *cr, const ts_program_view *view) {
 }
 
 static const char *carrier_name(const void *context, uint32_t track) {
-    return ((const ts_program_view *)context)->carriers.items[track]->name;
+    return ((const ts_program_view *)context)->carriers.items[track].name;
 }
 
 // A line parts each chip's tiles from the next one's.
@@ -233,7 +233,7 @@ static void draw_link_hover(cairo_t *cr, const ts_program_view *view) {
              ->phases[ts_program_phase_at(program, ts_axis_value(&view->cycles, view->pointer.x))];
     uint32_t track =
         TS_MIN((uint32_t)ts_axis_value(&view->links, view->pointer.y), view->carriers.count - 1);
-    const ts_link_use *use = ts_program_link_use(phase, view->carriers.items[track]);
+    const ts_link_use *use = ts_program_link_use(phase, &view->carriers.items[track]);
     ts_rect card = {fmax(fmin(view->pointer.x + 14, view->whole.width - 304), 0),
                     view->pointer.y - 56, 300, 46};
     ts_draw_card(cr, card, TS_PAPER, TS_BORDER);

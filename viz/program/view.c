@@ -44,10 +44,10 @@ void ts_program_find_carriers(ts_program_view *view) {
         for (uint32_t i = 0; usage && i < usage->carrier_count; i++) {
             bool wanted = usage->carriers[i].busy > 0;
             for (uint32_t j = 0; j < view->carriers.count; j++) {
-                wanted &= !same_carrier(view->carriers.items[j], &usage->carriers[i]);
+                wanted &= !same_carrier(&view->carriers.items[j], &usage->carriers[i]);
             }
             if (wanted) {
-                *TS_PUSH(view->arena, &view->carriers) = &usage->carriers[i];
+                *TS_PUSH(view->arena, &view->carriers) = usage->carriers[i];
             }
         }
     }

@@ -26,7 +26,7 @@ typedef struct {
     const char *title, *note;
     ts_rect whole, heading, phases, gutter, plot, link_plot, ruler, totals;
     ts_axis cycles, tiles, links;
-    TS_VECTOR(const ts_link_use *) carriers; // the links and host ports that any phase uses
+    TS_VECTOR(ts_link_use) carriers; // the links and host ports that any phase uses
     bool pointing, dragging;
     ts_point pointer;
     ts_program_pixels pixels, link_pixels;

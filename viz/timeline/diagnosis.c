@@ -35,7 +35,8 @@ static void add_other_row(ts_string_builder *text, const ts_indexed_trace *index
     uint32_t line = ts_line_in_cycle(&listing, fault->other_cycle);
     ts_show_excerpt(text, &listing,
                     (ts_row_excerpt){fault->other_tile, fault->other_cycle, line,
-                                     line == TS_NONE ? 0 : TS_NONE});
+                                     line == TS_NONE ? 0 : TS_NONE,
+                                     &schedule->rows->tiles[fault->other_tile]});
 }
 
 // Where the fabric shows only the row at fault, the other end's is added.

@@ -162,7 +162,7 @@ static void bring_ends(ts_view *view, const ts_fault *fault) {
     frame_range(&view->places, places_of_ends(view, view->ends, count), FAULT_TILE);
 }
 
-static bool find_line(const ts_view *view, ts_list list, uint32_t number, ts_error *error) {
+static bool find_line(const ts_view *view, ts_list_kind list, uint32_t number, ts_error *error) {
     const char *noun = list == TS_LIST_CAUSES ? "cause" : "fault";
     uint32_t phase = view->panes[0]->schedule.phase->number;
     uint32_t count = ts_view_list_length(view, list);

@@ -123,7 +123,7 @@ static void step_policy(ts_timeline *timeline, int step) {
     ts_timeline_want_policy(timeline, next > 0 ? provider->policies[next - 1] : "");
 }
 
-static void step_line(ts_timeline *timeline, ts_list list, int step) {
+static void step_line(ts_timeline *timeline, ts_list_kind list, int step) {
     ts_error error;
     if (!ts_timeline_choose(timeline, list, ts_view_next_line(&timeline->view, list, step),
                             &error)) {

@@ -25,7 +25,7 @@ typedef enum {
     TS_LIST_PHASES,
     TS_LIST_CAUSES,
     TS_LIST_FAULTS,
-} ts_list;
+} ts_list_kind;
 
 enum {
     TS_LISTS = TS_LIST_FAULTS + 1

@@ -99,7 +99,7 @@ static void paint_fault(const ts_frame *frame, ts_rect box, uint32_t number) {
     write_both(frame->cr, box, box.y + 25, small_font, ts_built(&place), "");
 }
 
-static void paint_heading(const ts_frame *frame, ts_list list, const ts_totals *totals) {
+static void paint_heading(const ts_frame *frame, ts_list_kind list, const ts_totals *totals) {
     static const char *const names[TS_LISTS] = {"Phases", "Causes", "Faults"};
     const ts_view *view = frame->view;
     ts_rect box = ts_rect_inset(view->layout.lists[list], PADDING, 0);
@@ -115,10 +115,10 @@ static void paint_heading(const ts_frame *frame, ts_list list, const ts_totals *
     ts_draw_across(frame->cr, box.x, ts_rect_right(box), box.y - 2, TS_GRID);
 }
 
-static void paint_list(const ts_frame *frame, ts_list list, const ts_totals *totals) {
+static void paint_list(const ts_frame *frame, ts_list_kind list, const ts_totals *totals) {
     const ts_view *view = frame->view;
     ts_rect box = view->layout.lists[list];
-    ts_list pointed_list = list;
+    ts_list_kind pointed_list = list;
     uint32_t pointed = TS_NONE;
     if (view->has_pointer) {
         ts_list_at(view, view->pointer, &pointed_list, &pointed);
@@ -155,7 +155,7 @@ void ts_paint_lists(const ts_frame *frame) {
     }
     ts_fill_rect(frame->cr, layout->sidebar, TS_PANEL);
     ts_totals totals = ts_view_totals(frame->view, 0);
-    for (ts_list list = TS_LIST_PHASES; list <= TS_LIST_FAULTS; list++) {
+    for (ts_list_kind list = TS_LIST_PHASES; list <= TS_LIST_FAULTS; list++) {
         if (layout->lists[list].height > 0) {
             paint_list(frame, list, &totals);
         }

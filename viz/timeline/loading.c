@@ -119,7 +119,8 @@ static void fail(ts_timeline *timeline, const ts_error *error) {
 static void cancel_survey(ts_timeline *timeline, ts_survey **survey) {
     if (*survey) {
         ts_survey_cancel(*survey);
-        *TS_PUSH(timeline->arena, &timeline->cancelled) = *survey;
+        (*survey)->next = timeline->cancelled;
+        timeline->cancelled = *survey;
         *survey = NULL;
     }
 }
@@ -278,16 +279,15 @@ static bool poll_survey(ts_timeline *timeline, ts_survey *survey, bool wait) {
 }
 
 static void clear_cancelled(ts_timeline *timeline, bool wait) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < timeline->cancelled.count; i++) {
-        ts_survey *survey = timeline->cancelled.items[i];
+    for (ts_survey **link = &timeline->cancelled; *link;) {
+        ts_survey *survey = *link;
         if (ts_task_join(&survey->task, wait)) {
+            *link = survey->next;
             ts_arena_free(survey->arena);
         } else {
-            timeline->cancelled.items[kept++] = survey;
+            link = &survey->next;
         }
     }
-    timeline->cancelled.count = kept;
 }
 
 bool ts_timeline_poll(ts_timeline *timeline, bool wait) {

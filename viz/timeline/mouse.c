@@ -34,7 +34,7 @@ ts_plot_place ts_plot_at(ts_view *view, ts_point at) {
 }
 
 static scroller scroller_at(ts_view *view, ts_point at) {
-    ts_list list;
+    ts_list_kind list;
     uint32_t line;
     if (ts_list_at(view, at, &list, &line)) {
         return (scroller){view->layout.lists[list], ts_list_height(view, list),
@@ -151,7 +151,7 @@ static void press(ts_timeline *timeline, const ts_event *event) {
 static bool click(ts_timeline *timeline, ts_point at, ts_error *error) {
     ts_view *view = &timeline->view;
     ts_hit hit = ts_view_hit(view, at);
-    ts_list list;
+    ts_list_kind list;
     uint32_t line;
     if (ts_list_at(view, at, &list, &line)) {
         return line == TS_NONE || ts_timeline_choose(timeline, list, line, error);

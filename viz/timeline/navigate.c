@@ -135,7 +135,7 @@ bool ts_view_go_to_cycle(ts_view *view, uint32_t cycle, ts_error *error) {
     return true;
 }
 
-uint32_t ts_view_next_line(const ts_view *view, ts_list list, int step) {
+uint32_t ts_view_next_line(const ts_view *view, ts_list_kind list, int step) {
     uint32_t total = TS_MAX(ts_view_list_length(view, list), 1);
     uint32_t current = ts_view_list_choice(view, list);
     if (current == TS_NONE) {

@@ -36,7 +36,7 @@ bool ts_view_go_to_cause(ts_view *view, uint32_t number, ts_error *error);
 void ts_view_go_to_hit(ts_view *view, const ts_hit *hit);
 
 // The line after the chosen one (1) or before it (-1), going round at the ends.
-uint32_t ts_view_next_line(const ts_view *view, ts_list list, int step);
+uint32_t ts_view_next_line(const ts_view *view, ts_list_kind list, int step);
 
 // Shows the chain of waits, or says why there is none.
 bool ts_view_show_chain(ts_view *view, ts_error *error);

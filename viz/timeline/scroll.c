@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-double ts_list_height(const ts_view *view, ts_list list) {
+double ts_list_height(const ts_view *view, ts_list_kind list) {
     return ts_view_list_length(view, list) * ts_list_line_heights[list];
 }
 
@@ -15,13 +15,13 @@ static void limit(double *scrolled, ts_rect box, double content) {
 }
 
 void ts_view_limit_scrolling(ts_view *view) {
-    for (ts_list list = TS_LIST_PHASES; list <= TS_LIST_FAULTS; list++) {
+    for (ts_list_kind list = TS_LIST_PHASES; list <= TS_LIST_FAULTS; list++) {
         limit(&view->list_scroll[list], view->layout.lists[list], ts_list_height(view, list));
     }
     limit(&view->diagnosis_scroll, view->layout.report, ts_diagnosis_height(view));
 }
 
-void ts_view_reveal_choice(ts_view *view, ts_list list) {
+void ts_view_reveal_choice(ts_view *view, ts_list_kind list) {
     uint32_t line = ts_view_list_choice(view, list);
     if (line != TS_NONE) {
         double height = ts_list_line_heights[list];
@@ -31,14 +31,14 @@ void ts_view_reveal_choice(ts_view *view, ts_list list) {
     }
 }
 
-ts_rect ts_list_line_rect(const ts_view *view, ts_list list, uint32_t line) {
+ts_rect ts_list_line_rect(const ts_view *view, ts_list_kind list, uint32_t line) {
     ts_rect box = view->layout.lists[list];
     double height = ts_list_line_heights[list];
     return (ts_rect){box.x, box.y + line * height - view->list_scroll[list], box.width, height};
 }
 
-bool ts_list_at(const ts_view *view, ts_point at, ts_list *list, uint32_t *line) {
-    for (ts_list each = TS_LIST_PHASES; each <= TS_LIST_FAULTS; each++) {
+bool ts_list_at(const ts_view *view, ts_point at, ts_list_kind *list, uint32_t *line) {
+    for (ts_list_kind each = TS_LIST_PHASES; each <= TS_LIST_FAULTS; each++) {
         ts_rect box = view->layout.lists[each];
         if (ts_rect_contains(box, at)) {
             bool on_scrollbar = ts_list_height(view, each) > box.height &&

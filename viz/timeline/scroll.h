@@ -12,15 +12,15 @@ enum {
 void ts_view_limit_scrolling(ts_view *view);
 
 // Scrolls a list as little as shows its chosen line.
-void ts_view_reveal_choice(ts_view *view, ts_list list);
+void ts_view_reveal_choice(ts_view *view, ts_list_kind list);
 
-ts_rect ts_list_line_rect(const ts_view *view, ts_list list, uint32_t line);
+ts_rect ts_list_line_rect(const ts_view *view, ts_list_kind list, uint32_t line);
 
 // The list under a point, and its line there or TS_NONE.
-bool ts_list_at(const ts_view *view, ts_point at, ts_list *list, uint32_t *line);
+bool ts_list_at(const ts_view *view, ts_point at, ts_list_kind *list, uint32_t *line);
 
 // The height of all that there is to scroll through.
-double ts_list_height(const ts_view *view, ts_list list);
+double ts_list_height(const ts_view *view, ts_list_kind list);
 double ts_diagnosis_height(const ts_view *view);
 
 // The handle of a scrollbar at the right of a box. It has no height if the content fits.

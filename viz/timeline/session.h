@@ -43,9 +43,9 @@ struct ts_timeline {
 
     // Of the provider's own schedules, and of a policy that was chosen, or NULL.
     ts_survey *own_survey, *chosen_survey;
-    TS_VECTOR(ts_survey *) cancelled; // until their threads end
-    bool seeking;                     // it goes to the first phase that fails, once that is known
-    bool opens_on_fault;              // the next phase to come shows its first fault
+    ts_survey *cancelled; // a list, until their threads end
+    bool seeking;         // it goes to the first phase that fails, once that is known
+    bool opens_on_fault;  // the next phase to come shows its first fault
     ts_reloader reloader;
 
     ts_drag tool; // what dragging a plot does: TS_DRAG_PAN, TS_DRAG_BOX or TS_DRAG_MEASURE
@@ -89,7 +89,7 @@ void ts_timeline_stop_reloading(ts_timeline *timeline);
 bool ts_timeline_apply_options(ts_timeline *timeline, ts_error *error);
 
 // Goes to a line of a list, and asks for the iteration that a fault or a cause is in.
-bool ts_timeline_choose(ts_timeline *timeline, ts_list list, uint32_t line, ts_error *error);
+bool ts_timeline_choose(ts_timeline *timeline, ts_list_kind list, uint32_t line, ts_error *error);
 
 // A plot of tiles or of links. `down` is NULL for none.
 typedef struct {

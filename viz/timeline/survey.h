@@ -5,8 +5,9 @@
 #include "viz/timeline/provider.h"
 #include "viz/timeline/task.h"
 
-typedef struct {
+typedef struct ts_survey {
     ts_arena *arena;
+    struct ts_survey *next; // in a list of those that were cancelled
     ts_inputs *inputs;
     char policy[TS_POLICY_NAME_BYTES];
     ts_phase_summary *phases; // as far as they are known

@@ -27,7 +27,7 @@ void ts_timeline_complain(ts_timeline *timeline, const ts_error *error) {
     timeline->view.status_is_error = true;
 }
 
-bool ts_timeline_choose(ts_timeline *timeline, ts_list list, uint32_t line, ts_error *error) {
+bool ts_timeline_choose(ts_timeline *timeline, ts_list_kind list, uint32_t line, ts_error *error) {
     ts_view *view = &timeline->view;
     if (list == TS_LIST_PHASES) {
         ts_timeline_want_phase(timeline, line);
@@ -269,5 +269,5 @@ const ts_view *ts_timeline_view(const ts_timeline *timeline) {
 
 bool ts_timeline_busy(const ts_timeline *timeline) {
     return ts_loader_busy(timeline->loader) || ts_timeline_is_loading(timeline) ||
-           timeline->cancelled.count > 0;
+           timeline->cancelled != NULL;
 }

@@ -90,7 +90,7 @@ bool ts_view_has_links(const ts_view *view) {
     return found;
 }
 
-static uint32_t pane_lines(const ts_view *view, ts_list list, uint32_t pane) {
+static uint32_t pane_lines(const ts_view *view, ts_list_kind list, uint32_t pane) {
     if (pane >= view->pane_count) {
         return 0;
     }
@@ -98,20 +98,20 @@ static uint32_t pane_lines(const ts_view *view, ts_list list, uint32_t pane) {
                                   : view->panes[pane]->fault_count;
 }
 
-uint32_t ts_view_list_length(const ts_view *view, ts_list list) {
+uint32_t ts_view_list_length(const ts_view *view, ts_list_kind list) {
     if (list == TS_LIST_PHASES) {
         return view->phases ? view->phase_count : 0;
     }
     return pane_lines(view, list, 0) + pane_lines(view, list, 1);
 }
 
-uint32_t ts_view_list_pane(const ts_view *view, ts_list list, uint32_t *number) {
+uint32_t ts_view_list_pane(const ts_view *view, ts_list_kind list, uint32_t *number) {
     uint32_t pane = *number >= pane_lines(view, list, 0);
     *number -= pane * pane_lines(view, list, 0);
     return pane;
 }
 
-uint32_t ts_view_list_choice(const ts_view *view, ts_list list) {
+uint32_t ts_view_list_choice(const ts_view *view, ts_list_kind list) {
     const ts_hit *selection = &view->selection;
     uint32_t index = list == TS_LIST_CAUSES ? selection->cause : selection->fault;
     if (list == TS_LIST_PHASES) {
@@ -131,7 +131,7 @@ static ts_layout lay_out(ts_view *view) {
         .sidebar = view->sidebar,
         .plots = view->plots,
     };
-    for (ts_list list = TS_LIST_PHASES; list <= TS_LIST_FAULTS; list++) {
+    for (ts_list_kind list = TS_LIST_PHASES; list <= TS_LIST_FAULTS; list++) {
         needs.list_lines[list] = ts_view_list_length(view, list);
     }
     ts_arena_free(view->diagnosis_arena);

@@ -50,28 +50,28 @@ typedef struct {
     ts_arena *arena;
     const char *title;
     const ts_indexed_trace *panes[TS_MAX_PANES];
+    const ts_phase_summary *phases; // NULL if only the phase that is shown is known
     uint32_t pane_count; // 0 until the first trace comes; 2 with a schedule to compare against
     uint32_t phase_index, phase_count;
-    const ts_phase_summary *phases; // NULL if only the phase that is shown is known
-    bool some_phases;               // they are a selection, and not the whole program
-    bool interactive;               // in a window, with a status line
+    bool some_phases; // the phases are a selection, and not the whole program
+    bool interactive; // in a window, with a status line
 
     // Call ts_view_arrange after changing one of these.
     double width, height;
     ts_selection tile_choice;
-    bool every_tile; // even if nearly all of them have no part in the phase
     ts_tile_order order;
     uint32_t ends[TS_MOST_ENDS], end_count; // tiles that are moved next to the first of them
     ts_traffic_filter filter;
     ts_plots plots;
     bool panel, sidebar;
+    bool every_tile; // even if nearly all of them have no part in the phase
 
+    uint32_t place_count;
     uint32_t revision; // counts the arrangements, so that a painter knows what it may keep
     ts_layout layout;
     ts_axis cycles;
     ts_axis places;              // down each plot, from its top; a tile has one place
     ts_axis links[TS_MAX_PANES]; // down each network's tracks
-    uint32_t place_count;
     uint32_t *tile_at;
     ts_indices place_of; // see ts_view_place
 
@@ -120,13 +120,13 @@ bool ts_view_is_faded(const ts_view *view);
 bool ts_view_has_links(const ts_view *view);
 
 // Faults and causes are each numbered from 0, through both panes.
-uint32_t ts_view_list_length(const ts_view *view, ts_list list);
+uint32_t ts_view_list_length(const ts_view *view, ts_list_kind list);
 
 // Turns such a number into an index in the pane that it returns.
-uint32_t ts_view_list_pane(const ts_view *view, ts_list list, uint32_t *number);
+uint32_t ts_view_list_pane(const ts_view *view, ts_list_kind list, uint32_t *number);
 
 // The line that is selected or shown, or TS_NONE.
-uint32_t ts_view_list_choice(const ts_view *view, ts_list list);
+uint32_t ts_view_list_choice(const ts_view *view, ts_list_kind list);
 
 // The cycle at which the longer schedule ends.
 uint32_t ts_view_end(const ts_view *view);
