@@ -40,7 +40,7 @@ Test(formats, an_event_takes_what_it_lacks_from_the_state, .timeout = 20) {
                "WRITE_SET_STATE",
                "\"noc\":\"NOC_1\",\"dx\":4,\"dy\":5,\"num_"
                "bytes\":40,\"timestamp\":0") "," EVENT("WRITE_WITH_STATE",
-                                                       "\"dx\":-1,\"dy\":-1,\"num_bytes\":0,"
+                                                       "\"dx\":-1,\"dy\":-1.0,\"num_bytes\":0,"
                                                        "\"timestamp\":1") "," EVENT("WRITE_WITH_"
                                                                                     "STATE",
                                                                                     "\"num_"

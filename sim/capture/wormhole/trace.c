@@ -101,7 +101,7 @@ static bool read_value(ts_json_stream *json, key index, event *next, ts_error *e
         next->numbers[index] = token->value;
     } else if (token->kind != TS_TOKEN_NUMBER) {
         return TS_JSON_UNEXPECTED(json, keys[index].bytes, "a number", error);
-    } else if (ts_token_is(json, token, "-1")) {
+    } else if (ts_token_is(json, token, "-1") || ts_token_is(json, token, "-1.0")) {
         return true;
     } else if (!ts_parse_json_whole(ts_token_text(json, token), UINT64_MAX, &next->numbers[index],
                                     error)) {
