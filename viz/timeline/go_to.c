@@ -142,8 +142,13 @@ static extent places_of_ends(const ts_view *view, const uint32_t *tiles, uint32_
     return places;
 }
 
+// A fault that names no other end has its transfer's sender for one.
 static void bring_ends(ts_view *view, const ts_fault *fault) {
-    const uint32_t named[TS_MOST_ENDS] = {fault->tile, fault->other_tile, fault->expected.tile,
+    const ts_hit *hit = &view->selection;
+    uint32_t other = fault->other_tile == TS_NONE && hit->transfer != TS_NONE
+                         ? view->panes[hit->pane]->schedule.phase->transfers[hit->transfer].source
+                         : fault->other_tile;
+    const uint32_t named[TS_MOST_ENDS] = {fault->tile, other, fault->expected.tile,
                                           fault->actual.tile};
     uint32_t count = 0;
     bool hidden = false;
