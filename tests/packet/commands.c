@@ -46,7 +46,7 @@ Test(commands, a_deadlock_names_its_circle, .timeout = 60) {
     static const char machine[] = "packet-torus:8x1,vcs=3";
     test_run run = ASSERT_EXIT(1, CURVE(machine, "--pattern", "tornado", "--rates", "1"));
     ASSERT_CONTAINS(run.err, "in a circle: VC");
-    ASSERT_EXIT(0, test_shell("echo source,destination,flits > list.csv; for i in {0..1599}; do "
+    ASSERT_EXIT(0, test_shell("echo source,destination,flits > list.csv; for i in {0..12799}; do "
                               "echo $((i %% 8)),$(((i + 3) %% 8)),1; done >> list.csv"));
     run = ASSERT_EXIT(1, TILESIM("replay", "list.csv", "--machine", machine, "--events", "e.csv"));
     ASSERT_CONTAINS(ts_format(test_arena(), "%s%s", run.out, run.err), "in a circle: VC");
