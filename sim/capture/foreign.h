@@ -14,6 +14,12 @@ typedef struct {
                  const ts_read_options *options, ts_capture *capture, ts_error *error);
 } ts_foreign_format;
 
+// Only a packet network carries a tile's traffic to itself.
+static inline bool ts_keeps_local_traffic(const ts_machine *machine,
+                                          const ts_read_options *options) {
+    return machine->fabric == TS_FABRIC_PACKET && !options->drops_local;
+}
+
 // In the order in which they are tried.
 #define TS_FOREIGN_FORMATS(X) X(poseidon) X(wormhole) X(traffic)
 

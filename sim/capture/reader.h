@@ -16,6 +16,7 @@ typedef struct {
     // machine that you pass to the reader. With NULL, that machine stays as it is.
     ts_machine *described;
     double scale_bytes; // multiplies the sizes of traffic that has no addresses; 0 stands for 1
+    bool drops_local;   // leave out such traffic from a tile to itself, also on a packet network
 } ts_read_options;
 
 // The reader lives in the arena. The machine and the selection's ranges must outlive it.

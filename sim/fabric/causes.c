@@ -271,6 +271,16 @@ static bool examine(search *state, const ts_rows *rows) {
 
 // Returns whether there may be more.
 static bool find_next_cause(search *state) {
+    const ts_fault *first = state->verdict.faults;
+    if (state->verdict.fault_count > 0 && first->rule == TS_RULE_DEADLOCK) {
+        *TS_PUSH(state->inquiry.arena, &state->causes) =
+            (ts_cause){.kind = ts_rule_name(first->rule),
+                       .tile = first->tile,
+                       .word = TS_NONE,
+                       .faults = state->verdict.total_faults,
+                       .text = "a deadlock"};
+        return false;
+    }
     suspect suspects[MOST_SUSPECTS];
     uint32_t count = find_suspects(state, suspects);
     if (count == 0) {

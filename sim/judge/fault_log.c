@@ -4,10 +4,11 @@
 
 #include <string.h>
 
-// A row that cannot be loaded or read comes before anything that happens, and samples after.
+// A row that cannot be loaded or read comes before anything that happens, and so does a deadlock,
+// which explains all that never happens. Samples come after.
 static uint64_t stage_of(ts_rule rule) {
     if (rule == TS_RULE_BAD_INSTRUCTION || rule == TS_RULE_BAD_PATCH ||
-        rule == TS_RULE_ROW_STORAGE) {
+        rule == TS_RULE_ROW_STORAGE || rule == TS_RULE_DEADLOCK) {
         return 0;
     }
     if (ts_rule_status(rule) == TS_UNTESTED) {

@@ -206,7 +206,7 @@ static ts_read part_of_read(cutter *self, ts_read read, uint32_t word, uint32_t 
 // How the old reads map to their parts.
 typedef struct {
     uint32_t *first_part; // by old read, and one more
-    ts_indices starts;    // by part: its first word in the old read
+    uint32_t *starts;     // by part: its first word in the old read
 } read_parts;
 
 static read_parts cut_reads(cutter *self) {
@@ -214,13 +214,14 @@ static read_parts cut_reads(cutter *self) {
     uint32_t count = copies->reads.count;
     const ts_read *old = TS_COPY(self->scratch, ts_read, copies->reads.items, count);
     read_parts parts = {.first_part = TS_NEW(self->scratch, uint32_t, count + 1)};
+    parts.starts = TS_NEW(self->scratch, uint32_t, (size_t)count + self->read_cuts.count);
     copies->reads.count = 0;
     for (uint32_t i = 0, next = 0; i < count; i++) {
         for (uint32_t word = 0, end = 0; word < old[i].words; word = end) {
             end = part_end(&self->read_cuts, &next, i, word, old[i].words);
             ts_read part = part_of_read(self, old[i], word, end);
+            parts.starts[copies->reads.count] = word;
             *TS_PUSH(self->arena, &copies->reads) = part;
-            *TS_PUSH(self->scratch, &parts.starts) = word;
         }
         parts.first_part[i + 1] = copies->reads.count;
     }
@@ -233,14 +234,14 @@ static void add_write_parts(cutter *self, const read_parts *parts, const ts_writ
     ts_copies *copies = self->copies;
     uint32_t read = 0;
     TS_FIRST_WHERE(read, parts->first_part[write->read], parts->first_part[write->read + 1],
-                   parts->starts.items[read] > write->offset + word);
+                   parts->starts[read] > write->offset + word);
     for (read--; word < end; read++) {
         ts_write part = *write;
         part.cycle = ts_write_cycle(copies, write, word);
         part.rhythm = rhythm_from(self, write->rhythm, &part.pace, word);
         part.address = ts_word_address(write->address, word);
         part.read = read;
-        part.offset = write->offset + word - parts->starts.items[read];
+        part.offset = write->offset + word - parts->starts[read];
         part.words = TS_MIN(end - word, copies->reads.items[read].words - part.offset);
         *TS_PUSH(self->arena, &copies->writes) = part;
         word += part.words;

@@ -149,9 +149,14 @@ static bool check_tile(const rows_request *request, uint32_t tile, ts_error *err
     const ts_rows *rows = request->rows;
     if (tile >= rows->tile_count) {
         bool may_be_more = request->phase && request->phase->tile_count_inferred;
-        return TS_FAIL(error, "the %s has only tiles 0 to %u%s",
-                       request->phase ? "capture" : "file", rows->tile_count - 1,
-                       may_be_more ? "; give --tiles if there are more" : "");
+        bool may_be_physical = request->machine->fabric == TS_FABRIC_IPU21 &&
+                               ts_logical(request->machine, tile) < rows->tile_count;
+        return TS_FAIL(
+            error, "the %s has only tiles 0 to %u%s%s", request->phase ? "capture" : "file",
+            rows->tile_count - 1, may_be_more ? "; give --tiles if there are more" : "",
+            may_be_physical
+                ? " (this is the physical number of one of them, and files take logical numbers)"
+                : "");
     }
     return !rows->tiles[tile].listed || TS_FAIL(error, "the tile has two rows");
 }

@@ -80,3 +80,27 @@ Test(machines, one_capture_is_compared_on_two) {
     ASSERT_REFUSED(TILESIM("replay", "small.csv", "--against-machine", "tdm-mesh:2x2"),
                    "on tdm-mesh:2x2: ");
 }
+
+Test(machines, traffic_to_itself_is_dropped_if_either_machine_cannot_carry_it) {
+    test_write("list.csv", "source,destination,words\n0,0,5\n0,1,7\n");
+    test_run run = TILESIM("replay", "list.csv", "--machine", "packet-mesh:2x2",
+                           "--against-machine", "ipu21", "--csv");
+    cr_assert_eq(test_csv_number(ASSERT_EXIT(0, run).out, 0, "words_checked"), 7);
+    ASSERT_CONTAINS(run.err, "dropped 1 transfer");
+}
+
+Test(machines, a_transfer_may_not_leave_before_its_start) {
+    test_write("list.csv", "source,destination,words,start\n0,2,5,200\n");
+    test_write("early.csv", "transfer,start\n0,200\n");
+    ASSERT_EXIT(0, TILESIM("schedule", "list.csv", "--schedule", "early.csv", "-o", "rows.json"));
+    test_write("list.csv", "source,destination,words,start\n0,2,5,201\n");
+    ASSERT_CONTAINS(ASSERT_EXIT(1, TILESIM("replay", "list.csv", "--rows", "rows.json")).out,
+                    "early-start: phase 0, iteration 0, tile 0, cycle 200");
+}
+
+Test(machines, a_deadlock_is_the_cause_of_all_that_never_arrives) {
+    test_run run = test_shell("(echo source,destination,flits; for i in {0..12799}; do echo $((i "
+                              "%% 8)),$(((i + 3) %% 8)),1; done) | "
+                              "tilesim replay - --machine packet-torus:8x1,vcs=3");
+    ASSERT_CONTAINS(ASSERT_EXIT(1, run).out, " to a deadlock.\n\ndeadlock: ");
+}

@@ -68,7 +68,7 @@ bool cli_source_named(const cli_context *cli, const char *text, ts_source *sourc
     return true;
 }
 
-bool cli_source_against(const cli_context *cli, const char *against, const char *machine_spec,
+bool cli_source_against(cli_context *cli, const char *against, const char *machine_spec,
                         const ts_source *first, ts_source *second, ts_error *error) {
     if (!against && first->kind == TS_SOURCE_POLICY) {
         *second = *first;
@@ -80,8 +80,11 @@ bool cli_source_against(const cli_context *cli, const char *against, const char 
     }
     ts_machine *machine = TS_NEW(cli->arena, ts_machine, 1);
     second->machine = machine;
-    return cli_machine_named(cli, machine_spec, machine, error) ||
-           TS_FAIL_AT(error, "--against-machine");
+    if (!cli_machine_named(cli, machine_spec, machine, error)) {
+        return TS_FAIL_AT(error, "--against-machine");
+    }
+    cli->read.drops_local = machine->fabric != TS_FABRIC_PACKET;
+    return true;
 }
 
 ts_batch cli_batch(const cli_context *cli, const ts_source *sources, uint32_t source_count) {

@@ -14,7 +14,8 @@ bool cli_source_named(const cli_context *cli, const char *text, ts_source *sourc
 
 // The second source for --against, --against-machine or both; the other is NULL. A machine alone
 // runs the first source's policy, or `automatic` if that is a file, which fits one machine only.
-bool cli_source_against(const cli_context *cli, const char *against, const char *machine_spec,
+// It sets cli->read so that both machines can run what is read.
+bool cli_source_against(cli_context *cli, const char *against, const char *machine_spec,
                         const ts_source *first, ts_source *second, ts_error *error);
 
 // A batch for the capture that is the first operand. The caller adds `report` and `context`.

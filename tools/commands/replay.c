@@ -53,6 +53,7 @@ static bool replay_capture(cli_context *cli, const settings *options, ts_error *
     if (state.payload.uses_stdout || state.listings.uses_stdout) {
         state.table.file = stderr;
     }
+    batch.read = cli->read;
     batch.run.payload = state.payload.payload;
     batch.report = report;
     batch.progress = progress;

@@ -67,7 +67,11 @@ void print_completion(ts_arena *arena) {
     }
     puts("    esac\n"
          "    [[ $current != -* ]] || words=$options paths=no\n"
-         "    mapfile -t COMPREPLY < <(\n"
+         "    COMPREPLY=()\n"
+         "    local found\n"
+         "    while IFS= read -r found; do\n"
+         "        COMPREPLY+=(\"$found\")\n"
+         "    done < <(\n"
          "        compgen -W \"$words\" -- \"$current\"\n"
          "        [[ $paths == no ]] || compgen -f -- \"$current\"\n"
          "    )\n"

@@ -16,8 +16,7 @@ static bool detect(ts_arena *arena, const ts_input *input) {
     return found;
 }
 
-// Only a packet network carries a tile's traffic to itself.
-static void drop_idle_flows(ts_arena *arena, const ts_machine *machine, ts_flows *traffic) {
+static void drop_idle_flows(ts_arena *arena, bool keeps_local, ts_flows *traffic) {
     uint32_t kept = 0;
     uint32_t empty = 0;
     uint32_t local = 0;
@@ -25,7 +24,7 @@ static void drop_idle_flows(ts_arena *arena, const ts_machine *machine, ts_flows
         ts_flow flow = traffic->flows.items[i];
         if (!flow.words) {
             empty++;
-        } else if (flow.source == flow.destination && machine->fabric != TS_FABRIC_PACKET) {
+        } else if (flow.source == flow.destination && !keeps_local) {
             local++;
         } else {
             traffic->flows.items[kept++] = flow;
@@ -34,7 +33,7 @@ static void drop_idle_flows(ts_arena *arena, const ts_machine *machine, ts_flows
     traffic->flows.count = kept;
     if (local) {
         ts_note(arena,
-                "%s: dropped %s transfer%s from a tile to itself, which this fabric does not carry",
+                "%s: dropped %s transfer%s from a tile to itself, which only packet networks carry",
                 traffic->name, TS_THOUSANDS(local), ts_plural(local));
     }
     if (empty) {
@@ -49,7 +48,7 @@ static bool load(ts_arena *arena, const ts_machine *machine, ts_input *input,
     ts_flows traffic;
     bool loaded = ts_traffic_read(scratch, machine, input, options, &traffic, error);
     if (loaded) {
-        drop_idle_flows(scratch, machine, &traffic);
+        drop_idle_flows(scratch, ts_keeps_local_traffic(machine, options), &traffic);
         loaded = ts_traffic_to_capture(arena, machine, &traffic, capture, error);
     }
     ts_arena_free(scratch);

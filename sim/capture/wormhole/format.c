@@ -64,6 +64,7 @@ static bool load(ts_arena *arena, const ts_machine *machine, ts_input *input,
     ts_noc_traffic traffic = {.arena = arena,
                               .machine = machine,
                               .file = ts_input_name(input),
+                              .keeps_local = ts_keeps_local_traffic(machine, options),
                               .scale = options->scale_bytes > 0 ? options->scale_bytes : 1};
     return (contents_of(arena, input) == TRACE ? ts_read_noc_trace : ts_read_noc_workload)(
         &traffic, input, capture, error);

@@ -45,7 +45,7 @@ static void find_receivers(const ts_noc_traffic *traffic, const ts_noc_transfer 
                 found->tiles[found->count++] = tile;
             }
         }
-    } else if (transfer->tile != transfer->source || traffic->machine->fabric == TS_FABRIC_PACKET) {
+    } else if (transfer->tile != transfer->source || traffic->keeps_local) {
         found->tiles[found->count++] = transfer->tile;
     }
 }

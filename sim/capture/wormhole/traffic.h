@@ -17,7 +17,8 @@ typedef struct {
     ts_arena *arena;
     const ts_machine *machine;
     const char *file;
-    double scale; // of all sizes
+    bool keeps_local; // a core's transfers to itself
+    double scale;     // of all sizes
     TS_VECTOR(ts_noc_transfer) transfers;
 } ts_noc_traffic;
 
