@@ -56,9 +56,7 @@ static ts_phase random_traffic(ts_arena *arena, ts_random *random, uint32_t tile
             ts_phase_add_source_address(&builder, 0x60000 + 4 * BELOW(span));
         }
         for (uint32_t i = 0; i < receivers; i++) {
-            ts_phase_add_destination(&builder, (tile + i) % tiles,
-                                     0x60000 + 4 * BELOW(span) +
-                                         ((tile + i) % tiles == source ? 0x20000 : 0));
+            ts_phase_add_destination(&builder, (tile + i) % tiles, 0x60000 + 4 * BELOW(span));
         }
     }
     return ts_phase_end(&builder);

@@ -8,16 +8,16 @@
 
 // For each step of effort.
 enum {
-    PROBLEM_WORK = 12000000,
+    PROBLEM_WORK = 18000000,
     CAPTURE_WORK = 5000000,
     OTHER_TABLES_WORK = 15000000, // for the greedy tables that a search compares
 };
 
 // `automatic` has these.
 static const ts_tdm_budget quick_capture = {.refills = 2500000000, .most = 100000000, .passes = 4};
-static const ts_tdm_budget quick_problem = {.most = 2500000, .passes = 4};
+static const ts_tdm_budget quick_problem = {.most = 1200000, .passes = 4};
 enum {
-    QUICK_WORK_A_PACKET = 400
+    QUICK_WORK_A_PACKET = 300
 };
 
 static bool open_task(ts_arena *arena, ts_arena *scratch, const ts_machine *machine,

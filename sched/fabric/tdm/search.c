@@ -14,7 +14,7 @@ typedef int16_t cost;
 
 enum {
     LANES = 8,            // costs in a vector register
-    WIDEST = 32 * LANES,  // starts that one move looks at
+    WIDEST = 128 * LANES, // starts that one move looks at
     MOST_CELLS = 1 << 25, // carriers times slots
     HIGHEST_COST = 30000,
     // The work of an edge beside its vectors, of a move beside its edges, and of holding a cell.
@@ -228,8 +228,7 @@ static uint32_t choose_base(searcher *self, const ts_tdm_demand *demand, uint32_
     uint32_t slot = ts_random_below(&self->random, self->period);
     uint32_t delay = in_units(self, last->delay);
     uint32_t injection = ts_tdm_carrier(demand->source, TS_TDM_INJECTION);
-    for (uint32_t tried = 0; tried < 4 * WIDEST;
-         tried++, slot = wrap(self, slot + 1), self->work++) {
+    for (uint32_t tried = 0; tried < WIDEST; tried++, slot = wrap(self, slot + 1), self->work++) {
         if (*costs_at(self, injection, slot) == 0 &&
             *costs_at(self, last->carrier, slot + delay) == 0) {
             break;
