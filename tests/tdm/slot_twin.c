@@ -2,6 +2,7 @@
 // on a map of slots, and moves every word cycle by cycle through a model of memory.
 #include "tests/tdm/support.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -46,6 +47,7 @@ static void breach(twin *self, ts_rule rule) {
 static uint32_t behind(const ts_machine *machine, uint32_t tile, uint32_t port, uint32_t *depth) {
     int width = (int)machine->grid.width;
     int height = (int)machine->grid.height;
+    assert(width > 0 && height > 0);
     int x = (int)tile % width + (port == 0) - (port == 1);
     int y = (int)tile / width + (port == 2) - (port == 3);
     bool wraps = x < 0 || y < 0 || x == width || y == height;

@@ -1,5 +1,6 @@
 #include "sched/fabric/tdm/load.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -63,6 +64,7 @@ static uint64_t *find_bands(ts_arena *arena, const ts_machine *machine, uint32_t
                             uint32_t edges[MOST_CUTS]) {
     const ts_grid *grid = &machine->grid;
     uint32_t size = axis ? grid->height : grid->width;
+    assert(size > 0);
     uint32_t count = TS_MIN(size, MOST_CUTS);
     uint64_t *of_place = TS_NEW(arena, uint64_t, size);
     for (uint32_t band = 0; band < count; band++) {

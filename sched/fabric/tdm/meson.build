@@ -3,6 +3,7 @@ library_sources += files(
   'graph.c',
   'greedy.c',
   'load.c',
+  'moves.c',
   'occupancy.c',
   'periodic.c',
   'placer.c',

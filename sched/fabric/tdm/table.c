@@ -104,6 +104,7 @@ static void copy_one_tile(ts_arena *arena, ts_tdm_plan *plan, const ts_keyed *gr
 static void sort_packets(ts_arena *arena, const ts_tdm_plan *plan) {
     TS_VECTOR(ts_keyed) order = {0};
     TS_VECTOR(char) routes = {0};
+    TS_RESERVE(arena, &routes, 1);
     for (uint32_t i = 0; i < plan->demand_count; i++) {
         const ts_tdm_demand *demand = &plan->demands[i];
         uint32_t *slots = &plan->slots[demand->first_packet];
