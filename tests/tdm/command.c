@@ -111,6 +111,12 @@ Test(tdm_command, a_longer_period_buys_cycles_with_row_bytes, .timeout = 60) {
               TS_PASS);
 }
 
+Test(tdm_command, a_transfer_waits_for_its_start_and_so_does_the_bound, .timeout = 60) {
+    test_write("list.csv", "source,destination,words,start\n0,1,10,0\n2,3,10,5000\n");
+    test_run run = TILESIM("replay", "list.csv", "--machine", "tdm-mesh:2x2", "--csv");
+    cr_assert(figure(run, "cycles") == 5012 && figure(run, "lower_bound") == 5011);
+}
+
 Test(tdm_command, what_makes_no_sense_here_says_so, .timeout = 60) {
     const char *problem = tdm_problem(2, 2, "type=\"mesh\"", "");
     ASSERT_REFUSED(TILESIM("replay", problem, "--policy", "stream-64"), "it has automatic, best");

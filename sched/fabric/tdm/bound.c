@@ -61,6 +61,16 @@ static ts_tdm_load load_as_written(finder *self) {
                               is_problem ? TS_MAX(unit, 1) : 1, !is_problem};
     ts_tdm_load load = ts_tdm_load_of(self->arena, &traffic);
     ts_tdm_raise_load(self->arena, &traffic, &load);
+    for (uint32_t t = 0; phase->earliest && t < phase->transfer_count; t++) {
+        const ts_transfer *transfer = &phase->transfers[t];
+        uint64_t end = phase->earliest[t] +
+                       (uint64_t)transfer->words * transfer->destination_count +
+                       machine->tdm.router_depth;
+        if (end > load.slots) {
+            load = (ts_tdm_load){end, transfer->source, "has a transfer that starts late",
+                                 load.port_slots};
+        }
+    }
     return load;
 }
 
