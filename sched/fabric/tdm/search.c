@@ -23,8 +23,8 @@ static void cut_to(searcher *self, uint32_t period) {
         const ts_tdm_demand *demand = &plan->demands[own->demand];
         memcpy(own->route, ts_tdm_route_of(demand, index - demand->first_packet), demand->hops + 2);
         own->slot = in_units(self, plan->slots[index]);
-        // A long route is hard to find again, so short ones should give way to it.
-        own->weight = (cost)TS_MIN(1 + demand->hops * demand->hops / 4, self->heaviest / 2U);
+        double weight = 1 + self->length_weight * demand->hops * demand->hops;
+        own->weight = (cost)TS_MIN(weight, self->heaviest / 2.0);
         if (own->slot + in_units(self, demand->phits) > period || !ts_tdm_settle(self, index)) {
             own->slot = TS_NONE;
             self->homeless.items[self->homeless.count++] = index;
@@ -83,6 +83,18 @@ static extent measure(const searcher *self) {
     return size;
 }
 
+// On crowded links a long route is hard to find again, so short ones should give way to it. With
+// room to spare it is the other way round: the long one has the more routes to choose from.
+static double find_length_weight(const ts_tdm_plan *plan) {
+    double held = 0;
+    for (uint32_t i = 0; i < plan->demand_count; i++) {
+        held += (double)plan->demands[i].packets * plan->demands[i].phits * plan->demands[i].hops;
+    }
+    uint32_t tiles = plan->shared ? 1 : plan->network->machine->tile_count;
+    double crowding = held / plan->bound / tiles / TS_TDM_DIRECTIONS;
+    return crowding * crowding * crowding * crowding / 4;
+}
+
 static void prepare(searcher *self, size_t rows, uint32_t period) {
     const ts_tdm_plan *plan = self->plan;
     self->graph = ts_tdm_graph_new(self->arena, plan->network);
@@ -113,6 +125,7 @@ void ts_tdm_search(ts_arena *arena, ts_tdm_plan *plan, ts_tdm_budget budget) {
     }
     self.arena = ts_arena_child(arena);
     self.heaviest = (cost)(HIGHEST_COST / size.most_cells);
+    self.length_weight = find_length_weight(plan);
     prepare(&self, rows, period);
     // Steps grow while cutting takes more work than mending, and shrink when mending is hard. Only
     // a step of one slot may take all the work that is left.

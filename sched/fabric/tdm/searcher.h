@@ -35,9 +35,10 @@ typedef struct {
     uint32_t period; // that is being tried
     uint32_t stride; // of `costs`
     packet *packets;
-    uint32_t *owners; // at [carrier * period + slot], or TS_NONE
-    cost *costs;      // the owner's weight or 0; each carrier's start again after its period
-    cost heaviest;    // that a packet may get, so that no route's sum overflows
+    uint32_t *owners;     // at [carrier * period + slot], or TS_NONE
+    cost *costs;          // the owner's weight or 0; each carrier's start again after its period
+    cost heaviest;        // that a packet may get, so that no route's sum overflows
+    double length_weight; // a packet starts with 1, and this times the square of its hops
     ts_indices homeless;
     TS_VECTOR(cost) sums; // by node and start
     uint64_t work;
