@@ -106,18 +106,19 @@ static void try_named_policies(ts_exploration *e, ts_widths widths) {
     ts_arena_free(scratch);
 }
 
-// The effort goes where program cycles can be won. A large phase gets half of it unless it
-// repeats. Any phase gets an eighth if it is close to its bound, or if the gap filler has beaten
-// the placer by a tenth.
+// The effort goes where program cycles can be won: a large phase gets half of it unless it repeats,
+// and a small one that repeats gets it three times. Any phase gets an eighth if it is close to its
+// bound, or if the gap filler has beaten the placer by a tenth.
 static uint32_t steps_for(const ts_exploration *e, const ts_policy *policy) {
     const ts_phase *phase = &e->given->phase;
     const ts_kept *start = ts_front_pick(&e->placed, 0);
     uint32_t placed = start->schedule.cycles;
-    uint64_t share = phase->iterations == 1 && phase->destination_count > LARGE_PHASE ? 2 : 1;
+    bool large = phase->destination_count > LARGE_PHASE;
+    uint64_t eighths = phase->iterations > 1 ? (large ? 8 : 24) : (large ? 4 : 8);
     if (ts_close_to_goal(e, placed) || ts_explored_cycles(e) < placed - placed / 10) {
-        share = 8;
+        eighths = 1;
     }
-    uint64_t steps = (policy->effort + share - 1) / share;
+    uint64_t steps = (policy->effort * eighths + 7) / 8;
     // A rewritten form may be far larger than the phase.
     uint64_t allowed = 4 * ((uint64_t)phase->destination_count + LARGE_PHASE);
     uint64_t size = start->form->phase.destination_count;

@@ -15,31 +15,39 @@ static uint32_t pick(ts_trials *t, uint32_t limit) {
     return ts_random_below(&t->random, limit);
 }
 
-// Rules for serving that have done well: the first where long multicasts must stay whole, the
-// second where lanes have little to spare, the third where batches are short.
-static const ts_serving_rules serving_openings[] = {
-    {.patience = 15,
-     .long_patience = 32,
-     .precedence = 512,
-     .loyalty = 128,
-     .company = 64,
-     .thrift = 24,
-     .leeway = 32},
-    {.patience = 7,
-     .long_patience = 16,
-     .precedence = 256,
-     .loyalty = 128,
-     .urgency = 2,
-     .company = 16,
-     .thrift = 2,
-     .jitter = 3},
-    {.patience = 15,
-     .long_patience = 16,
-     .precedence = 512,
-     .loyalty = 512,
-     .company = 256,
-     .thrift = 2,
-     .leeway = 8},
+// Ways of serving that have done well: the first where long multicasts must stay whole, the second
+// where lanes have little to spare, the third where long multicasts are best cut and mixed in.
+static const ts_method serving_openings[] = {
+    {.cuts = 1,
+     .first = TS_ORDINARY_FIRST,
+     .serving = {.patience = 15,
+                 .long_patience = 32,
+                 .precedence = 512,
+                 .loyalty = 128,
+                 .company = 64,
+                 .thrift = 24,
+                 .leeway = 32}},
+    {.cuts = 1,
+     .first = TS_ORDINARY_FIRST,
+     .serving = {.patience = 7,
+                 .long_patience = 16,
+                 .precedence = 256,
+                 .loyalty = 128,
+                 .urgency = 2,
+                 .company = 16,
+                 .thrift = 2,
+                 .jitter = 3}},
+    {.cuts = 8,
+     .first = TS_NOTHING_FIRST,
+     .serving = {.patience = 63,
+                 .long_patience = 64,
+                 .precedence = 256,
+                 .loyalty = 16,
+                 .urgency = 32,
+                 .company = 256,
+                 .thrift = 32,
+                 .leeway = 16,
+                 .jitter = 15}},
 };
 
 static bool can_serve(const ts_phase_part *part) {
@@ -53,16 +61,13 @@ static uint32_t openings_for(const ts_phase_part *part) {
 // What is most likely to pay, for a part's first trials.
 static ts_method opening(const ts_phase_part *part) {
     bool serves = part->openings > 0 && part->openings < openings_for(part);
-    return (ts_method){
-        .lane_weight = part->can_pair ? 16 : 0,
-        .cuts = 1,
-        .first = part->can_pair ? TS_ORDINARY_FIRST : TS_NOTHING_FIRST,
-        .order = serves              ? TS_SERVED
-                 : part->all_unicast ? TS_IN_ROUNDS
-                                     : TS_DISPATCHED,
-        .rules = {.directional = true, .shrinking = true, .whole_batches = true},
-        .serving = serving_openings[serves ? part->openings - 1 : 0],
-    };
+    ts_method method = serving_openings[serves ? part->openings - 1 : 0];
+    method.lane_weight = part->can_pair ? 16 : 0;
+    method.first = part->can_pair ? method.first : TS_NOTHING_FIRST;
+    method.order = serves ? TS_SERVED : part->all_unicast ? TS_IN_ROUNDS : TS_DISPATCHED;
+    method.rules =
+        (ts_dispatch_rules){.directional = true, .shrinking = true, .whole_batches = true};
+    return method;
 }
 
 typedef enum {
