@@ -95,8 +95,8 @@ static uint64_t busiest(const subject *s) {
 // Whether a schedule of at least so many items would be worth the time to find it.
 static bool worth_trying(const ts_exploration *e, uint64_t items) {
     uint64_t cycles = ts_explored_cycles(e);
-    return e->goal ? cycles > items && !ts_close_to_goal(e, cycles)
-                   : cycles > items + items / 8 + ROUTE_ALLOWANCE + e->machine->ipu21.extra_latency;
+    bool far = cycles > items + items / 8 + ROUTE_ALLOWANCE + e->machine->ipu21.extra_latency;
+    return e->goal ? cycles > TS_MAX(items, e->goal) && (far || !ts_close_to_goal(e, cycles)) : far;
 }
 
 static bool is_smaller_than(const subject *s, uint32_t mean_words) {
