@@ -6,8 +6,9 @@
 enum {
     WINDOW = 96, // a receiver looks at no more of its wants than this
     FORMATS = 3,
-    LANE_TAIL = 128, // cycles from a lane's last item to the end of the phase, roughly
-    SMALL_DELAY = 8, // cycles that controls may put a send off without another choice
+    MOST_LOOKS = 1 << 26, // after which the rest is sent without choosing
+    LANE_TAIL = 128,      // cycles from a lane's last item to the end of the phase, roughly
+    SMALL_DELAY = 8,      // cycles that controls may put a send off without another choice
 };
 
 typedef struct {
@@ -269,6 +270,20 @@ static void list_offer(server *s, ts_offer *o, ts_random *random) {
     }
 }
 
+static void send_the_rest(server *s, uint32_t offer_count) {
+    for (ts_offer *o = s->offers; o < s->offers + offer_count; o++) {
+        s->joined.count = 0;
+        for (uint32_t i = o->first_want; i < o->end_want; i++) {
+            if (!s->wants[i].served) {
+                *TS_PUSH(s->arena, &s->joined) = i;
+            }
+        }
+        if (s->joined.count) {
+            send(s, o);
+        }
+    }
+}
+
 uint64_t ts_serve(ts_arena *arena, ts_job *job, ts_batches batches, ts_serving_rules rules,
                   int32_t goal, ts_random *random) {
     uint32_t tiles = job->phase->tile_count;
@@ -290,8 +305,9 @@ uint64_t ts_serve(ts_arena *arena, ts_job *job, ts_batches batches, ts_serving_r
             ts_tournament_set(&s.due, tile, turn_of(&s, tile, 0));
         }
     }
-    while (ts_tournament_least(&s.due) != TS_OUT_OF_TOURNAMENT &&
+    while (ts_tournament_least(&s.due) != TS_OUT_OF_TOURNAMENT && s.looks < MOST_LOOKS &&
            take_turn(&s, ts_tournament_winner(&s.due))) {
     }
+    send_the_rest(&s, offers.all.count);
     return s.looks + tiles;
 }
