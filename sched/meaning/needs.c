@@ -56,10 +56,9 @@ static uint32_t distinct_words(const ts_keyed *sorted, uint32_t count) {
 // The receivers of a multicast all give the same span, which is listed once.
 static void add_span(ts_arena *arena, keyed_list *spans, uint64_t group, const ts_need *need) {
     ts_keyed span = {group << 32 | need->origin_address, need->words};
-    const ts_keyed *last = spans->count ? &spans->items[spans->count - 1] : NULL;
-    if (!last || last->key != span.key || last->index != span.index) {
-        *TS_PUSH(arena, spans) = span;
-    }
+    *TS_PUSH(arena, spans) = span;
+    const ts_keyed *last = &spans->items[spans->count - 1];
+    spans->count -= spans->count > 1 && last[-1].key == span.key && last[-1].index == span.index;
 }
 
 static void add_needs(ts_bundles *b, const ts_origin_run *run, uint64_t origin) {

@@ -29,8 +29,8 @@ typedef struct {
     const ts_machine *machine;
     const ts_phase *phase;
     ts_filling *filling;
-    const ts_access *accesses;
-    uint32_t *first_access; // by transfer, with one more entry
+    const ts_access *accesses; // NULL in a phase without dependencies
+    uint32_t *first_access;    // by transfer, with one more entry
     cell_use *cells;
     side_state *sides;
 } filler;
@@ -78,7 +78,7 @@ static int32_t delay_of(const filler *f, const ts_access *access) {
 static int32_t release_of(const filler *f, uint32_t t) {
     int32_t guard = (int32_t)f->machine->ipu21.write_guard;
     int32_t start = 0;
-    for (uint32_t i = f->first_access[t]; i < f->first_access[t + 1]; i++) {
+    for (uint32_t i = f->first_access[t]; f->accesses && i < f->first_access[t + 1]; i++) {
         const ts_access *access = &f->accesses[i];
         int32_t free = 0;
         for (uint32_t c = access->first_cell; c < access->end_cell; c++) {
@@ -92,7 +92,7 @@ static int32_t release_of(const filler *f, uint32_t t) {
 }
 
 static void note_accesses(filler *f, uint32_t t, int32_t send_end) {
-    for (uint32_t i = f->first_access[t]; i < f->first_access[t + 1]; i++) {
+    for (uint32_t i = f->first_access[t]; f->accesses && i < f->first_access[t + 1]; i++) {
         const ts_access *access = &f->accesses[i];
         int32_t end = send_end + delay_of(f, access);
         for (uint32_t c = access->first_cell; c < access->end_cell; c++) {

@@ -211,7 +211,7 @@ static void try_orders(ts_exploration *e, subject *s) {
 
 // The most rewritten form goes first, since it is the likeliest to make the others needless.
 static void try_forms(ts_exploration *e, const subject *given, ts_widths widths) {
-    subject forms[3] = {*given};
+    subject forms[3] = {*given, *given, *given};
     uint32_t count = 1;
     ts_form form;
     if (given->dependent &&

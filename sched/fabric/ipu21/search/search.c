@@ -92,9 +92,12 @@ static void try_named_policies(ts_exploration *e, ts_widths widths) {
     ts_policy last = {0};
     for (uint32_t i = 0; i < TS_STANDARD_POLICIES; i++) {
         ts_policy policy;
-        ts_policy_find(scratch, ts_standard_policy(i), &policy, &e->error);
+        if (!ts_policy_find(scratch, ts_standard_policy(i), &policy, &e->error)) {
+            continue;
+        }
         policy.widths = widths;
-        bool repeats = policy.plugin == last.plugin && last.wave_words >= longest;
+        bool repeats =
+            policy.wave_words && policy.family == last.family && last.wave_words >= longest;
         if (!repeats && policy.plugin->schedule != ts_policy_automatic) {
             ts_report_progress(scratch, "trying the named policies",
                                (double)i / TS_STANDARD_POLICIES);
