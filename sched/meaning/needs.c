@@ -81,8 +81,9 @@ static void add_needs(ts_bundles *b, const ts_origin_run *run, uint64_t origin) 
 }
 
 // Runs in order of origin lie all over a large phase. Fetching what the next ones point to, a step
-// further for each, hides the four waits for memory.
-static void fetch_ahead(const ts_bundles *b) {
+// further for each, hides the four waits for memory. Unless it is inlined, gcc drops the call as
+// having no effect.
+__attribute__((always_inline)) static inline void fetch_ahead(const ts_bundles *b) {
     const ts_meaning *meaning = b->meaning;
     if (b->next + 4 * FETCH_STEP >= b->by_origin.count) {
         return;

@@ -71,7 +71,7 @@ static void add_by_element(const ts_machine *machine, uint64_t *halves, uint32_t
 static bool arrives_paired(const finder *f, const ts_need *need) {
     const tile_work *partner = &f->tiles[ts_partner(need->tile)];
     if (!f->any_width) {
-        return f->paired[need->transfer];
+        return f->anything_paired && f->paired[need->transfer];
     }
     return f->anything_paired &&
            (f->wastes_nothing ? partner->words_in_bundle > 0 : partner->may_be_written);

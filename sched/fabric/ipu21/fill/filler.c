@@ -8,8 +8,8 @@ enum {
     TYPICAL_ROUTE = 64, // cycles, for judging which chain of dependencies is the longest
     // A side's transfers go in layers of this many, and a crowded side is searched only this many
     // cycles back. Both keep the work linear.
-    LAYER = 128,
-    LOOK_BACK = 768,
+    LAYER = 96,
+    LOOK_BACK = 576,
     CONTROL_WORDS = 8, // the words that are as hard to fit in as the controls of an arrival
     CELLS_PER_ACCESS = 64,
 };
@@ -213,6 +213,12 @@ ts_filling *ts_fill_gaps(ts_arena *arena, const ts_machine *machine, const ts_ph
     bool fits = index_accesses(&f);
     const ts_keyed *order = order_transfers(&f);
     for (uint32_t i = 0; i < phase->transfer_count && fits; i++) {
+        if (i + 2 < phase->transfer_count) {
+            const ts_transfer *next = &phase->transfers[order[i + 1].index];
+            __builtin_prefetch(&phase->transfers[order[i + 2].index]);
+            __builtin_prefetch(ts_destinations(phase, next));
+            __builtin_prefetch(&f.first_access[order[i + 1].index]);
+        }
         fits = place_transfer(&f, order[i].index);
         if (i % UINT16_MAX == UINT16_MAX - 1) {
             ts_report_progress(arena, "filling gaps", (double)i / phase->transfer_count);

@@ -151,7 +151,7 @@ static void fill(ts_exploration *e, const subject *s) {
     // Tightening can make up for a slow first filling.
     uint64_t horizon = (uint64_t)ts_explored_cycles(e) * (e->tightening ? 2 : 1);
     if (horizon >= UINT32_MAX) {
-        horizon = 8 * busiest(s) + TS_LONGEST_TAIL;
+        horizon = 3 * busiest(s) + TS_LONGEST_TAIL;
     }
     ts_arena *scratch = ts_arena_child(e->arena);
     ts_filling *filling = ts_fill_gaps(scratch, e->machine, &s->form->phase, e->proven,
