@@ -12,7 +12,7 @@ static uint32_t physical_number(uint32_t logical) {
     return 64 * y + 4 * (column / 2) + 2 * (logical % 2) + column % 2;
 }
 
-// The route formula of docs/machine.md, with its terms sorted by the end that they depend on.
+// The route formula of docs/ipu21.md, with its terms sorted by the end that they depend on.
 static ts_tile describe_tile(uint32_t physical, uint32_t extra_latency) {
     int y = (int)(physical >> 6);
     int half = (int)(physical >> 5 & 1);

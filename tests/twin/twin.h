@@ -1,5 +1,5 @@
 // The engine's plain twin. It steps through every cycle and moves every word, shares no code with
-// the engine, and is meant to be read beside docs/machine.md. It suits small phases only.
+// the engine, and is meant to be read beside docs/ipu21.md. It suits small phases only.
 #ifndef TESTS_TWIN_TWIN_H
 #define TESTS_TWIN_TWIN_H
 

@@ -146,8 +146,7 @@ void replay_table_add(replay_table *table, ts_arena *arena, const ts_phase *phas
             print_diagnosis(table, arena, phase, &results[i], i);
         }
         if (table->shows_chain && verdict->trace && verdict->status != TS_FAILED && !cli->csv) {
-            fprintf(table->details, "\nPhase %u, %s:\n%s", phase->number,
-                    replay_source_name(table, i),
+            fprintf(table->details, "\nWith %s, %s", replay_source_name(table, i),
                     ts_chain_text(arena, machine_of(table, i), phase, verdict->trace));
         }
         cli->failed |= !ts_status_passes(verdict->status, cli->strict);

@@ -361,8 +361,9 @@ bool ts_read_noc_trace(ts_noc_traffic *traffic, ts_input *input, ts_capture *cap
         return TS_FAIL_AT(error, "%s", traffic->file);
     }
     note_what_is_left_out(self);
-    bool is_comparable =
-        traffic->scale == 1 && traffic->keeps_local && traffic->machine->packet.is_wormhole;
+    bool is_comparable = traffic->scale == 1 && traffic->keeps_local &&
+                         traffic->machine->packet.is_wormhole &&
+                         traffic->machine->packet.noc == TS_NOC_RECORDED;
     phase->measured_cycles = is_comparable ? measured_cycle(self, self->last_time) : 0;
     *capture = (ts_capture){TS_WORMHOLE_TILES, 1, phase};
     return true;

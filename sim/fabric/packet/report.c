@@ -212,7 +212,8 @@ const char *ts_exchange_remarks(const ts_exchange *exchange, ts_arena *arena, ui
     remark_on_limit(&text, exchange, carriers, count, cycles);
     remark_on_links(&text, exchange->arena, carriers, count, cycles);
     remark_on_latency(&text, &exchange->latency);
-    if (recording && exchange->machine->packet.is_wormhole) {
+    const ts_packet_settings *settings = &exchange->machine->packet;
+    if (recording && settings->is_wormhole && settings->noc == TS_NOC_RECORDED) {
         remark_on_cores(&text, exchange, recording);
     }
     return ts_built(&text);
