@@ -78,3 +78,14 @@ Test(totals, unproven_patterns_are_listed_and_proven_refuses_them) {
                           .out;
     ASSERT_CONTAINS(csv, "\n0,untested,unproven-pattern,");
 }
+
+Test(totals, a_slot_table_problem_is_measured_by_its_period) {
+    const char *problem = test_fixture("tdm/pipeline.xml");
+    const char *csv = ASSERT_EXIT(0, TILESIM("replay", problem, "--csv")).out;
+    const char *text = ASSERT_EXIT(0, TILESIM("replay", problem, "--against", "best")).out;
+    ASSERT_CONTAINS(
+        text, ts_format(test_arena(), "A period of %s slots, ", test_csv_field(csv, 0, "period")));
+    ASSERT_CONTAINS(text, "lower bound of the period");
+    ASSERT_CONTAINS(ASSERT_EXIT(0, TILESIM("inspect", problem)).out, "a period of ");
+    ASSERT_REFUSED(TILESIM("frontier", problem, "-o", "sweep"), "nothing to trade");
+}

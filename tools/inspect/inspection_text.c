@@ -2,6 +2,7 @@
 #include "tools/inspect/inspection.h"
 
 #include "sim/base/sort.h"
+#include "sim/capture/poseidon/problem.h"
 #include "tools/cli/text_table.h"
 #include "tools/plan/cost_options.h"
 
@@ -178,7 +179,9 @@ static void write_traffic(FILE *out, const inspection *found) {
 
 static void write_bounds(FILE *out, const inspection *found) {
     start_line(out, "lower bound");
-    fprintf(out, "%s cycles", TS_THOUSANDS(found->captured.cycles));
+    bool by_period = found->machine->fabric == TS_FABRIC_TDM && ts_is_tdm_problem(found->phase);
+    fprintf(out, by_period ? "a period of %s slots" : "%s cycles",
+            TS_THOUSANDS(found->captured.cycles));
     if (found->captured.tile < found->traffic.tile_count) {
         fprintf(out, ", set by tile %u, which %s", found->captured.tile, found->captured.reason);
     }

@@ -4,6 +4,7 @@
 #include "sched/run/compare.h"
 #include "sim/base/path.h"
 #include "sim/base/text.h"
+#include "sim/capture/poseidon/problem.h"
 #include "tools/cli/text_table.h"
 
 #include <string.h>
@@ -135,7 +136,18 @@ static void add_totals(page *out, const ts_result *results, bool machines_differ
     if (!machines_differ) {
         bounds[0] = bounds[1] = TS_MIN(bounds[0], bounds[1]);
     }
-    add_pair(out, runs > 1 ? "lower bound of one run" : "lower bound", bounds[0], bounds[1]);
+    const ts_verdict *first = &results[0].verdict;
+    const ts_verdict *second = &results[1].verdict;
+    if (first->period && second->period && first->status != TS_FAILED &&
+        second->status != TS_FAILED) {
+        add_pair(out, "period", first->period, second->period);
+    }
+    const char *label = runs > 1 ? "lower bound of one run" : "lower bound";
+    if (ts_is_tdm_problem(out->phase) && (first->period || second->period)) {
+        label = first->period && second->period ? "lower bound of the period"
+                                                : "lower bound (on TDM, of the period)";
+    }
+    add_pair(out, label, bounds[0], bounds[1]);
 }
 
 // The file's name alone, unless that would not tell the two apart.

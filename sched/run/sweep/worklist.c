@@ -2,6 +2,7 @@
 
 #include "sched/run/sweep/configurations.h"
 #include "sim/base/random.h"
+#include "sim/capture/poseidon/problem.h"
 
 // The bound takes time, and depends on the widths alone.
 static ts_bound bound_at(const ts_worklist *worklist, const ts_machine *machine, ts_widths widths) {
@@ -34,6 +35,10 @@ bool ts_worklist_prepare(ts_worklist *worklist, const ts_sweep *sweep,
     ts_arena *arena = worklist->arena;
     const ts_phase *phase = &worklist->phase;
     ts_fabric_kind fabric = ts_phase_fabric(sweep->machine, phase);
+    if (fabric == TS_FABRIC_TDM && ts_is_tdm_problem(phase)) {
+        return TS_FAIL(error, "a slot-table problem has one figure, its period, and so nothing to "
+                              "trade; use 'tilesim schedule --policy best'");
+    }
     bool pairable = ts_anything_pairs(phase);
     ts_host_movement host = ts_host_movement_of(arena, sweep->machine, phase);
     for (uint32_t i = 0; i < sweep->configuration_count; i++) {
