@@ -102,7 +102,7 @@ Test(movement, equals_what_the_plain_simulator_counts, .timeout = 240) {
         ts_arena *arena = ts_arena_child(test_arena());
         ts_phase phase = random_phase(arena, machine, seed);
         ts_schedule schedule =
-            schedule_by(arena, &phase, ts_standard_policy(seed % TS_STANDARD_POLICIES),
+            schedule_by(arena, &phase, ts_standard_policy(1 + seed % (TS_STANDARD_POLICIES - 1)),
                         seed % 3 ? TS_WIDTHS_PAIRED : TS_WIDTHS_ORDINARY);
         tally t = observe(arena, &phase, &schedule.rows, TS_PASS);
 
@@ -113,7 +113,7 @@ Test(movement, equals_what_the_plain_simulator_counts, .timeout = 240) {
         cr_assert_eq(host.read_cost, counted.read_cost, "seed %u", seed);
         forwarding += counted.words_in < t.origins.count;
 
-        // The standard policies send each word once.
+        // The named policies send each word once, from its transfer's source.
         ts_movement captured = ts_movement_of_phase(machine, &phase);
         cr_assert_eq(captured.route_cycles, t.movement.route_cycles, "seed %u", seed);
         cr_assert_eq(captured.read_cost, t.movement.read_cost, "seed %u", seed);

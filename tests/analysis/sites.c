@@ -120,13 +120,15 @@ static void confirm(void *context, twin_word word) {
 
 Test(sites, the_plain_simulator_reads_what_static_sites_claim, .timeout = 240) {
     uint32_t strided = 0;
-    for (uint32_t seed = 0; seed < 80; seed++) {
+    for (uint32_t seed = 0; seed < 160; seed++) {
         ts_arena *arena = ts_arena_child(test_arena());
         ts_phase phase = random_phase(arena, test_machine(), seed);
         ts_policy policy;
         ts_schedule schedule;
         ts_error error;
-        cr_assert(ts_policy_find(arena, "automatic", &policy, &error) &&
+        // A rewritten phase need not read the capture's sources, but its rows' sites must hold.
+        bool may_rewrite = seed % 2;
+        cr_assert(ts_policy_find(arena, may_rewrite ? "automatic" : "combined", &policy, &error) &&
                   ts_schedule_policy(arena, test_machine(), &phase, &policy, &schedule, &error));
         witness w = {.sites = ts_sites_find(arena, &phase, &schedule.rows)};
         w.confirmed = TS_NEW(arena, uint32_t, w.sites.count);
@@ -135,7 +137,9 @@ Test(sites, the_plain_simulator_reads_what_static_sites_claim, .timeout = 240) {
         cr_assert_eq(w.sites.instructions.by_class[TS_ADDRESS_UNPROVEN], 0);
         for (uint32_t i = 0; i < w.sites.count; i++) {
             const ts_site *site = &w.sites.items[i];
-            if (site->kind != TS_SITE_POINTER && ts_is_static(site->address_class)) {
+            bool is_read =
+                site->kind != TS_SITE_POINTER && !(may_rewrite && site->kind == TS_SITE_SOURCE);
+            if (is_read && ts_is_static(site->address_class)) {
                 cr_assert_eq(w.confirmed[i], (1U << phase.iterations) - 1, "seed %u", seed);
             }
         }

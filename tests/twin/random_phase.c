@@ -89,12 +89,12 @@ static uint32_t some_source(maker *make, uint32_t tile, uint32_t alignment) {
 }
 
 // Returns the elements that the transfer reads.
-static uint32_t add_sources(maker *make, ts_transfer *transfer, uint32_t stride,
-                            uint32_t alignment) {
+static ts_elements add_sources(maker *make, ts_transfer *transfer, uint32_t stride,
+                               uint32_t alignment) {
     bool moves = make->transfers.count == 0 || chance(make, make->moving);
     bool wanders = chance(make, make->wandering);
     uint32_t first = some_source(make, transfer->source, alignment);
-    uint32_t elements = 0;
+    ts_elements elements = 0;
     transfer->first_address = make->addresses.count;
     transfer->address_count = moves ? make->phase.iterations : 1;
     for (uint32_t i = 0; i < transfer->address_count; i++) {
@@ -107,7 +107,7 @@ static uint32_t add_sources(maker *make, ts_transfer *transfer, uint32_t stride,
 }
 
 // A tile may receive its own transfer only in other elements than it reads.
-static void add_destination(maker *make, ts_transfer *transfer, uint32_t tile, uint32_t read,
+static void add_destination(maker *make, ts_transfer *transfer, uint32_t tile, ts_elements read,
                             uint32_t alignment) {
     uint32_t address = some_address(make, alignment);
     while (tile == transfer->source &&
@@ -118,7 +118,7 @@ static void add_destination(maker *make, ts_transfer *transfer, uint32_t tile, u
     transfer->destination_count++;
 }
 
-static void add_destinations(maker *make, ts_transfer *transfer, uint32_t read, bool pairs) {
+static void add_destinations(maker *make, ts_transfer *transfer, ts_elements read, bool pairs) {
     uint32_t first = transfer->source;
     while (first == transfer->source) {
         first = make->tiles[below(make, make->tile_count)];
@@ -157,7 +157,7 @@ static void add_transfer(maker *make) {
     bool pairs = chance(make, make->pairing);
     uint32_t items = chance(make, 25) ? 1 + below(make, 3) : 1 + below(make, make->longest);
     ts_transfer transfer = {.source = make->tiles[sender], .words = pairs ? 2 * items : items};
-    uint32_t read = add_sources(make, &transfer, make->strides[sender], pairs ? 8 : 4);
+    ts_elements read = add_sources(make, &transfer, make->strides[sender], pairs ? 8 : 4);
     add_destinations(make, &transfer, read, pairs);
     ts_phase so_far = finished(make);
     if (ts_transfer_can_pair(&so_far, &transfer) && chance(make, 80)) {
