@@ -35,7 +35,7 @@ Test(best, is_never_worse_than_a_standard_configuration, .timeout = 300) {
     cr_assert_gt(better, 4);
 }
 
-Test(best, a_row_limit_gives_at_least_the_trade_within_it, .timeout = 300) {
+Test(best, a_row_limit_gives_its_trade_or_searches_on, .timeout = 300) {
     uint32_t most = 0;
     uint32_t gains = 0;
     for (uint32_t seed = 0; seed < 5; seed++) {
@@ -52,6 +52,9 @@ Test(best, a_row_limit_gives_at_least_the_trade_within_it, .timeout = 300) {
                                                 row_bytes(trade) < row_bytes(trade - 1)));
             policy.max_row_bytes = row_bytes(trade);
             ts_schedule limited = scheduled(arena, &phase, &policy);
+            cr_assert(same_rows(&limited.rows, &trade->rows), "seed %u", seed);
+            policy.max_row_bytes += 2; // no row has such a size
+            limited = scheduled(arena, &phase, &policy);
             assert_passes(arena, &phase, &limited, "within a limit");
             cr_assert(limited.cycles <= trade->cycles && row_bytes(&limited) <= row_bytes(trade),
                       "seed %u", seed);

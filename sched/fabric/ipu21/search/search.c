@@ -128,6 +128,16 @@ static uint32_t steps_for(const ts_exploration *e, const ts_policy *policy) {
     return (uint32_t)TS_MIN(size > allowed ? steps * allowed / size : steps, UINT32_MAX);
 }
 
+static bool has_trade_at(const ts_front *front, uint32_t row_bytes) {
+    return front->kept.count && ts_front_pick(front, row_bytes)->row_bytes == row_bytes;
+}
+
+// A limit that is exactly a trade's largest row gives that trade, which is how one is reproduced.
+static bool limit_needs_a_search(const ts_exploration *e, uint32_t limit) {
+    return limit && e->placed.kept.items[0].row_bytes > limit && !has_trade_at(&e->placed, limit) &&
+           !has_trade_at(&e->filled, limit);
+}
+
 // Returns the cycles that no rows at all can beat.
 static uint32_t search(ts_exploration *e, const ts_policy *policy, bool all_trades) {
     const ts_phase *phase = &e->given->phase;
@@ -154,8 +164,7 @@ static uint32_t search(ts_exploration *e, const ts_policy *policy, bool all_trad
                               all_trades || policy->max_row_bytes,
                               0};
     ts_improve(e->arena, &e->placed, &request);
-    if (policy->max_row_bytes && !all_trades &&
-        e->placed.kept.items[0].row_bytes > policy->max_row_bytes) {
+    if (!all_trades && limit_needs_a_search(e, policy->max_row_bytes)) {
         request.all_trades = false;
         request.max_row_bytes = policy->max_row_bytes;
         ts_improve(e->arena, &e->placed, &request);
