@@ -81,9 +81,7 @@ foreach folder : [
   'sched/run/plan',
   'sched/run/advise',
 ]
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 libtilesim = both_libraries(

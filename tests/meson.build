@@ -46,9 +46,7 @@ foreach folder : [
   'shared',
   'install',
 ]
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 # Without these, Criterion passes a test that leaks or has undefined behaviour.

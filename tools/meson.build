@@ -15,9 +15,7 @@ foreach folder : [
   'curve',
   'diff',
 ]
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 # In the order of `tilesim --help`.
@@ -40,10 +38,8 @@ foreach name : [
   'gen',
   'machine',
 ]
-  if fs.exists('commands' / name + '.c')
-    tool_sources += files('commands' / name + '.c')
-    command_list += 'X(@0@)'.format(name)
-  endif
+  tool_sources += files('commands' / name + '.c')
+  command_list += 'X(@0@)'.format(name)
 endforeach
 tool_sources += configure_file(
   input: 'cli/table.c.in',

@@ -3,9 +3,7 @@ cairo = dependency('cairo')
 
 viz_sources = []
 foreach folder : ['draw', 'scene', 'network', 'timeline', 'report', 'program', 'traffic', 'plot']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 viz_dep = declare_dependency(

@@ -37,24 +37,13 @@ static void measure_spreads(ts_arena *arena, const ts_phase *phase, ts_traffic *
     traffic->fan_out = spread_of(arena, values, phase->transfer_count);
 }
 
-// In any iteration.
-static ts_elements elements_read(const ts_machine *machine, const ts_phase *phase,
-                                 const ts_transfer *transfer) {
-    ts_elements elements = 0;
-    for (uint32_t i = 0; i < transfer->address_count; i++) {
-        elements |= ts_element_set(machine, ts_source_address(phase, transfer, i),
-                                   transfer->words * TS_WORD_BYTES);
-    }
-    return elements;
-}
-
 const ts_tile_traffic *ts_traffic_by_tile(ts_arena *arena, const ts_machine *machine,
                                           const ts_phase *phase) {
     ts_tile_traffic *tiles = TS_NEW(arena, ts_tile_traffic, phase->tile_count);
     for (uint32_t t = 0; t < phase->transfer_count; t++) {
         const ts_transfer *transfer = &phase->transfers[t];
         tiles[transfer->source].sent += transfer->words;
-        tiles[transfer->source].read_elements |= elements_read(machine, phase, transfer);
+        tiles[transfer->source].read_elements |= ts_source_elements(machine, phase, transfer);
         const ts_destination *destinations = ts_destinations(phase, transfer);
         for (uint32_t d = 0; d < transfer->destination_count; d++) {
             ts_tile_traffic *tile = &tiles[destinations[d].tile];
@@ -78,8 +67,8 @@ static void count_transfer(const ts_machine *machine, const ts_phase *phase,
         traffic->pairable++;
         traffic->pairable_words += delivered;
     }
-    ts_elements conflicts =
-        elements_read(machine, phase, transfer) & traffic->tiles[transfer->source].written_elements;
+    ts_elements conflicts = ts_source_elements(machine, phase, transfer) &
+                            traffic->tiles[transfer->source].written_elements;
     const ts_destination *destinations = ts_destinations(phase, transfer);
     for (uint32_t d = 0; d < transfer->destination_count; d++) {
         traffic->loopbacks += destinations[d].tile == transfer->source;

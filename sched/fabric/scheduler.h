@@ -27,4 +27,14 @@ TS_FABRICS(X)
 
 const ts_scheduler *ts_scheduler_of(ts_fabric_kind kind);
 
+// Makes a bound this long, unless it is longer.
+static inline void ts_raise_bound(ts_bound *bound, uint64_t cycles, uint32_t tile,
+                                  const char *reason) {
+    if (cycles > bound->cycles) {
+        bound->cycles = cycles < UINT32_MAX ? (uint32_t)cycles : UINT32_MAX;
+        bound->tile = tile;
+        bound->reason = reason;
+    }
+}
+
 #endif

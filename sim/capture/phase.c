@@ -35,6 +35,16 @@ bool ts_transfer_moves(const ts_phase *phase, const ts_transfer *transfer) {
     return false;
 }
 
+ts_elements ts_source_elements(const ts_machine *machine, const ts_phase *phase,
+                               const ts_transfer *transfer) {
+    ts_elements elements = 0;
+    for (uint32_t i = 0; i < transfer->address_count; i++) {
+        elements |= ts_element_set(machine, ts_source_address(phase, transfer, i),
+                                   transfer->words * TS_WORD_BYTES);
+    }
+    return elements;
+}
+
 bool ts_source_can_pair(const ts_phase *phase, const ts_transfer *transfer) {
     uint32_t address_bits = 0;
     for (uint32_t i = 0; i < transfer->address_count; i++) {

@@ -103,6 +103,10 @@ static inline uint32_t ts_source_address(const ts_phase *phase, const ts_transfe
         ->source_addresses[transfer->first_address + (transfer->address_count > 1 ? iteration : 0)];
 }
 
+// The elements that a transfer reads in any iteration.
+ts_elements ts_source_elements(const ts_machine *machine, const ts_phase *phase,
+                               const ts_transfer *transfer);
+
 // Whether the source differs between iterations.
 TS_API bool ts_transfer_moves(const ts_phase *phase, const ts_transfer *transfer);
 

@@ -51,7 +51,7 @@ static const ts_foreign_format *foreign_format_of(ts_arena *arena, const ts_inpu
 #undef X
     };
     for (size_t i = 0; i < TS_COUNT(formats); i++) {
-        if (formats[i]->detect && formats[i]->detect(arena, input)) {
+        if (formats[i]->detect(arena, input)) {
             return formats[i];
         }
     }

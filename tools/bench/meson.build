@@ -24,13 +24,10 @@ foreach name : [
   'chips',
   'advise',
   'causes',
-  'suite',
   'pages',
 ]
-  if fs.exists(name + '.c')
-    bench_sources += files(name + '.c')
-    bench_list += 'X(@0@)'.format(name)
-  endif
+  bench_sources += files(name + '.c')
+  bench_list += 'X(@0@)'.format(name)
 endforeach
 
 stopwatch = executable('stopwatch', 'stopwatch.c', dependencies: tilesim_dep)

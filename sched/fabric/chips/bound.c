@@ -20,14 +20,6 @@ typedef struct {
     ts_bound bound;
 } finder;
 
-static void raise_bound(finder *f, uint64_t cycles, uint32_t tile, const char *reason) {
-    if (cycles > f->bound.cycles) {
-        f->bound.cycles = (uint32_t)TS_MIN(cycles, UINT32_MAX);
-        f->bound.tile = tile;
-        f->bound.reason = reason;
-    }
-}
-
 // The bundle's needs cover different words, so each word gets the chips of those that cover it.
 static void add_uneven_bundle(finder *f, const ts_bundle *bundle, uint32_t source) {
     f->edges.count = 0;
@@ -56,8 +48,8 @@ static void add_uneven_bundle(finder *f, const ts_bundle *bundle, uint32_t sourc
 
 static void bound_by_distance(finder *f, uint32_t tile, ts_chip_set chips) {
     uint64_t hops = ts_farthest_hops(f->machine, ts_chip_of(f->machine, tile), chips);
-    raise_bound(f, hops * f->machine->chips.link_latency, tile,
-                "sends the most hops round the ring");
+    ts_raise_bound(&f->bound, hops * f->machine->chips.link_latency, tile,
+                   "sends the most hops round the ring");
 }
 
 static void add_bundle(finder *f, const ts_bundle *bundle) {
@@ -94,8 +86,8 @@ static void bound_by_tiles(finder *f, ts_widths widths) {
         uint64_t words = TS_MAX(f->received[tile], f->sent[tile]);
         uint64_t items = pairs ? (words + 1) / 2 : words;
         f->bound.endpoint_items = (uint32_t)TS_MAX(f->bound.endpoint_items, items);
-        raise_bound(f, items, tile,
-                    words == f->sent[tile] ? "sends the most" : "receives the most");
+        ts_raise_bound(&f->bound, items, tile,
+                       words == f->sent[tile] ? "sends the most" : "receives the most");
     }
 }
 
@@ -108,8 +100,9 @@ static void bound_by_host(finder *f) {
         TS_WORD_BYTES;
     uint64_t batches = (words - 1) / ((uint64_t)f->real_tiles * TS_HOST_BATCH_WORDS) + 1;
     uint64_t moving = ts_cycles_to_move(words, chips_in_use * chips->host_bytes);
-    raise_bound(f, TS_MAX(moving + 2ULL * chips->host_latency, 2 * batches * chips->host_latency),
-                f->real_tiles, "must move all words of its streams");
+    ts_raise_bound(&f->bound,
+                   TS_MAX(moving + 2ULL * chips->host_latency, 2 * batches * chips->host_latency),
+                   f->real_tiles, "must move all words of its streams");
 }
 
 // Where no word leaves its chip, the phase is one exchange, and the IPU21's own bound holds.
@@ -130,7 +123,7 @@ static void bound_by_chips(finder *f, ts_widths widths) {
                                        transfers[chip].count);
         ts_bound own = ts_scheduler_ipu21.bound(scratch, one, &phase, widths);
         uint32_t first_tile = chip * f->machine->chips.tiles;
-        raise_bound(f, own.cycles, first_tile + own.tile, own.reason);
+        ts_raise_bound(&f->bound, own.cycles, first_tile + own.tile, own.reason);
         f->bound.endpoint_items = TS_MAX(f->bound.endpoint_items, own.endpoint_items);
         if (own.without_waste.cycles > f->bound.without_waste.cycles) {
             f->bound.without_waste = own.without_waste;
@@ -150,8 +143,8 @@ static void bound_across_chips(finder *f, ts_widths widths) {
         add_bundle(f, &bundle);
     }
     ts_ring_cut cut = ts_busiest_cut(f->machine, f->traffic);
-    raise_bound(f, cut.cycles, cut.first_chip * f->machine->chips.tiles,
-                "is on a chip behind the busiest cut");
+    ts_raise_bound(&f->bound, cut.cycles, cut.first_chip * f->machine->chips.tiles,
+                   "is on a chip behind the busiest cut");
     bound_by_tiles(f, widths);
     if (f->phase->uses_host) {
         bound_by_host(f);

@@ -45,14 +45,6 @@ typedef struct {
     ts_bound bound;
 } finder;
 
-static void raise_bound(finder *f, uint64_t cycles, uint32_t tile, const char *reason) {
-    if (cycles > f->bound.cycles) {
-        f->bound.cycles = (uint32_t)TS_MIN(cycles, UINT32_MAX);
-        f->bound.tile = tile;
-        f->bound.reason = reason;
-    }
-}
-
 static uint64_t whole_cycles(uint64_t halves) {
     return (halves + 1) / 2;
 }
@@ -92,8 +84,8 @@ static int32_t add_need(finder *f, uint32_t origin, const ts_need *need, int64_t
     receiver->gets_paired |= paired;
     receiver->gets_ordinary |= !paired;
     add_by_element(f->machine, receiver->written_halves, need->address, need->words, paired);
-    raise_bound(f, (uint64_t)first_write + whole_cycles(halves) + (uint64_t)f->guard, need->tile,
-                "waits for one long transfer");
+    ts_raise_bound(&f->bound, (uint64_t)first_write + whole_cycles(halves) + (uint64_t)f->guard,
+                   need->tile, "waits for one long transfer");
     return route.mux_delay + route.write_delay + f->guard;
 }
 
@@ -187,23 +179,24 @@ static void bound_by_mux(finder *f, uint32_t number) {
     // pair loses far more.
     bool changes_width =
         !f->any_width && tile->gets_paired && tile->gets_ordinary && partner->gets_ordinary;
-    raise_bound(f, (uint64_t)tile->first_write + items + (uint64_t)f->guard, number,
-                "has the most to receive");
+    ts_raise_bound(&f->bound, (uint64_t)tile->first_write + items + (uint64_t)f->guard, number,
+                   "has the most to receive");
     if (changes_width) {
         uint64_t ends =
             (uint64_t)TS_MIN(tile->first_write, partner->first_write) + (uint64_t)f->guard;
-        raise_bound(f, ends + TS_MIN(items, whole_cycles(partner->mux_halves)) + WIDTH_CHANGE,
-                    number, "has the most to receive, at both widths");
+        ts_raise_bound(&f->bound,
+                       ends + TS_MIN(items, whole_cycles(partner->mux_halves)) + WIDTH_CHANGE,
+                       number, "has the most to receive, at both widths");
     }
     // In a cycle a pair gets a word each, or the same two words.
     if (partner->received_words) {
         items = whole_cycles(tile->received_words + partner->received_words -
                              f->tiles[number & ~1U].common_words);
         count_endpoint(f, items);
-        raise_bound(f,
-                    (uint64_t)TS_MIN(tile->first_write, partner->first_write) + items +
-                        (uint64_t)f->guard,
-                    number, "has, with its partner, the most to receive");
+        ts_raise_bound(&f->bound,
+                       (uint64_t)TS_MIN(tile->first_write, partner->first_write) + items +
+                           (uint64_t)f->guard,
+                       number, "has, with its partner, the most to receive");
     }
 }
 
@@ -214,14 +207,16 @@ static void bound_by_lane(finder *f, uint32_t number) {
     bool may_lend = f->anything_paired && !f->any_width && partner->sent_words;
     uint64_t items = whole_cycles(tile->lane_halves);
     count_endpoint(f, items);
-    raise_bound(f, (uint64_t)(may_lend ? pair_lead : tile->lead) + items + (uint64_t)tile->tail,
-                number, "has the most to send");
+    ts_raise_bound(&f->bound,
+                   (uint64_t)(may_lend ? pair_lead : tile->lead) + items + (uint64_t)tile->tail,
+                   number, "has the most to send");
     // However they share their lanes, a pair sends two words a cycle.
     if (partner->sent_words) {
         items = whole_cycles(tile->sent_words + partner->sent_words);
         count_endpoint(f, items);
-        raise_bound(f, (uint64_t)pair_lead + items + (uint64_t)TS_MIN(tile->tail, partner->tail),
-                    number, "has, with its partner, the most to send");
+        ts_raise_bound(&f->bound,
+                       (uint64_t)pair_lead + items + (uint64_t)TS_MIN(tile->tail, partner->tail),
+                       number, "has, with its partner, the most to send");
     }
 }
 
@@ -232,9 +227,10 @@ static void bound_by_elements(finder *f, uint32_t number) {
         if (tile->read_halves[element] && tile->written_halves[element]) {
             uint64_t items = whole_cycles(tile->read_halves[element]) +
                              whole_cycles(tile->written_halves[element]);
-            raise_bound(
-                f, (uint64_t)TS_MIN(tile->lead, tile->first_write) + items + (uint64_t)f->guard,
-                number, "sends from and receives into one element");
+            ts_raise_bound(&f->bound,
+                           (uint64_t)TS_MIN(tile->lead, tile->first_write) + items +
+                               (uint64_t)f->guard,
+                           number, "sends from and receives into one element");
         }
     }
 }

@@ -1,15 +1,5 @@
 #include "sched/fabric/ipu21/place/elements.h"
 
-ts_elements ts_source_elements(const ts_machine *machine, const ts_phase *phase,
-                               const ts_transfer *transfer) {
-    ts_elements elements = 0;
-    for (uint32_t i = 0; i < transfer->address_count; i++) {
-        elements |= ts_element_set(machine, ts_source_address(phase, transfer, i),
-                                   transfer->words * TS_WORD_BYTES);
-    }
-    return elements;
-}
-
 int32_t ts_element_pass_delay(const ts_machine *machine, ts_elements shared, const ts_uses *others,
                               const ts_element_pass *pass, bool after_all) {
     int32_t delay = 0;

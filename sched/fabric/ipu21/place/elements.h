@@ -22,10 +22,6 @@ typedef struct {
     int32_t guard; // cycles that it keeps an element after its last item
 } ts_element_pass;
 
-// The elements that a transfer reads in any iteration.
-ts_elements ts_source_elements(const ts_machine *machine, const ts_phase *phase,
-                               const ts_transfer *transfer);
-
 // Takes the part that lies in one element off the front of a pass.
 static inline ts_use ts_element_pass_next(const ts_machine *machine, ts_element_pass *rest) {
     ts_use use = {.start = rest->start, .elements = rest->held};
