@@ -41,9 +41,11 @@ for header in $headers; do
     gcc "${strict[@]}" -Wno-array-parameter -I"$include" -fsyntax-only check.c
     sed -nE 's/^.*\*\/ extern [^(]*\b(ts_[a-z0-9_]+) \(.*/\1/p' own >>functions
 done
+# The journal's functions were exported, though its header was not installed.
+sed -nE 's/^TS_API [^(]*\b(ts_[a-z_]+)\(.*/\1/p' old/sched/run/sweep/journal.h >>functions
 grep -v '^ts_plugin_schedule$' functions | sort -u >released
 nm -D --defined-only "$library" | awk '{print $3}' | sort -u >exported
-test "$(wc -l <released)" -ge 287
+test "$(wc -l <released)" = 287
 test -z "$(comm -23 released exported)"
 echo "$(wc -w <<<"$headers") headers still declare their functions, and all $(wc -l <released) are exported"
 
