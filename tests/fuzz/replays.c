@@ -2,6 +2,8 @@
 #include "tests/fuzz/targets.h"
 
 #include "sched/run/driver.h"
+#include "sim/fabric/fabric.h"
+#include "sim/machine/spec.h"
 #include "sim/payload/samples.h"
 #include "sim/rows/reader.h"
 #include "tests/twin/twin.h"
@@ -9,6 +11,7 @@
 enum {
     SMALL_PHASE_WORDS = 200000,
     SMALL_ROW_CYCLES = 600,
+    SMALL_MACHINE_TILES = 120,
 };
 
 static bool run_phase(const fuzz_case *fuzz, const ts_phase *phase, ts_recipe recipe,
@@ -24,12 +27,13 @@ static bool run_phase(const fuzz_case *fuzz, const ts_phase *phase, ts_recipe re
 
 static bool run_policy(const fuzz_case *fuzz, const ts_phase *phase, uint32_t choice,
                        const ts_payload *payload, ts_result *result) {
+    bool ipu21 = fuzz->machine->fabric == TS_FABRIC_IPU21;
+    const char *name = ipu21 ? ts_standard_policy(choice % TS_STANDARD_POLICIES) : "automatic";
     ts_policy policy;
-    if (!ts_policy_find(fuzz->arena, ts_standard_policy(choice % TS_STANDARD_POLICIES), &policy,
-                        fuzz->error)) {
+    if (!ts_policy_find(fuzz->arena, name, &policy, fuzz->error)) {
         return false;
     }
-    policy.widths = (ts_widths)(choice % (TS_WIDTHS_AUTO + 1));
+    policy.widths = ipu21 ? (ts_widths)(choice % (TS_WIDTHS_AUTO + 1)) : TS_WIDTHS_CAPTURED;
     return run_phase(fuzz, phase, (ts_recipe){.policy = &policy}, payload, result);
 }
 
@@ -51,6 +55,72 @@ bool fuzz_capture(const fuzz_case *fuzz) {
                      "every valid capture schedules");
     }
     return next == TS_NEXT_END;
+}
+
+static fuzz_case on_machine(const fuzz_case *fuzz, const ts_machine *machine) {
+    fuzz_case moved = *fuzz;
+    moved.machine = machine;
+    return moved;
+}
+
+static fuzz_case on_preset(const fuzz_case *fuzz, const char *spec) {
+    ts_machine *machine = TS_NEW(fuzz->arena, ts_machine, 1);
+    fuzz_require(fuzz, ts_machine_parse(fuzz->arena, spec, machine, fuzz->error), spec);
+    return on_machine(fuzz, machine);
+}
+
+// A machine of the input's own may refuse a phase, and its packets may deadlock.
+static bool schedules_or_says_why(const fuzz_case *fuzz, const ts_phase *phase) {
+    if (fuzz->machine->fabric != TS_FABRIC_IPU21 &&
+        fuzz->machine->tile_count > SMALL_MACHINE_TILES) {
+        return true;
+    }
+    ts_result result;
+    if (!run_policy(fuzz, phase, 0, NULL, &result)) {
+        return false;
+    }
+    fuzz_require(
+        fuzz, result.verdict.status == TS_PASS || result.verdict.rule_faults[TS_RULE_DEADLOCK] > 0,
+        "a policy's rows pass");
+    return true;
+}
+
+// Poseidon's problems and the Wormhole's traces, on the machine that they describe.
+bool fuzz_described(const fuzz_case *fuzz) {
+    ts_machine machine = *fuzz->machine;
+    fuzz_case moved = on_machine(fuzz, &machine);
+    ts_input *input = NULL;
+    ts_capture_reader *reader = NULL;
+    ts_phase phase;
+    if (!fuzz_open(fuzz, &input) ||
+        !ts_capture_open_input(fuzz->arena, &machine, input,
+                               &(ts_read_options){.described = &machine}, &reader, fuzz->error)) {
+        return false;
+    }
+    ts_next next = ts_capture_next(reader, fuzz->arena, &phase, fuzz->error);
+    return next == TS_NEXT_ITEM &&
+           (ts_phase_words(&phase) > SMALL_PHASE_WORDS || schedules_or_says_why(&moved, &phase));
+}
+
+bool fuzz_machine(const fuzz_case *fuzz) {
+    ts_machine machine;
+    fuzz_case moved = on_machine(fuzz, &machine);
+    ts_phase phase = fuzz_phase(fuzz->arena);
+    return ts_machine_parse(fuzz->arena, fuzz_save(fuzz, "machine.json"), &machine, fuzz->error) &&
+           ts_phase_validate(&machine, &phase, fuzz->error) &&
+           schedules_or_says_why(&moved, &phase);
+}
+
+bool fuzz_slot_table(const fuzz_case *fuzz) {
+    fuzz_case torus = on_preset(fuzz, "tdm-torus:4x2");
+    ts_phase phase = fuzz_phase(fuzz->arena);
+    ts_input *input = NULL;
+    ts_rows rows;
+    ts_result result;
+    return fuzz_open(fuzz, &input) &&
+           ts_fabric_of(TS_FABRIC_TDM)
+               ->rows_format->read(fuzz->arena, torus.machine, &phase, input, &rows, fuzz->error) &&
+           run_phase(&torus, &phase, (ts_recipe){.rows = &rows}, NULL, &result);
 }
 
 bool fuzz_rows(const fuzz_case *fuzz) {
@@ -163,6 +233,18 @@ bool fuzz_engine(const fuzz_case *fuzz) {
     ts_phase phase = fuzz_phase(fuzz->arena);
     ts_result result;
     return run_changed(fuzz, &phase, &result);
+}
+
+// The same on the other fabrics, which the first byte chooses among.
+bool fuzz_fabrics(const fuzz_case *fuzz) {
+    static const char *const specs[] = {
+        "tdm-mesh:4x2",    "tdm-torus:3x3,router_depth=3,packet_phits=3,header_phits=1",
+        "packet-mesh:4x2", "packet-torus:3x3,vcs=2,buffer_flits=2",
+        "wormhole",        "ipu21,chips=2,tiles_per_chip=4",
+    };
+    uint8_t choice = fuzz->data.size ? (uint8_t)fuzz->data.bytes[0] : 0;
+    fuzz_case moved = on_preset(fuzz, specs[choice % TS_COUNT(specs)]);
+    return fuzz_engine(&moved);
 }
 
 // A target of its own, as the twin is far slower than the engine.

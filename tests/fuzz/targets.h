@@ -16,6 +16,9 @@ typedef struct {
 // Each has a folder of that name in the corpus.
 #define FUZZ_TARGETS(X) \
     X(capture)          \
+    X(described)        \
+    X(machine)          \
+    X(slot_table)       \
     X(rows)             \
     X(timing)           \
     X(samples)          \
@@ -28,6 +31,7 @@ typedef struct {
     X(manifest)         \
     X(phase_types)      \
     X(engine)           \
+    X(fabrics)          \
     X(twin)
 
 // Each returns whether the input was accepted.
