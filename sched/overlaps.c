@@ -58,17 +58,21 @@ static void group_spans(ts_arena *arena, const ts_machine *machine, const ts_pha
 
 // Whether any word of the span has its bit set. With `mark`, all of them have afterwards.
 static inline bool meets(uint64_t *bits, span words, bool mark) {
-    uint64_t met = 0;
+    uint32_t first = words.first / 64;
     uint32_t last = (words.end - 1) / 64;
-    uint64_t mask = ~0ULL << words.first % 64;
-    for (uint32_t i = words.first / 64; i <= last; i++, mask = ~0ULL) {
-        if (i == last) {
-            mask &= ~0ULL >> (63 - (words.end - 1) % 64);
-        }
-        met |= bits[i] & mask;
-        if (mark) {
-            bits[i] |= mask;
-        }
+    uint64_t head = ~0ULL << words.first % 64;
+    uint64_t tail = ~0ULL >> (63 - (words.end - 1) % 64);
+    if (first == last) {
+        head = tail = head & tail;
+    }
+    uint64_t met = (bits[first] & head) | (bits[last] & tail);
+    for (uint32_t i = first + 1; i < last; i++) {
+        met |= bits[i];
+        bits[i] |= mark ? ~0ULL : 0;
+    }
+    if (mark) {
+        bits[first] |= head;
+        bits[last] |= tail;
     }
     return met != 0;
 }

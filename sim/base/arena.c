@@ -10,6 +10,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -193,11 +195,26 @@ static void *link_block(block *entry) {
     return entry + 1;
 }
 
+// Huge pages spare a large block most of its page faults. The advice covers every page that the
+// block touches, because a mapping that has it only in part cannot grow in place.
+static void advise_huge_pages(block *entry, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    if (bytes >= (size_t)4 << 20) {
+        size_t before = (uintptr_t)entry % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)entry - before, before + sizeof *entry + bytes, MADV_HUGEPAGE);
+    }
+#else
+    (void)entry;
+    (void)bytes;
+#endif
+}
+
 static void *new_block(ts_arena *arena, size_t bytes, bool zeroed) {
     block *entry = zeroed ? calloc(1, sizeof *entry + bytes) : malloc(sizeof *entry + bytes);
     if (!entry) {
         ts_arena_exhausted(arena);
     }
+    advise_huge_pages(entry, bytes);
     *entry = (block){arena->blocks, &arena->blocks};
     arena->bytes += bytes;
     return link_block(entry);
@@ -242,6 +259,7 @@ void *ts_grow(ts_arena *arena, void *items, size_t old_count, size_t new_count, 
     if (!entry) {
         ts_arena_exhausted(arena);
     }
+    advise_huge_pages(entry, bytes);
     arena->bytes += bytes - old_count * size;
     return link_block(entry);
 }

@@ -102,7 +102,7 @@ uint32_t ts_span_map_owner(const ts_span_map *map, uint32_t word) {
     return map->owners[64 * leaf + highest(starts)];
 }
 
-uint32_t ts_span_map_end(const ts_span_map *map, uint32_t word) {
+static inline uint32_t start_after(const ts_span_map *map, uint32_t word) {
     uint32_t leaf = word / 64;
     uint64_t starts = map->bottom[leaf] & bits_above(word);
     if (!starts) {
@@ -118,11 +118,16 @@ uint32_t ts_span_map_end(const ts_span_map *map, uint32_t word) {
     return 64 * leaf + lowest(starts);
 }
 
+uint32_t ts_span_map_end(const ts_span_map *map, uint32_t word) {
+    return start_after(map, word);
+}
+
 void ts_span_map_assign(ts_span_map *map, uint32_t first, uint32_t end, uint32_t owner) {
-    mark(map, end, ts_span_map_owner(map, end));
+    if (!(map->bottom[end / 64] & bit(end))) {
+        mark(map, end, ts_span_map_owner(map, end));
+    }
     mark(map, first, owner);
-    for (uint32_t word = ts_span_map_end(map, first); word < end;
-         word = ts_span_map_end(map, word)) {
+    for (uint32_t word = start_after(map, first); word < end; word = start_after(map, word)) {
         unmark(map, word);
     }
 }

@@ -1,4 +1,5 @@
 tool_sources += files(
+  'heap.c',
   'help.c',
   'machine.c',
   'options.c',

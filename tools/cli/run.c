@@ -1,6 +1,7 @@
 #include "tools/cli/run.h"
 
 #include "sim/base/pipeline.h"
+#include "tools/cli/heap.h"
 #include "tools/cli/help.h"
 #include "tools/cli/machine.h"
 #include "tools/cli/parse.h"
@@ -12,10 +13,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 typedef struct {
     cli_context cli;
     const cli_command *command;
@@ -24,16 +21,6 @@ typedef struct {
     bool bad_usage;
     ts_listener listener;
 } call;
-
-// Each phase frees its arena, and the next asks for as much again. By default glibc would hand that
-// memory back to the kernel and fault it in anew. Very large blocks stay mapped on their own, so
-// that they grow without a copy.
-static void keep_freed_memory(void) {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 128 << 20);
-#endif
-}
 
 // If a standard stream is closed, the next file to be opened gets its number, and with it all that
 // is printed. So its place is held by /dev/null. Standard input and output get it the wrong way
@@ -75,7 +62,7 @@ int cli_run(const cli_command *command, const char *invocation, int argc, char *
         cli_note("a standard stream is closed, and /dev/null cannot take its place");
         return CLI_EXIT_BAD_INPUT;
     }
-    keep_freed_memory();
+    cli_tune_heap();
     // A file that outgrows its limit is then a write error like a full disk.
     signal(SIGXFSZ, SIG_IGN);
     call state = {
