@@ -182,7 +182,7 @@ Test(advise, mistakes_are_refused_and_lose_nothing, .timeout = 240) {
 
 Test(advise, a_terminal_sees_its_progress, .timeout = 240) {
     test_run run =
-        test_shell("TERM=xterm script -qec 'tilesim advise %s --effort 2000 >out.txt' /dev/null",
-                   interleaved());
-    ASSERT_CONTAINS(ASSERT_EXIT(0, run).out, "measuring");
+        test_shell("TERM=xterm script -qec 'tilesim advise %s >out.txt' /dev/null", interleaved());
+    ASSERT_CONTAINS(ASSERT_EXIT(0, run).out, "looking for changes");
+    cr_assert_str_eq(strrchr(run.out, '\r'), "\r\033[K");
 }

@@ -1,6 +1,7 @@
 // Advice on random captures, checked word by word without the adviser's own check.
 #include "sched/run/advise/advise.h"
 #include "sched/run/driver.h"
+#include "sim/base/listener.h"
 #include "sim/base/random.h"
 #include "sim/capture/builder.h"
 #include "tests/support/files.h"
@@ -193,4 +194,18 @@ Test(property, the_check_refuses_a_capture_that_is_not_the_original, .timeout = 
         cr_assert_eq(ts_placement_check(test_arena(), &step.placement, &advised, &error),
                      mistake == 0, "mistake %d", mistake);
     }
+}
+
+static void count_measuring(void *context, const char *work, double fraction) {
+    *(uint32_t *)context += strcmp(work, "measuring the capture") == 0 && fraction > 0;
+}
+
+Test(advise_property, a_listener_hears_of_each_measured_phase, .timeout = 60) {
+    uint32_t reports = 0;
+    ts_listener listener = {.progress = count_measuring, .context = &reports};
+    ts_capture capture = random_capture(1);
+    ts_arena_listen(test_arena(), &listener);
+    advice_on(&capture);
+    ts_arena_listen(test_arena(), NULL);
+    cr_assert_eq(reports, PHASES);
 }

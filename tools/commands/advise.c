@@ -245,6 +245,7 @@ static bool run(cli_context *cli, const void *untyped, ts_error *error) {
         .spare_range_given = cli_given(cli, "spare"),
     };
     const ts_advice_step *last = &outcome.advice.steps[outcome.last_step];
+    cli_progress(-1, "looking for changes");
     if (!ts_advise(cli->arena, &cli->machine, &capture, &wanted, &outcome.advice, error)) {
         return TS_FAIL_AT(error, "%s", cli->operands.items[0]);
     }
