@@ -200,7 +200,7 @@ static void count_measuring(void *context, const char *work, double fraction) {
     *(uint32_t *)context += strcmp(work, "measuring the capture") == 0 && fraction > 0;
 }
 
-Test(advise_property, a_listener_hears_of_each_measured_phase, .timeout = 60) {
+Test(property, a_listener_hears_of_each_measured_phase, .timeout = 60) {
     uint32_t reports = 0;
     ts_listener listener = {.progress = count_measuring, .context = &reports};
     ts_capture capture = random_capture(1);

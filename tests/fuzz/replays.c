@@ -2,6 +2,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "sched/run/driver.h"
+#include "sim/capture/builder.h"
 #include "sim/fabric/fabric.h"
 #include "sim/machine/spec.h"
 #include "sim/payload/samples.h"
