@@ -53,7 +53,9 @@ endforeach
 test_environment = {
   'ASAN_OPTIONS': 'abort_on_error=1:allocator_may_return_null=1',
   'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
-  'TSAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1',
+  'TSAN_OPTIONS': 'halt_on_error=1:allocator_may_return_null=1:suppressions="@0@"'.format(
+    meson.current_source_dir() / 'support/thread-sanitizer.supp',
+  ),
 }
 
 # When tests with different timeouts run side by side, Criterion 2.4 can leak its record of a

@@ -111,6 +111,10 @@ Test(chips, a_lists_start_is_kept_within_chips_and_refused_across_them, .timeout
         ASSERT_EXIT(0, TILESIM("replay", "within.csv", "--machine", small, "--csv")).out;
     cr_assert_gt(test_csv_number(csv, 0, "cycles"), 5100);
     test_write("across.csv", "source,destination,words,start\n0,5,100,0\n1,12,100,500\n");
-    ASSERT_REFUSED(TILESIM("replay", "across.csv", "--machine", small),
-                   "transfer 1 has a start of 500");
+    static const char *const commands[] = {"replay", "render -o a.png", "plan",
+                                           "plan --policy automatic"};
+    for (size_t i = 0; i < TS_COUNT(commands); i++) {
+        ASSERT_REFUSED(test_shell("tilesim %s across.csv --machine %s", commands[i], small),
+                       "across.csv: phase 0: transfer 1 has a start of 500");
+    }
 }

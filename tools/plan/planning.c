@@ -61,15 +61,22 @@ static bool find_candidates(planning *p, ts_error *error) {
                                .threads = cli->threads,
                                .progress = show_progress};
     return ts_menus_make(cli->arena, &cli->machine, &p->workload.capture, &options, &p->candidates,
-                         error);
+                         error) ||
+           TS_FAIL_AT(error, "%s", cli->operands.items[0]);
 }
 
 static bool take_source(planning *p, ts_error *error) {
     const cli_context *cli = p->cli;
     ts_source source;
-    return cli_source(cli, &source, error) &&
-           ts_menus_of_source(cli->arena, &cli->machine, &p->workload.capture, &cli->read, &source,
-                              cli->threads, &p->candidates, error);
+    if (!cli_source(cli, &source, error)) {
+        return false;
+    }
+    if (!ts_menus_of_source(cli->arena, &cli->machine, &p->workload.capture, &cli->read, &source,
+                            cli->threads, &p->candidates, error)) {
+        // The errors of a file of rows or timing name that file.
+        return source.kind == TS_SOURCE_POLICY && TS_FAIL_AT(error, "%s", cli->operands.items[0]);
+    }
+    return true;
 }
 
 static bool has_candidates(const planning *p) {

@@ -86,7 +86,7 @@ bool view_load_schedule(void *context, ts_arena *arena, const ts_request *reques
     ts_result *result = TS_NEW(arena, ts_result, 1);
     if (!ts_run_phase(arena, view_machine(reading, pane), &chosen->phase, &recipe, &options, result,
                       error)) {
-        return false;
+        return recipe.file ? false : TS_FAIL_AT(error, "%s", reading->files.capture);
     }
     if (own && !drawn && recipe.policy && result->verdict.status == TS_PASS) {
         keep_rows(reading, &chosen->kept[pane], result);

@@ -158,12 +158,13 @@ static bool start_job(ts_loader *loader, job *j, ts_error *error) {
     holding *shown = loader->shown;
     bool same_phase = shown && shown->inputs == loader->inputs &&
                       shown->request.phase_index == loader->wanted.phase_index;
-    *j = (job){.serial = loader->serial,
-               .started_ms = ts_clock_ms(),
-               .task = {load_panes, j, loader->inputs->provider.listener},
-               .inputs = ts_inputs_share(loader->inputs),
-               .request = loader->wanted,
-               .known = same_phase ? share(shown) : NULL};
+    *j = (job){
+        .serial = loader->serial,
+        .started_ms = ts_clock_ms(),
+        .task = {.body = load_panes, .context = j, .outer = loader->inputs->provider.listener},
+        .inputs = ts_inputs_share(loader->inputs),
+        .request = loader->wanted,
+        .known = same_phase ? share(shown) : NULL};
     loader->waiting = loader->started = ts_task_start(&j->task, error);
     if (!loader->started) {
         finish_job(j);

@@ -120,7 +120,7 @@ void ts_monitor_winners(ts_network *network) {
         bool is_done = (input->flits == 1) | (input->left == 1);
         port->busy++;
         port->wanters -= is_done;
-        port->wanted += is_done & (port->wanters == 0) ? network->now + 1 : 0;
+        port->wanted += (is_done & (port->wanters == 0)) ? network->now + 1 : 0;
         add_hop(network, input->front, input->left, port, false);
     }
 }
