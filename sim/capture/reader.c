@@ -37,7 +37,11 @@ static const ts_phase_file_kind capture_kind = {
     .version_key = "schema_version",
     .latest_version = TS_CAPTURE_VERSION,
     .needs_header = true,
-    .table = {.columns = columns, .column_count = TS_CAPTURE_COLUMNS, .if_absent = if_absent},
+    .table = {.columns = columns,
+              .column_count = TS_CAPTURE_COLUMNS,
+              .if_absent = if_absent,
+              .instead =
+                  "a traffic list (source, destination, bytes) or a square matrix of byte counts"},
     .group_column = TS_CAPTURE_TRANSFER,
     .most_grouped_lines = TS_MAX_DESTINATIONS,
     .read_object = ts_capture_read_object,

@@ -46,8 +46,10 @@ static bool fail_without_header(const ts_csv *csv, const ts_input *input, ts_err
     if (!ts_next_word(&text, &word)) {
         return TS_FAIL(error, "%s: the file is empty", ts_input_name(input));
     }
-    return TS_FAIL(error, "%s: line 1: %sa CSV header with the columns %s is needed",
-                   ts_input_name(input), other_format(input), list_required(csv));
+    const char *instead = csv->table.instead;
+    return TS_FAIL(error, "%s: line 1: %sa CSV header with the columns %s is needed%s%s",
+                   ts_input_name(input), other_format(input), list_required(csv),
+                   instead ? ", or else " : "", instead ? instead : "");
 }
 
 static bool check_column(const ts_csv *csv, const ts_csv_placement *placed, uint32_t column,

@@ -19,6 +19,17 @@ static bool fail_at(const ts_json *place, ts_error *error) {
     return TS_FAIL_AT(error, "%s: line %" PRIu64, place->file, place->line);
 }
 
+// A null counts as absent.
+static bool has(const ts_json *object, const char *key) {
+    const ts_json *member = ts_json_find(object, key);
+    return member && member->type != TS_JSON_NULL;
+}
+
+static bool check_once(const ts_json *object, const ts_json *member, ts_error *error) {
+    return ts_json_find(object, member->key) == member ||
+           TS_FAIL(error, "\"%s\" is given twice", ts_excerpt_of(ts_bytes_of(member->key)).text);
+}
+
 static bool check_key(const ts_json *member, ts_error *error) {
     static const char *const keys[] = {"format", "version", "preset", "settings", "links"};
     ts_nearest nearest = {.typed = member->key};
@@ -45,7 +56,7 @@ static bool check_outline(const ts_json *object, ts_error *error) {
         return fail_at(object, error);
     }
     uint64_t version = MACHINE_VERSION;
-    if (ts_json_find(object, "version") &&
+    if (has(object, "version") &&
         !ts_json_get_whole(object, "version", UINT32_MAX, &version, error)) {
         return false;
     }
@@ -56,7 +67,7 @@ static bool check_outline(const ts_json *object, ts_error *error) {
         return fail_at(object, error);
     }
     for (uint32_t i = 0; i < object->count; i++) {
-        if (!check_key(&object->items[i], error)) {
+        if (!check_key(&object->items[i], error) || !check_once(object, &object->items[i], error)) {
             return fail_at(&object->items[i], error);
         }
     }
@@ -66,7 +77,7 @@ static bool check_outline(const ts_json *object, ts_error *error) {
 static bool read_settings(ts_arena *arena, const ts_json *object, ts_machine *machine,
                           ts_error *error) {
     const ts_json *settings = NULL;
-    if (!ts_json_find(object, "settings")) {
+    if (!has(object, "settings")) {
         return true;
     }
     if (!ts_json_get(object, "settings", TS_JSON_OBJECT, &settings, error)) {
@@ -78,7 +89,9 @@ static bool read_settings(ts_arena *arena, const ts_json *object, ts_machine *ma
         if (setting->type == TS_JSON_BOOL) {
             value = ts_off_on[strcmp(value, "true") == 0];
         }
-        if (!ts_machine_set(arena, machine, setting->key, value, error)) {
+        if (!check_once(settings, setting, error) ||
+            (setting->type != TS_JSON_NULL &&
+             !ts_machine_set(arena, machine, setting->key, value, error))) {
             return fail_at(setting, error);
         }
     }
@@ -110,8 +123,7 @@ static bool read_link(const ts_json *object, const ts_grid *grid, ts_tdm_link *l
     uint64_t depth = TS_NONE;
     if (!read_node(object, "source", grid, &link->from, error) ||
         !read_node(object, "sink", grid, &link->to, error) ||
-        (ts_json_find(object, "depth") &&
-         !ts_json_get_whole(object, "depth", TS_NONE - 1, &depth, error))) {
+        (has(object, "depth") && !ts_json_get_whole(object, "depth", TS_NONE - 1, &depth, error))) {
         return false;
     }
     link->depth = (uint32_t)depth;
@@ -122,7 +134,7 @@ static bool read_link(const ts_json *object, const ts_grid *grid, ts_tdm_link *l
 static bool read_links(ts_arena *arena, const ts_json *object, ts_machine *machine,
                        ts_error *error) {
     const ts_json *list = NULL;
-    if (!ts_json_find(object, "links")) {
+    if (!has(object, "links")) {
         return true;
     }
     if (!ts_json_get(object, "links", TS_JSON_ARRAY, &list, error)) {

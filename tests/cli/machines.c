@@ -61,6 +61,16 @@ Test(machines, a_file_gives_the_same_machine_and_takes_more_settings) {
                    "bad.json: line 3: ipu21 has no setting 'write_gard'");
 }
 
+Test(machines, a_file_may_have_nulls_but_no_key_twice) {
+    test_write("null.json", "{\"preset\": \"ipu21\", \"links\": null, "
+                            "\"settings\": {\"write_guard\": null, \"extra_latency\": 20}}");
+    cr_assert_eq(cycles_on("null.json"), cycles_on("ipu21") + 20);
+    test_write("twice.json",
+               "{\"preset\": \"ipu21\", \"settings\": {\"write_guard\": 3,\n\"write_guard\": 4}}");
+    ASSERT_REFUSED(TILESIM("machine", "twice.json"),
+                   "twice.json: line 2: \"write_guard\" is given twice");
+}
+
 Test(machines, custom_links_are_kept_and_checked) {
     static const char format[] = "{\"preset\": \"tdm-mesh:2x1\", \"links\": [\n{\"source\": [0, "
                                  "0], \"sink\": [%u, 0], \"depth\": 2}]}";

@@ -161,6 +161,12 @@ Test(replay, a_terminal_gets_a_progress_bar_that_is_taken_away) {
     cr_assert_eq(test_csv_lines(test_read("result.csv")), 2);
 }
 
+Test(replay, a_table_of_no_known_kind_is_told_all_three) {
+    ASSERT_REFUSED(
+        TILESIM("replay", test_write("odd.csv", "name,colour\nsky,blue\n")),
+        "is needed, or else a traffic list (source, destination, bytes) or a square matrix");
+}
+
 Test(replay, bad_input_leaves_no_csv) {
     test_run run = test_shell("head -c -40 '%s' | tilesim replay - --csv", rich_capture());
     ASSERT_REFUSED(run, "standard input: ");

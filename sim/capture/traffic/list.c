@@ -37,7 +37,10 @@ static const char *const if_absent[COLUMNS] = {
     [START] = "every transfer may start at once",
 };
 
-static const ts_csv_table table = {columns, COLUMNS, if_absent, other_names, false};
+static const ts_csv_table table = {.columns = columns,
+                                   .column_count = COLUMNS,
+                                   .if_absent = if_absent,
+                                   .other_names = other_names};
 
 // Two of a list's names are enough, so that a slip in the third gets a list's error. A capture also
 // has "source" and "words", but not without a destination.
