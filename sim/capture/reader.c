@@ -51,10 +51,10 @@ static const ts_phase_file_kind capture_kind = {
 static const ts_foreign_format *foreign_format_of(ts_arena *arena, const ts_input *input) {
     static const ts_foreign_format *const formats[] = {
 #define X(name) &ts_format_##name,
-        TS_FOREIGN_FORMATS(X)
+        TS_FOREIGN_FORMATS(X) NULL
 #undef X
     };
-    for (size_t i = 0; i < TS_COUNT(formats); i++) {
+    for (size_t i = 0; formats[i]; i++) {
         if (formats[i]->detect(arena, input)) {
             return formats[i];
         }

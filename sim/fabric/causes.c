@@ -170,7 +170,8 @@ static ts_guesses make_guesses(const search *state, const suspect *suspects, uin
 
 // About how many of all faults involve the suspect.
 static uint64_t faults_of(const search *state, const suspect *one) {
-    return TS_MAX(state->verdict.total_faults * one->faults / state->verdict.fault_count, 1);
+    uint64_t listed = TS_MAX(state->verdict.fault_count, 1);
+    return TS_MAX(state->verdict.total_faults * one->faults / listed, 1);
 }
 
 // Finds the guess whose mend removes the most faults, or NULL if none removes any.

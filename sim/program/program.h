@@ -50,11 +50,11 @@ typedef struct {
     uint32_t straggler;    // the first of the tiles that arrive last; TS_NONE if all come together
     uint32_t most_patch_words;
     uint32_t exchange_cycles; // from the barrier's release to the end, over all steps
+    uint32_t slowest_chip;    // the straggler's
     uint64_t run_cycles;
     ts_time_split time; // of all runs, for the mean tile of the slowest chip
 
     const struct ts_chips_usage *usage; // given: the replay's, or NULL on one chip with no host
-    uint32_t slowest_chip;              // found: the straggler's
 } ts_program_phase;
 
 typedef struct {

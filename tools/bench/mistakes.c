@@ -11,6 +11,13 @@ typedef struct {
 
 typedef TS_VECTOR(field) fields;
 
+static void add_field(ts_arena *arena, fields *all, uint32_t *word, uint32_t shift, uint32_t bits) {
+    field *added = TS_PUSH(arena, all);
+    added->word = word;
+    added->shift = shift;
+    added->bits = bits;
+}
+
 static void add_instruction_fields(ts_arena *arena, fields *all, uint32_t *words,
                                    const ts_instruction *instruction) {
     static const field lengths[] = {
@@ -20,19 +27,18 @@ static void add_instruction_fields(ts_arena *arena, fields *all, uint32_t *words
     };
     ts_op op = instruction->op;
     if (lengths[op].bits) {
-        *TS_PUSH(arena, all) = (field){words, lengths[op].shift, lengths[op].bits};
+        add_field(arena, all, words, lengths[op].shift, lengths[op].bits);
     }
     if (op == TS_OP_SEND || op == TS_OP_SENDPICP) {
-        *TS_PUSH(arena, all) = (field){words, TS_ADDRESS_SHIFT, 18};
+        add_field(arena, all, words, TS_ADDRESS_SHIFT, 18);
     }
     if (op == TS_OP_SEND || op == TS_OP_SENDPICP || op == TS_OP_SENDOFF) {
-        *TS_PUSH(arena, all) = (field){words, 0, 3};
+        add_field(arena, all, words, 0, 3);
     }
     for (uint32_t i = 0; i < instruction->control_count; i++) {
         bool is_mux = ts_is_xpic(instruction->controls[i].kind);
         bool two_words = op == TS_OP_SENDPICP;
-        *TS_PUSH(arena, all) =
-            (field){words + two_words, two_words && is_mux ? 18 : 0, is_mux ? 11 : 18};
+        add_field(arena, all, words + two_words, two_words && is_mux ? 18 : 0, is_mux ? 11 : 18);
     }
 }
 
@@ -44,19 +50,18 @@ static fields fields_of(ts_arena *arena, ts_row *row) {
     for (ts_walk walk = {.row = row}; ts_walk_next(&walk);) {
         add_instruction_fields(arena, &all, &words[walk.word], &walk.instruction);
     }
-    *TS_PUSH(arena, &all) = (field){&row->incoming_base, 2, 17};
+    add_field(arena, &all, &row->incoming_base, 2, 17);
     if (row->outgoing_base_count) {
         uint32_t *bases = TS_COPY(arena, uint32_t, row->outgoing_bases, row->outgoing_base_count);
         row->outgoing_bases = bases;
-        *TS_PUSH(arena, &all) = (field){&bases[row->outgoing_base_count / 2], 2, 17};
+        add_field(arena, &all, &bases[row->outgoing_base_count / 2], 2, 17);
     }
-    ts_patch *patches =
-        row->patch_count ? TS_COPY(arena, ts_patch, row->patches, row->patch_count) : NULL;
+    ts_patch *patches = TS_COPY(arena, ts_patch, row->patches, row->patch_count);
     row->patches = patches;
     for (uint32_t i = 0; i < row->patch_count; i++) {
         uint32_t *values = TS_COPY(arena, uint32_t, patches[i].values, patches[i].value_count);
         patches[i].values = values;
-        *TS_PUSH(arena, &all) = (field){&values[patches[i].value_count / 2], TS_ADDRESS_SHIFT, 18};
+        add_field(arena, &all, &values[patches[i].value_count / 2], TS_ADDRESS_SHIFT, 18);
     }
     return all;
 }
