@@ -45,7 +45,8 @@ ts_bundles *ts_bundles_open(ts_arena *arena, const ts_meaning *meaning) {
 static uint32_t distinct_words(const ts_keyed *sorted, uint32_t count) {
     uint64_t bytes = 0;
     uint64_t covered = 0;
-    for (const ts_keyed *span = sorted; span < sorted + count; span++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const ts_keyed *span = &sorted[i];
         uint64_t end = TS_MAX(covered, span->key + (uint64_t)span->index * TS_WORD_BYTES);
         bytes += end - TS_MAX(covered, span->key);
         covered = end;

@@ -83,8 +83,8 @@ static bool read_settings(ts_arena *arena, const ts_json *object, ts_machine *ma
     if (!ts_json_get(object, "settings", TS_JSON_OBJECT, &settings, error)) {
         return false;
     }
-    for (const ts_json *setting = settings->items; setting < settings->items + settings->count;
-         setting++) {
+    for (uint32_t i = 0; i < settings->count; i++) {
+        const ts_json *setting = &settings->items[i];
         const char *value = setting->text;
         if (setting->type == TS_JSON_BOOL) {
             value = ts_off_on[strcmp(value, "true") == 0];
