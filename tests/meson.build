@@ -81,6 +81,7 @@ foreach name, suite : test_suites
     depends: suite.get('depends', []) + (suite.get('command', false) ? [tilesim] : []),
     suite: name in threaded_suites ? 'threaded' : 'plain',
     timeout: suite.get('timeout', 300),
+    priority: suite.get('timeout', 300), # the longest start first
   )
 endforeach
 

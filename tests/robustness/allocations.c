@@ -23,18 +23,11 @@ enum {
     NOTHING_FAILED = 100, // added to the exit status of a run that had fewer allocations
 };
 
-// A command with more allocations than its tries has them spread evenly. TILESIM_SEEDS multiplies
-// the tries, and a sanitizer, which makes each run many times slower, divides them.
-enum {
-    ALL_TRIES = 1500, // more than any of the small runs has allocations
-    SEARCH_TRIES = 300,
-    DRAWING_TRIES = 60,
-};
-
+// A sanitizer makes each run many times slower, so under one only some allocations fail.
 #ifdef TEST_SANITIZED
-static const long slowdown = 30;
+static const long stride = 29;
 #else
-static const long slowdown = 1;
+static const long stride = 1;
 #endif
 
 static int run_command(const char *line) {
@@ -95,7 +88,6 @@ static void write_inputs(void) {
 
 typedef struct {
     const char *line;
-    uint32_t tries;
     const char *output; // a file that the command replaces, or NULL
     const char *before; // a script to run before each try, or NULL
     int status;         // when nothing fails
@@ -117,7 +109,6 @@ static void fail_each(command_case command) {
     cr_assert_eq(status, NOTHING_FAILED + command.status, "%s", test_read("log"));
     long count = strtol(strstr(test_read("log"), COUNT_LABEL) + strlen(COUNT_LABEL), NULL, 10);
     cr_assert_gt(count, 0);
-    long stride = 1 + count * slowdown / test_seeds(command.tries);
     for (long allocation = 0; allocation < count; allocation += stride) {
         status = try_once(&command, allocation);
         bool refused =
@@ -140,26 +131,28 @@ static void fail_each(command_case command) {
 #define SWEEP "frontier one.csv --policy combined --threads 1 -o "
 
 // clang-format off
-FAIL_EACH(replay, "replay c.json.gz --rows r.json --samples s.csv --threads 1", ALL_TRIES)
-FAIL_EACH(replay_in_threads, "replay c.csv --threads 3", ALL_TRIES)
-FAIL_EACH(replay_tdm, "replay one.csv --machine tdm-mesh:2x1 --threads 1", ALL_TRIES)
-FAIL_EACH(replay_packets, "replay one.csv --machine packet-mesh:2x1 --threads 1", ALL_TRIES)
-FAIL_EACH(replay_chips, "replay far.csv --machine ipu21,chips=2,tiles_per_chip=2 --threads 1", ALL_TRIES)
-FAIL_EACH(suite, "replay --suite suite.csv --threads 2", ALL_TRIES)
-FAIL_EACH(schedule, "schedule m.csv -o out.json --threads 1", ALL_TRIES, "out.json")
-FAIL_EACH(render, "render m.csv -o out.json", ALL_TRIES, "out.json")
-FAIL_EACH(sample, "sample c.csv -o out.csv --threads 1", ALL_TRIES, "out.csv")
-FAIL_EACH(inspect, "inspect m.csv --threads 1", ALL_TRIES)
-FAIL_EACH(diff, "diff c.csv m.csv --threads 1", ALL_TRIES, .status = 1)
-FAIL_EACH(disasm, "disasm r.json", ALL_TRIES)
-FAIL_EACH(convert, "convert c.json.gz --tile 0 -o out.csv", ALL_TRIES, "out.csv")
-FAIL_EACH(gen, "gen all-to-all --tiles 4 -o out.json", ALL_TRIES, "out.json")
-FAIL_EACH(machine, "machine tdm-mesh:2x2 -o out.json", ALL_TRIES, "out.json")
+FAIL_EACH(replay, "replay c.json.gz --rows r.json --samples s.csv --threads 1")
+FAIL_EACH(replay_in_threads, "replay c.csv --threads 3")
+FAIL_EACH(replay_tdm, "replay one.csv --machine tdm-mesh:2x1 --threads 1")
+FAIL_EACH(replay_packets, "replay one.csv --machine packet-mesh:2x1 --threads 1")
+FAIL_EACH(replay_chips, "replay far.csv --machine ipu21,chips=2,tiles_per_chip=2 --threads 1")
+FAIL_EACH(suite, "replay --suite suite.csv --threads 2")
+FAIL_EACH(schedule, "schedule m.csv -o out.json --threads 1", "out.json")
+FAIL_EACH(render, "render m.csv -o out.json", "out.json")
+FAIL_EACH(sample, "sample c.csv -o out.csv --threads 1", "out.csv")
+FAIL_EACH(inspect, "inspect m.csv --threads 1")
+FAIL_EACH(diff, "diff c.csv m.csv --threads 1", .status = 1)
+FAIL_EACH(disasm, "disasm r.json")
+FAIL_EACH(convert, "convert c.json.gz --tile 0 -o out.csv", "out.csv")
+FAIL_EACH(gen, "gen all-to-all --tiles 4 -o out.json", "out.json")
+FAIL_EACH(machine, "machine tdm-mesh:2x2 -o out.json", "out.json")
 FAIL_EACH(curve, "curve --machine packet-mesh:2x1 --pattern uniform --rates 0.1 --warmup 10 "
-                 "--cycles 50 --threads 1", ALL_TRIES)
-FAIL_EACH(advise, "advise one.csv --threads 1", SEARCH_TRIES)
-FAIL_EACH(plan, "plan one.csv --effort 1 --threads 1", SEARCH_TRIES)
-FAIL_EACH(frontier, SWEEP "sweep", DRAWING_TRIES, .before = "rm -rf sweep")
-FAIL_EACH(report, "report sweep -o merged --threads 1", DRAWING_TRIES,
+                 "--cycles 50 --threads 1")
+FAIL_EACH(advise, "advise one.csv --threads 1")
+FAIL_EACH(plan, "plan one.csv --effort 1 --threads 1")
+FAIL_EACH(picture, "render one.csv --size 400x300 -o out.png", "out.png")
+FAIL_EACH(view, "view one.csv --size 600x400 --screenshot out.png", "out.png")
+FAIL_EACH(frontier, SWEEP "sweep", .before = "rm -rf sweep")
+FAIL_EACH(report, "report sweep -o merged --threads 1",
           .before = "rm -rf merged; test -d sweep || tilesim " SWEEP "sweep")
 // clang-format on

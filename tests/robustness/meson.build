@@ -3,6 +3,6 @@ test_suites += {
     'sources': files('allocations.c', 'failing_arena.c'),
     'dependencies': [tools_dep],
     'command': true,
-    'timeout': 900,
+    'timeout': 1800,
   },
 }
