@@ -10,8 +10,10 @@ enum {
 };
 
 const char cli_overview[] =
-    "Simulates the tile-to-tile exchange of the IPU21 cycle by cycle: it checks that a schedule "
-    "delivers every word, makes schedules of its own, and shows where the time goes.";
+    "Simulates the exchange between the tiles of an array, cycle by cycle: on the IPU21, on meshes "
+    "with slot tables, on packet networks, and on several chips. It checks that a schedule "
+    "delivers every word, makes schedules of its own, and says where the time goes and what to "
+    "change.";
 
 const char cli_conventions[] =
     "Inputs may be gzip or zstd, or - for standard input. Outputs are compressed when they are "

@@ -70,7 +70,7 @@ void print_man_page(ts_arena *arena) {
     puts(".TH TILESIM 1 \"\" \"tilesim " TS_VERSION "\" \"User Commands\"\n"
          ".nh\n.ad l\n"
          ".SH NAME\n"
-         "tilesim \\- simulate, check and schedule the IPU21 exchange\n"
+         "tilesim \\- simulate, check and schedule the exchange of a tile array\n"
          ".SH SYNOPSIS");
     for (const cli_command *const *command = cli_commands; *command; command++) {
         printf(".B tilesim %s\n", (*command)->name);

@@ -13,7 +13,7 @@ configure_file(
 
 import('pkgconfig').generate(
   libtilesim,
-  description: 'Cycle-level simulator and schedulers for the IPU21 exchange',
+  description: 'Cycle-level simulator and schedulers for the exchange of tile arrays',
   subdirs: 'tilesim',
 )
 
