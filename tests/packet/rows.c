@@ -194,3 +194,15 @@ Test(rows, the_trace_of_a_long_phase_stays_small, .timeout = 60) {
     cr_assert(network->first_use[network->carrier_count] < 80000 / 2);
     ASSERT_CONTAINS(result.verdict.remarks, "(1,0) to (1,1) is the busiest, for 80,000 of");
 }
+
+Test(rows, a_lone_transfer_meets_the_bound_and_never_beats_it, .timeout = 30) {
+    const char *list = test_write("far.csv", "source,destination,words\n0,63,4\n");
+    const char *csv =
+        ASSERT_EXIT(0, TILESIM("replay", list, "--machine", "packet-mesh:8x8", "--csv")).out;
+    cr_assert_eq(test_csv_number(csv, 0, "cycles"), 5 * 14 + 4 + 6 + 1);
+    cr_assert_eq(test_csv_number(csv, 0, "lower_bound"), test_csv_number(csv, 0, "cycles"));
+    list = test_write("long.csv", "source,destination,words\n0,63,4000\n");
+    const char *small = "packet-mesh:8x8,buffer_flits=2,packet_flits=2";
+    csv = ASSERT_EXIT(0, TILESIM("replay", list, "--machine", small, "--csv")).out;
+    cr_assert_leq(test_csv_number(csv, 0, "lower_bound"), test_csv_number(csv, 0, "cycles"));
+}

@@ -14,10 +14,13 @@ typedef struct {
     const ts_machine *machine;
     uint64_t *loads; // by router and carrier
     uint64_t channels[TS_DRAM_CHANNELS];
+    uint64_t last_arrival; // of any transfer, on an empty network
+    uint32_t last_receiver;
 } tally;
 
-// Where a torus has two equal ways round, either may be taken, so neither counts.
-static void load_route(tally *self, const ts_journey *journey, uint64_t flits) {
+// Where a torus has two equal ways round, either may be taken, so neither counts. Returns
+// the number of links.
+static uint32_t load_route(tally *self, const ts_journey *journey, uint64_t flits) {
     const ts_machine *machine = self->machine;
     const ts_grid *grid = &machine->grid;
     uint64_t *loads = &self->loads[(size_t)journey->plane * machine->tile_count * CARRIERS];
@@ -33,6 +36,7 @@ static void load_route(tally *self, const ts_journey *journey, uint64_t flits) {
         }
     }
     loads[tile * CARRIERS + TS_PORT_LOCAL] += flits * PERCENT;
+    return route.links;
 }
 
 // On the Wormhole, a source is only as fast as its memory.
@@ -68,7 +72,14 @@ static void load_transfer(tally *self, const ts_phase *phase, uint32_t index) {
             load_source(self, &journey, flits, recorded && recorded->kind == TS_RECORDED_READ);
         }
         journey.source = is_multicast ? journey.destination : journey.source;
-        load_route(self, &journey, flits);
+        uint32_t links = load_route(self, &journey, flits);
+        // Packets on several VCs can hide each other's waits for credits, so those do not count.
+        uint64_t arrival = ts_unloaded_latency(&machine->packet, links, 1) + flits - 1 +
+                           (phase->earliest ? phase->earliest[index] : 0);
+        if (arrival > self->last_arrival) {
+            self->last_arrival = arrival;
+            self->last_receiver = journey.destination;
+        }
     }
 }
 
@@ -105,6 +116,10 @@ ts_bound_without_waste ts_packet_load_bound(ts_arena *arena, const ts_machine *m
             raise_to(&bound, PERCENT, phase->earliest[i] + latency, ts_issuer(machine, phase, i),
                      "starts a transfer last");
         }
+    }
+    if (self.last_arrival >= bound.cycles && phase->transfer_count) {
+        bound = (ts_bound_without_waste){(uint32_t)TS_MIN(self.last_arrival + 1, TS_MAX_CYCLES),
+                                         self.last_receiver, "waits for one long journey"};
     }
     for (uint32_t i = 0; i < count; i++) {
         raise_to(&bound, self.loads[i], first + latency, i / CARRIERS % machine->tile_count,
