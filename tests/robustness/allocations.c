@@ -23,11 +23,12 @@ enum {
     NOTHING_FAILED = 100, // added to the exit status of a run that had fewer allocations
 };
 
-// A sanitizer makes each run many times slower, so under one only some allocations fail.
+// A sanitizer makes each run many times slower, so under one only so many allocations fail, spread
+// evenly.
 #ifdef TEST_SANITIZED
-static const long stride = 29;
+static const long most_tries = 50;
 #else
-static const long stride = 1;
+static const long most_tries = LONG_MAX;
 #endif
 
 static int run_command(const char *line) {
@@ -109,6 +110,7 @@ static void fail_each(command_case command) {
     cr_assert_eq(status, NOTHING_FAILED + command.status, "%s", test_read("log"));
     long count = strtol(strstr(test_read("log"), COUNT_LABEL) + strlen(COUNT_LABEL), NULL, 10);
     cr_assert_gt(count, 0);
+    long stride = 1 + count / most_tries;
     for (long allocation = 0; allocation < count; allocation += stride) {
         status = try_once(&command, allocation);
         bool refused =
