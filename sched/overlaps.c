@@ -68,7 +68,9 @@ static inline bool meets(uint64_t *bits, span words, bool mark) {
     uint64_t met = (bits[first] & head) | (bits[last] & tail);
     for (uint32_t i = first + 1; i < last; i++) {
         met |= bits[i];
-        bits[i] |= mark ? ~0ULL : 0;
+        if (mark) {
+            bits[i] = ~0ULL;
+        }
     }
     if (mark) {
         bits[first] |= head;

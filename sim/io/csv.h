@@ -38,8 +38,7 @@ typedef struct {
     const char *const *if_absent;   // what follows, to stand after "so": "no ceiling is checked"
     const char *const *other_names; // separated by spaces
     bool selective; // the caller wants only some of a known file's columns, so no note is given
-    const char
-        *instead; // what else the file might have been, for when it has no such header; or NULL
+    const char *instead; // what else a file without this header might be, or NULL
 } ts_csv_table;
 
 bool ts_csv_open_table(ts_arena *arena, ts_input *input, const ts_csv_table *table, ts_csv **csv,

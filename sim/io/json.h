@@ -32,6 +32,12 @@ TS_API bool ts_json_load_input(ts_arena *arena, ts_input *input, const ts_json *
 // A member, or NULL. The object may be NULL, or no object.
 TS_API const ts_json *ts_json_find(const ts_json *object, const char *key);
 
+// A null counts as absent.
+static inline bool ts_json_has(const ts_json *object, const char *key) {
+    const ts_json *member = ts_json_find(object, key);
+    return member && member->type != TS_JSON_NULL;
+}
+
 // Members that must be there. Errors read `manifest.json: line 4: "seed" must be a number`.
 TS_API bool ts_json_get(const ts_json *object, const char *key, ts_json_type type,
                         const ts_json **member, ts_error *error);

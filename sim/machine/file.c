@@ -19,12 +19,6 @@ static bool fail_at(const ts_json *place, ts_error *error) {
     return TS_FAIL_AT(error, "%s: line %" PRIu64, place->file, place->line);
 }
 
-// A null counts as absent.
-static bool has(const ts_json *object, const char *key) {
-    const ts_json *member = ts_json_find(object, key);
-    return member && member->type != TS_JSON_NULL;
-}
-
 static bool check_once(const ts_json *object, const ts_json *member, ts_error *error) {
     return ts_json_find(object, member->key) == member ||
            TS_FAIL(error, "\"%s\" is given twice", ts_excerpt_of(ts_bytes_of(member->key)).text);
@@ -56,7 +50,7 @@ static bool check_outline(const ts_json *object, ts_error *error) {
         return fail_at(object, error);
     }
     uint64_t version = MACHINE_VERSION;
-    if (has(object, "version") &&
+    if (ts_json_has(object, "version") &&
         !ts_json_get_whole(object, "version", UINT32_MAX, &version, error)) {
         return false;
     }
@@ -77,7 +71,7 @@ static bool check_outline(const ts_json *object, ts_error *error) {
 static bool read_settings(ts_arena *arena, const ts_json *object, ts_machine *machine,
                           ts_error *error) {
     const ts_json *settings = NULL;
-    if (!has(object, "settings")) {
+    if (!ts_json_has(object, "settings")) {
         return true;
     }
     if (!ts_json_get(object, "settings", TS_JSON_OBJECT, &settings, error)) {
@@ -123,7 +117,8 @@ static bool read_link(const ts_json *object, const ts_grid *grid, ts_tdm_link *l
     uint64_t depth = TS_NONE;
     if (!read_node(object, "source", grid, &link->from, error) ||
         !read_node(object, "sink", grid, &link->to, error) ||
-        (has(object, "depth") && !ts_json_get_whole(object, "depth", TS_NONE - 1, &depth, error))) {
+        (ts_json_has(object, "depth") &&
+         !ts_json_get_whole(object, "depth", TS_NONE - 1, &depth, error))) {
         return false;
     }
     link->depth = (uint32_t)depth;
@@ -134,7 +129,7 @@ static bool read_link(const ts_json *object, const ts_grid *grid, ts_tdm_link *l
 static bool read_links(ts_arena *arena, const ts_json *object, ts_machine *machine,
                        ts_error *error) {
     const ts_json *list = NULL;
-    if (!has(object, "links")) {
+    if (!ts_json_has(object, "links")) {
         return true;
     }
     if (!ts_json_get(object, "links", TS_JSON_ARRAY, &list, error)) {

@@ -27,8 +27,7 @@ for target in "${targets[@]}"; do
     mkdir -p "$work/corpus" "$work/scratch" build-fuzz/finds
     if FUZZ_TARGET=$target FUZZ_FOLDER=$work/scratch build-fuzz/tests/fuzz/fuzzer \
         -max_total_time="$seconds" -timeout=10 -max_len=8192 -len_control=20 \
-        -malloc_limit_mb=2200 \
-        -rss_limit_mb=3000 -artifact_prefix="build-fuzz/finds/$target-" \
+        -malloc_limit_mb=2200 -rss_limit_mb=3000 -artifact_prefix="build-fuzz/finds/$target-" \
         "$work/corpus" "tests/fuzz/corpus/$target" 2>"$work/log"; then
         echo "$target: $(tail -n 1 "$work/log")"
     else

@@ -49,8 +49,7 @@ static void drop_partial_sums(diff_item *item) {
 
 static bool read_figures(const ts_json *object, diff_item *item, ts_error *error) {
     for (uint32_t i = 0; i < DIFF_FIGURES; i++) {
-        const ts_json *member = ts_json_find(object, columns[i].name);
-        if (member != NULL && member->type != TS_JSON_NULL &&
+        if (ts_json_has(object, columns[i].name) &&
             !ts_json_get_whole(object, columns[i].name, INT64_MAX, &item->figures[i], error)) {
             return false;
         }

@@ -117,9 +117,9 @@ ts_bound_without_waste ts_packet_load_bound(ts_arena *arena, const ts_machine *m
                      "starts a transfer last");
         }
     }
-    if (self.last_arrival >= bound.cycles && phase->transfer_count) {
-        bound = (ts_bound_without_waste){(uint32_t)TS_MIN(self.last_arrival + 1, TS_MAX_CYCLES),
-                                         self.last_receiver, "waits for one long journey"};
+    if (phase->transfer_count) {
+        raise_to(&bound, PERCENT, self.last_arrival, self.last_receiver,
+                 "waits for one long journey");
     }
     for (uint32_t i = 0; i < count; i++) {
         raise_to(&bound, self.loads[i], first + latency, i / CARRIERS % machine->tile_count,

@@ -17,15 +17,10 @@ enum {
 #define FAIL_IN(node, error, format, ...) \
     TS_FAIL(error, "%s: line %" PRIu64 ": " format, (node)->file, (node)->line, __VA_ARGS__)
 
-static bool has(const ts_json *object, const char *key) {
-    const ts_json *member = ts_json_find(object, key);
-    return member && member->type != TS_JSON_NULL;
-}
-
 // Leaves the value as it is if there is no such member.
 static bool get_optional(const ts_json *object, const char *key, uint64_t most, uint64_t *value,
                          ts_error *error) {
-    return !has(object, key) || ts_json_get_whole(object, key, most, value, error);
+    return !ts_json_has(object, key) || ts_json_get_whole(object, key, most, value, error);
 }
 
 static bool get_place(const ts_json *object, const char *x, const char *y, uint64_t place[2],
@@ -38,7 +33,7 @@ static bool get_ends(const ts_json *object, ts_noc_transfer *transfer, ts_error 
     uint64_t from[2] = {0};
     uint64_t to[4] = {0};
     const char *noc = NULL;
-    bool is_multicast = !has(object, "dst_x") && has(object, "mcast_start_x");
+    bool is_multicast = !ts_json_has(object, "dst_x") && ts_json_has(object, "mcast_start_x");
     if (!get_place(object, "src_x", "src_y", from, error) ||
         !(is_multicast ? get_place(object, "mcast_start_x", "mcast_start_y", to, error) &&
                              get_place(object, "mcast_end_x", "mcast_end_y", &to[2], error)
@@ -77,7 +72,7 @@ static bool add_train(ts_noc_traffic *traffic, const ts_json *object, totals *se
         !ts_json_get_whole(object, "packet_size", UINT32_MAX, &packet.bytes, error) ||
         !get_optional(object, "num_packets", MOST_PACKETS, &count, error) ||
         !get_optional(object, "phase_cycle_offset", TS_MAX_CYCLES, &start, error) ||
-        (has(object, "injection_rate") &&
+        (ts_json_has(object, "injection_rate") &&
          !ts_json_get_real(object, "injection_rate", &rate, error))) {
         return false;
     }
